@@ -1,0 +1,22 @@
+package dev.tidelog.storage;
+
+import java.time.Instant;
+
+/**
+ * A file, folder or link in a {@link Store}.
+ *
+ * @param path the path from the store's root
+ */
+public record Entry(String path, Kind kind, long size, Instant modified) {
+  /** What an entry is. */
+  public enum Kind {
+    FILE,
+    FOLDER,
+    LINK
+  }
+
+  /** Returns the last part of the path. */
+  public String name() {
+    return path.substring(path.lastIndexOf('/') + 1);
+  }
+}
