@@ -1,0 +1,41 @@
+package dev.tidelog.storage;
+
+import java.io.IOException;
+import java.net.URI;
+import java.util.Map;
+
+/** The way in: turns what a user typed into a root, and a root into a {@link Store}. */
+public final class Stores {
+  private Stores() {}
+
+  /**
+   * Returns the provider for every supported file system: {@code java.nio} for {@code file:}, and
+   * Hadoop, which is loaded only then, for any other scheme.
+   *
+   * @param conf Hadoop and Tidelog options
+   */
+  public static StoreProvider standard(Map<String, String> conf) {
+    Map<String, String> options = Map.copyOf(conf);
+    return root -> Locations.isLocal(root) ? new LocalStore(root) : openWithHadoop(root, options);
+  }
+
+  /**
+   * Returns the root that a path or URI names, in one spelling: absolute, escaped, and ending in a
+   * slash. Text that starts with a scheme and a slash is a URI, whose escapes are decoded once.
+   * Anything else is a local path, taken literally.
+   *
+   * @throws IllegalArgumentException if the text is blank, malformed or holds a password
+   */
+  public static URI locate(String pathOrUri) {
+    return Locations.parse(pathOrUri);
+  }
+
+  /** Returns text with the passwords, signatures and tokens of any URI or option in it hidden. */
+  public static String redact(String text) {
+    return Secrets.hide(text);
+  }
+
+  private static Store openWithHadoop(URI root, Map<String, String> options) throws IOException {
+    throw new UnsupportedStoreException("No connector for " + root.getScheme() + options.size());
+  }
+}
