@@ -1,0 +1,88 @@
+package dev.tidelog.internal.action;
+
+import dev.tidelog.schema.Schema;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code metaData} action: a table's identity, schema, partitioning and properties. */
+public record Metadata(
+    String id,
+    @Nullable String name,
+    @Nullable String description,
+    String formatProvider,
+    Map<String, String> formatOptions,
+    SchemaString schemaString,
+    List<String> partitionColumns,
+    Map<String, String> configuration,
+    @Nullable Long createdTime)
+    implements Action {
+
+  /** Returns the metadata of a new table. */
+  public static Metadata of(
+      String id,
+      Schema schema,
+      List<String> partitionColumns,
+      Map<String, String> configuration,
+      long createdTime) {
+    return new Metadata(
+        id,
+        null,
+        null,
+        "parquet",
+        Map.of(),
+        new SchemaString(schema.toJson()),
+        List.copyOf(partitionColumns),
+        sorted(configuration),
+        createdTime);
+  }
+
+  public Schema schema() {
+    return schemaString.parsed();
+  }
+
+  /** Tells whether a property is set to true. */
+  public boolean isEnabled(String property) {
+    return Boolean.parseBoolean(configuration.get(property));
+  }
+
+  public Metadata withConfiguration(Map<String, String> properties) {
+    return new Metadata(
+        id,
+        name,
+        description,
+        formatProvider,
+        formatOptions,
+        schemaString,
+        partitionColumns,
+        sorted(properties),
+        createdTime);
+  }
+
+  /** Returns a copy with a property set, or without it if the value is null. */
+  public Metadata withProperty(String key, @Nullable String value) {
+    Map<String, String> properties = new HashMap<>(configuration);
+    properties.compute(key, (unusedKey, unusedValue) -> value);
+    return withConfiguration(properties);
+  }
+
+  public Metadata withSchema(Schema schema, List<String> partitionBy) {
+    return new Metadata(
+        id,
+        name,
+        description,
+        formatProvider,
+        formatOptions,
+        new SchemaString(schema.toJson()),
+        List.copyOf(partitionBy),
+        configuration,
+        createdTime);
+  }
+
+  private static Map<String, String> sorted(Map<String, String> properties) {
+    return Collections.unmodifiableMap(new TreeMap<>(properties));
+  }
+}

@@ -1,0 +1,34 @@
+package dev.tidelog.internal.action;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A tombstone. Old writers leave out the partition values and the size. */
+public record RemoveFile(
+    String path,
+    @Nullable Long deletionTimestamp,
+    boolean dataChange,
+    @Nullable Map<String, @Nullable String> partitionValues,
+    @Nullable Long size,
+    @Nullable DeletionVector deletionVector,
+    @Nullable Long baseRowId,
+    @Nullable Long defaultRowCommitVersion)
+    implements FileAction {
+
+  /** Returns the protocol's flag that the partition values and the size are present. */
+  public boolean extendedFileMetadata() {
+    return partitionValues != null && size != null;
+  }
+
+  public RemoveFile withDeletionTimestamp(long millis) {
+    return new RemoveFile(
+        path,
+        millis,
+        dataChange,
+        partitionValues,
+        size,
+        deletionVector,
+        baseRowId,
+        defaultRowCommitVersion);
+  }
+}

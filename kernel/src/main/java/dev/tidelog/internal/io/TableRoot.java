@@ -1,0 +1,246 @@
+package dev.tidelog.internal.io;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.storage.Content;
+import dev.tidelog.storage.Entry;
+import dev.tidelog.storage.RangeReader;
+import dev.tidelog.storage.Store;
+import dev.tidelog.storage.Stores;
+import dev.tidelog.storage.UnsupportedStoreException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * A table's folder. It turns the store's failures into typed errors, and finds the files that the
+ * log names. Methods that read take any {@linkplain LogPaths plain path}; the others take only
+ * paths inside the table.
+ */
+public final class TableRoot implements AutoCloseable {
+  /** The option that lets a log name files on another scheme or host. */
+  public static final String ALLOW_FOREIGN_FILES = "tidelog.read.foreignFiles.enabled";
+
+  /** Something to do with a store and a path in it. */
+  @FunctionalInterface
+  public interface Access<T> {
+    T apply(Store store, String path) throws IOException;
+  }
+
+  private final Environment environment;
+  private final Store store;
+  private final LogPaths paths;
+  private final Map<String, Store> outside = new ConcurrentHashMap<>();
+
+  public TableRoot(URI location, Environment environment) {
+    this.environment = environment;
+    try {
+      this.store = environment.stores().open(location);
+    } catch (IOException e) {
+      throw failure("open", location.toString(), e);
+    }
+    this.paths = new LogPaths(store.root());
+  }
+
+  public Environment environment() {
+    return environment;
+  }
+
+  public Store store() {
+    return store;
+  }
+
+  public LogPaths paths() {
+    return paths;
+  }
+
+  /** Returns where a file is, for a message: whole, decoded and without credentials. */
+  public String describe(String path) {
+    if (LogPaths.isOutside(path)) {
+      return Stores.redact(path);
+    }
+    URI root = store.root();
+    return ("file".equals(root.getScheme()) ? root.getPath() : Stores.redact(root.toString()))
+        + path;
+  }
+
+  @Override
+  public String toString() {
+    String root = describe("");
+    return root.length() > 1 && root.endsWith("/") ? root.substring(0, root.length() - 1) : root;
+  }
+
+  /** Reads from the store that holds a plain path. The result is empty if the file is missing. */
+  public <T> Optional<T> reading(String path, Access<T> access) {
+    try {
+      if (!LogPaths.isOutside(path)) {
+        return Optional.of(access.apply(store, path));
+      }
+      int start = path.indexOf('/', path.startsWith("/") ? 0 : path.indexOf("://") + 3) + 1;
+      return Optional.of(access.apply(outside(path, start), path.substring(start)));
+    } catch (NoSuchFileException missing) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw failure("read", describe(path), e);
+    }
+  }
+
+  /** Does something to the table's own store; {@code verb} names it in an error. */
+  public <T> T doing(String verb, String path, Access<T> access) {
+    try {
+      return access.apply(store, path);
+    } catch (IOException e) {
+      throw failure(verb, describe(path), e);
+    } catch (UncheckedIOException e) {
+      throw failure(verb, describe(path), requireNonNull(e.getCause()));
+    }
+  }
+
+  public Optional<Entry> stat(String path) {
+    return reading(path, Store::stat).flatMap(entry -> entry);
+  }
+
+  /** Reads at most the first {@code length} bytes. */
+  public Optional<byte[]> readStart(String path, int length) {
+    return reading(path, (in, file) -> in.read(file, 0, length));
+  }
+
+  public Optional<InputStream> open(String path) {
+    return reading(path, Store::open);
+  }
+
+  public Optional<RangeReader> openRanges(String path, long size) {
+    return reading(path, (in, file) -> in.openRanges(file, size));
+  }
+
+  public Optional<String> sha256(String path) {
+    return reading(path, (in, file) -> Sha256.of(in.open(file)));
+  }
+
+  /** Lists a folder's children after a name, in order, for as long as the visitor returns true. */
+  public void list(String folder, String after, Predicate<Entry> visitor) {
+    doing(
+        "list",
+        folder,
+        (in, path) -> {
+          try (Stream<Entry> entries = in.list(path, after)) {
+            return entries.allMatch(visitor);
+          }
+        });
+  }
+
+  /** Lists all of a folder's children, in order. */
+  public List<Entry> list(String folder) {
+    List<Entry> entries = new ArrayList<>();
+    list(folder, "", entries::add);
+    return entries;
+  }
+
+  public void requireWritable() {
+    doing(
+        "write to",
+        "",
+        (out, path) -> {
+          out.requireWritable();
+          return true;
+        });
+  }
+
+  public boolean createIfAbsent(String path, Content content) {
+    return doing("write", path, (out, file) -> out.createIfAbsent(file, content));
+  }
+
+  public void replace(String path, Content content) {
+    doing(
+        "write",
+        path,
+        (out, file) -> {
+          out.replace(file, content);
+          return true;
+        });
+  }
+
+  public OutputStream create(String path) {
+    return doing("write", path, Store::create);
+  }
+
+  public boolean delete(String path) {
+    return doing("delete", path, Store::delete);
+  }
+
+  /** Returns the error for a store's failure to do {@code verb} at a described place. */
+  public static TidelogException failure(String verb, String place, IOException cause) {
+    if (cause instanceof UnsupportedStoreException) {
+      return new TidelogException(
+          ErrorCode.UNSUPPORTED_STORE, Stores.redact(String.valueOf(cause.getMessage())), cause);
+    }
+    return new TidelogException(
+        ErrorCode.STORAGE_FAILURE,
+        Stores.redact(
+            "Could not "
+                + verb
+                + " "
+                + place
+                + " ("
+                + cause.getClass().getSimpleName()
+                + ": "
+                + cause.getMessage()
+                + "). Check the store's permissions, space and connection, then try again."),
+        cause);
+  }
+
+  private Store outside(String path, int start) {
+    if (!paths.sharesOrigin(path) && !environment.isEnabled(ALLOW_FOREIGN_FILES)) {
+      throw new TidelogException(
+          ErrorCode.UNSAFE_OPERATION,
+          "The log of "
+              + this
+              + " names "
+              + describe(path)
+              + ", which is on another scheme or host. If you trust this table, set the option "
+              + ALLOW_FOREIGN_FILES
+              + "=true.");
+    }
+    return outside.computeIfAbsent(
+        path.substring(0, start),
+        top -> {
+          try {
+            return environment.stores().open(new URI(top.equals("/") ? "file:///" : top));
+          } catch (IOException e) {
+            throw failure("open", describe(path), e);
+          } catch (URISyntaxException e) {
+            throw new TidelogException(
+                ErrorCode.CORRUPT_LOG,
+                "The log of "
+                    + this
+                    + " names "
+                    + describe(path)
+                    + ", which is not a valid URI. Run check on the table.");
+          }
+        });
+  }
+
+  @Override
+  public void close() {
+    try (Store own = store) {
+      for (Store other : outside.values()) {
+        other.close();
+      }
+    } catch (IOException e) {
+      throw failure("close", toString(), e);
+    }
+  }
+}
