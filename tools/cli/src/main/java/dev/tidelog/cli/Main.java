@@ -1,0 +1,33 @@
+package dev.tidelog.cli;
+
+import dev.tidelog.cli.frame.CommandGroup;
+import dev.tidelog.cli.frame.Dispatcher;
+import dev.tidelog.cli.frame.Exit;
+import dev.tidelog.cli.frame.Terminal;
+import dev.tidelog.cli.frame.WarningLog;
+import dev.tidelog.cli.housekeeping.HousekeepingCommands;
+import dev.tidelog.cli.recovery.RecoveryCommands;
+import dev.tidelog.cli.retention.RetentionCommands;
+import java.util.List;
+
+/** The {@code tidelog} command. */
+public final class Main {
+  private Main() {}
+
+  /** Runs a command and exits with its status. */
+  public static void main(String[] arguments) {
+    // Naming the provider spares a search through every jar; so does leaving out these converters.
+    System.setProperty("slf4j.provider", WarningLog.class.getName());
+    System.setProperty("slf4j.internal.verbosity", "WARN");
+    System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+    System.setProperty("picocli.disable.closures", "true");
+    System.exit(run(List.of(arguments), Terminal.ofProcess()).status());
+  }
+
+  /** Runs a command inside this process. */
+  public static Exit run(List<String> arguments, Terminal terminal) {
+    List<CommandGroup> groups =
+        List.of(HousekeepingCommands.GROUP, RetentionCommands.GROUP, RecoveryCommands.GROUP);
+    return new Dispatcher(groups, terminal).run(arguments);
+  }
+}

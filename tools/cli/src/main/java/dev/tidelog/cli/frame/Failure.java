@@ -1,0 +1,46 @@
+package dev.tidelog.cli.frame;
+
+import dev.tidelog.cli.text.Refusal;
+import dev.tidelog.cli.text.Units;
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.storage.Stores;
+import java.io.UncheckedIOException;
+import java.nio.file.InvalidPathException;
+import picocli.CommandLine.ParameterException;
+
+/** What to tell the user about an exception. */
+record Failure(Exit exit, String code, String message) {
+  static Failure of(Throwable thrown) {
+    if (thrown instanceof TidelogException refusal) {
+      return failed(refusal.code().name(), refusal.getMessage());
+    } else if (thrown instanceof UsageException || thrown instanceof ParameterException) {
+      return new Failure(Exit.USAGE, "USAGE", Stores.redact(Refusal.reason(thrown)));
+    } else if (thrown instanceof InvalidPathException) {
+      return failed(
+          ErrorCode.INVALID_INPUT.name(), "This is not a usable path: " + thrown.getMessage());
+    } else if (thrown instanceof UncheckedIOException io) {
+      return failed(
+          ErrorCode.STORAGE_FAILURE.name(), "Reading or writing failed: " + io.getCause());
+    } else if (ranOutOfMemory(thrown)) {
+      return failed(
+          "OUT_OF_MEMORY",
+          "The heap of "
+              + Units.bytes(Runtime.getRuntime().maxMemory())
+              + " is too small for this. Raise it, as in TIDELOG_OPTS=-Xmx4g, and look at the history before repeating a write.");
+    }
+    return failed(
+        "INTERNAL_ERROR",
+        "This is a fault in Tidelog: "
+            + thrown
+            + ". Run again with --verbose, and report the trace.");
+  }
+
+  private static boolean ranOutOfMemory(Throwable thrown) {
+    return thrown instanceof OutOfMemoryError || thrown.getCause() instanceof OutOfMemoryError;
+  }
+
+  private static Failure failed(String code, String message) {
+    return new Failure(Exit.FAILED, code, Stores.redact(message));
+  }
+}

@@ -1,0 +1,132 @@
+package dev.tidelog.cli.frame;
+
+import dev.tidelog.cli.text.JsonObject;
+import dev.tidelog.cli.text.Printable;
+import dev.tidelog.cli.text.Text;
+import dev.tidelog.cli.text.Units;
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.storage.Stores;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** One run of a command: its options, its clock, and where its results and warnings go. */
+public final class Session {
+  private static final Duration MAX_UNFORCED_LEAD = Duration.ofDays(1);
+
+  private final Terminal terminal;
+  private final Results results;
+  private final CommonOptions options;
+  private final Clock clock;
+  private final Map<String, String> conf;
+
+  Session(Terminal terminal, Results results, CommonOptions options) {
+    this.terminal = terminal;
+    this.results = results;
+    this.options = options;
+    this.conf = KeyValues.parse("--conf", options.conf);
+    this.clock =
+        options.now == null
+            ? terminal.clock()
+            : Clock.fixed(
+                TimeText.parse("--now", options.now, options.zone, terminal.clock()),
+                ZoneOffset.UTC);
+  }
+
+  public Terminal terminal() {
+    return terminal;
+  }
+
+  /** The real clock, or the time that {@code --now} fixed. */
+  public Clock clock() {
+    return clock;
+  }
+
+  public ZoneId zone() {
+    return options.zone;
+  }
+
+  /** The {@code --conf} pairs. */
+  public Map<String, String> conf() {
+    return conf;
+  }
+
+  public boolean isJson() {
+    return options.json;
+  }
+
+  public boolean isForced() {
+    return options.force;
+  }
+
+  boolean isVerbose() {
+    return options.verbose;
+  }
+
+  /** Reads the TIME that was given for an option, such as {@code time("--since", since)}. */
+  public Instant time(String option, String text) {
+    return TimeText.parse(option, text, options.zone, clock);
+  }
+
+  /** Refuses to write or delete by a {@code --now} that is far ahead, unless it is forced. */
+  public void requirePlausibleNow() {
+    Duration lead = Duration.between(terminal.clock().instant(), clock.instant());
+    if (lead.compareTo(MAX_UNFORCED_LEAD) > 0 && !options.force) {
+      throw new TidelogException(
+          ErrorCode.UNSAFE_OPERATION,
+          "--now is "
+              + Units.duration(lead)
+              + " ahead of the real clock. A commit stamped then drags every later one with it, and a deletion by it removes what is still needed."
+              + " Nothing was changed. Preview with --dry-run, or pass --force.");
+    }
+  }
+
+  /** Prints the result in the form that the user asked for. With {@code --json}, call it once. */
+  public void report(Consumer<JsonObject> json, Consumer<Text> text) {
+    if (options.json) {
+      results.json(json);
+    } else {
+      results.text(options.zone, text);
+    }
+  }
+
+  /** Prints text at once, as a long-running command does. With {@code --json} it prints nothing. */
+  public void say(Consumer<Text> text) {
+    if (!options.json) {
+      results.text(options.zone, text);
+    }
+  }
+
+  /** Prints data in a format of its own, such as CSV. */
+  public void print(Bytes content) {
+    results.bytes(content);
+  }
+
+  /** Prints a warning on standard error. */
+  public void warn(String message) {
+    note("warning: " + message);
+  }
+
+  /** Prints a remark on standard error. */
+  public void note(String message) {
+    terminal.err().println(Printable.line(Stores.redact(message)));
+  }
+
+  /** Starts a progress bar; the total is -1 if it is not known. Close it before reporting. */
+  public Progress progress(String task, Progress.Unit unit, long total) {
+    return new Progress(terminal, task, unit, total);
+  }
+
+  /** Content for standard output. */
+  @FunctionalInterface
+  public interface Bytes {
+    void writeTo(OutputStream out) throws IOException;
+  }
+}

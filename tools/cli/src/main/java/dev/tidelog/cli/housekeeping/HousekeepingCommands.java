@@ -1,0 +1,11 @@
+package dev.tidelog.cli.housekeeping;
+
+import dev.tidelog.cli.frame.CommandGroup;
+import java.util.List;
+
+/** The housekeeping commands, in the order of the help. */
+public final class HousekeepingCommands {
+  public static final CommandGroup GROUP = new CommandGroup("Housekeeping", List.of());
+
+  private HousekeepingCommands() {}
+}

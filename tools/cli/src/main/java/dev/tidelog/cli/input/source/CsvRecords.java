@@ -1,0 +1,151 @@
+package dev.tidelog.cli.input.source;
+
+import de.siegmar.fastcsv.reader.CsvParseException;
+import dev.tidelog.cli.text.Printable;
+import dev.tidelog.cli.text.Refusal;
+import java.io.FilterReader;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The data lines of a CSV file, without blank lines and remarks. */
+final class CsvRecords implements Records {
+  /** A line after the file's end. The parser accepts an unclosed quote, which then swallows it. */
+  private static final String END = "\uFFFF";
+
+  private final InputFile file;
+  private final Reader text;
+  private final Iterator<CsvLine> lines;
+  private final CsvLayout layout;
+  private final SourceOptions options;
+  private final int named;
+  private long line;
+
+  CsvRecords(InputFile file, Reader text, CsvLayout layout, SourceOptions options) {
+    this.file = file;
+    this.text = text;
+    this.layout = layout;
+    this.options = options;
+    CsvLine.Spaces spaces = options.keepSpaces ? CsvLine.Spaces.KEEP : CsvLine.Spaces.STRIP;
+    this.lines = CsvLine.reader(new Terminated(text), layout.delimiter(), spaces).iterator();
+    int count = layout.names().size();
+    while (count > 0 && layout.names().get(count - 1).isEmpty()) {
+      count--;
+    }
+    this.named = count;
+  }
+
+  @Override
+  public List<String> names() {
+    return layout.names();
+  }
+
+  @Override
+  public @Nullable Object @Nullable [] next() {
+    for (CsvLine next = read(); next != null; next = read()) {
+      if (isData(next)) {
+        return values(next);
+      }
+    }
+    return null;
+  }
+
+  private @Nullable CsvLine read() {
+    CsvLine next;
+    try {
+      if (!lines.hasNext()) {
+        return null;
+      }
+      next = lines.next();
+    } catch (UncheckedIOException e) {
+      throw file.unreadable(Objects.requireNonNull(e.getCause()));
+    } catch (CsvParseException e) {
+      throw file.refusal(
+          "the record after line %d is not CSV: %s. Look for a stray quote, or pass --delimiter."
+              .formatted(line, Refusal.reason(Objects.requireNonNullElse(e.getCause(), e))));
+    }
+    line = next.number();
+    String last = next.text(next.fields().size() - 1);
+    if (last.endsWith("\n" + END)) {
+      throw file.refusal(
+          line, "a quote opens here and never closes. Close it, or write a quote in text as \"\".");
+    }
+    return last.equals(END) && next.fields().size() == 1 ? read() : next;
+  }
+
+  private boolean isData(CsvLine candidate) {
+    if (line <= layout.headerLine() || options.skippedLines.contains(line)) {
+      return false;
+    }
+    if (layout.names().size() == 1) {
+      // With one column, "" is the only way to write a row that has no value.
+      return candidate.startsQuoted()
+          || (candidate.filled() > 0 && !candidate.text(0).equals("```"));
+    }
+    return candidate.filled() > 0
+        && !(candidate.fields().size() == 1
+            && candidate.looksLikeRemark()
+            && isProse(candidate.text(0)));
+  }
+
+  /** Tells "# a remark" from a row that was cut off after a value such as #1234. */
+  private static boolean isProse(String text) {
+    return text.startsWith("```") || text.length() == 1 || text.contains(" ");
+  }
+
+  private @Nullable Object[] values(CsvLine data) {
+    List<@Nullable String> fields = data.fields();
+    int width = layout.names().size();
+    int count = fields.size();
+    while (count > width && data.text(count - 1).isEmpty()) {
+      count--;
+    }
+    if (count > width || count < named) {
+      throw file.refusal(
+          line,
+          ("it has %d field%s where the header has %d, and starts with %s. "
+                  + "Correct or quote it, pass --delimiter, or leave it out with --skip-line %d.")
+              .formatted(
+                  count, count == 1 ? "" : "s", width, Printable.quoted(data.text(0)), line));
+    }
+    @Nullable Object[] values = new Object[width];
+    for (int i = 0; i < count; i++) {
+      String field = fields.get(i);
+      values[i] = field != null && field.isEmpty() && layout.quotesEverything() ? null : field;
+    }
+    return values;
+  }
+
+  @Override
+  public long line() {
+    return line;
+  }
+
+  @Override
+  public void close() {
+    try {
+      text.close();
+    } catch (IOException e) {
+      throw file.unreadable(e);
+    }
+  }
+
+  private static final class Terminated extends FilterReader {
+    private final Reader end = new StringReader("\n" + END);
+
+    Terminated(Reader text) {
+      super(text);
+    }
+
+    @Override
+    public int read(char[] buffer, int offset, int length) throws IOException {
+      int count = in.read(buffer, offset, length);
+      return count >= 0 ? count : end.read(buffer, offset, length);
+    }
+  }
+}
