@@ -30,6 +30,7 @@
     <module.name>dev.tidelog.unnamed</module.name>
     <test.jvm.flags>-XX:TieredStopAtLevel=1</test.jvm.flags>
 
+    <aws.version>2.59.7</aws.version>
     <delta.version>4.4.1</delta.version>
     <hadoop.version>3.5.0</hadoop.version>
     <jackson.version>2.23.0</jackson.version>

@@ -9,7 +9,7 @@ final class Secrets {
       Pattern.compile("(?<=://)[^\\s/:@\\[]{0,256}(?::(?!\\d{1,5}/)|%3[Aa])[^\\s@]{1,512}@");
   private static final Pattern SETTING =
       Pattern.compile(
-          "(?i)((?:\\bsig|signature|token|secret|password|credential|(?:access|account|private"
+          "(?i)((?:\\bsig\\b|signature|token|secret|password|credential|(?:access|account|private"
               + "|encryption)[._-]?key)[\\w.-]{0,128}=)[^\\s&,;'\"]+");
 
   private Secrets() {}

@@ -6,6 +6,12 @@ import java.util.Map;
 
 /** The way in: turns what a user typed into a root, and a root into a {@link Store}. */
 public final class Stores {
+  /**
+   * The option that, set to {@code true}, allows writes to a file system with no atomic create. It
+   * is a promise that only one process writes the table at a time.
+   */
+  public static final String SINGLE_WRITER = "tidelog.store.singleWriter";
+
   private Stores() {}
 
   /**
@@ -36,6 +42,10 @@ public final class Stores {
   }
 
   private static Store openWithHadoop(URI root, Map<String, String> options) throws IOException {
-    throw new UnsupportedStoreException("No connector for " + root.getScheme() + options.size());
+    try {
+      return HadoopStores.open(root, options);
+    } catch (NoClassDefFoundError missing) {
+      throw Connectors.missing(root, missing);
+    }
   }
 }

@@ -1,0 +1,40 @@
+package dev.tidelog.storage;
+
+import java.net.URI;
+
+/** Says what to add when a file system's classes are missing. It loads none of them itself. */
+final class Connectors {
+  private Connectors() {}
+
+  static UnsupportedStoreException missing(URI root, Throwable cause) {
+    UnsupportedStoreException failure =
+        new UnsupportedStoreException(
+            "Cannot open %s: the connector for %s: is missing (%s). %s"
+                .formatted(root, root.getScheme(), cause.getMessage(), remedy(root.getScheme())));
+    failure.initCause(cause);
+    return failure;
+  }
+
+  private static String remedy(String scheme) {
+    return switch (scheme) {
+      case "s3", "s3n" -> "Write the location as s3a://bucket/path.";
+      case "s3a" ->
+          add("org.apache.hadoop:hadoop-aws")
+              + " For the command line, run once: ./tidelog --install-s3";
+      case "abfs", "abfss", "wasb", "wasbs" -> add("org.apache.hadoop:hadoop-azure");
+      case "gs" -> add("com.google.cloud.bigdataoss:gcs-connector");
+      case "adl" -> add("org.apache.hadoop:hadoop-azure-datalake");
+      case "oss" -> add("org.apache.hadoop:hadoop-aliyun");
+      case "hdfs", "webhdfs", "swebhdfs", "viewfs" ->
+          "Add org.apache.hadoop:hadoop-client-api and hadoop-client-runtime to the class path.";
+      default -> "Check the scheme's spelling. " + add("the jar of its Hadoop FileSystem");
+    };
+  }
+
+  private static String add(String artifact) {
+    return "Add "
+        + artifact
+        + " to the class path, beside org.apache.hadoop:hadoop-client-api and"
+        + " hadoop-client-runtime.";
+  }
+}

@@ -1,0 +1,172 @@
+package dev.tidelog.storage;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.NoSuchFileException;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import org.apache.hadoop.fs.s3a.Invoker;
+import org.apache.hadoop.fs.s3a.S3AFileSystem;
+import org.apache.hadoop.fs.s3a.api.RequestFactory;
+import org.apache.hadoop.fs.store.audit.AuditSpan;
+import org.apache.hadoop.util.functional.CallableRaisingIOE;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.ResponseInputStream;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.EncodingType;
+import software.amazon.awssdk.services.s3.model.GetObjectRequest;
+import software.amazon.awssdk.services.s3.model.GetObjectResponse;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+
+/**
+ * Single S3 requests, sent with the connector's client, encryption settings and retry policy.
+ * Hadoop's own calls cannot list from a name, and add a HEAD or a LIST to most reads and deletes.
+ */
+final class S3Requests {
+  private static final int CONFLICT = 409;
+  private static final int PRECONDITION_FAILED = 412;
+  private static final int RANGE_NOT_SATISFIABLE = 416;
+  private static final int NOT_IMPLEMENTED = 501;
+  private static final int MAX_CONFLICTS = 8;
+  private static final long FIRST_PAUSE_MILLIS = 20;
+
+  /** How a server answered a conditional create. */
+  enum Outcome {
+    CREATED,
+    TAKEN,
+    CONFLICTED,
+    UNSUPPORTED
+  }
+
+  private final S3AFileSystem fs;
+  private final S3Client client;
+  private final RequestFactory factory;
+  private final Invoker invoker;
+
+  S3Requests(S3AFileSystem fs) {
+    this.fs = fs;
+    this.client = fs.getS3AInternals().getAmazonS3Client("Tidelog sends single requests");
+    this.factory = fs.getRequestFactory();
+    this.invoker = fs.createStoreContext().getInvoker();
+  }
+
+  Optional<HeadObjectResponse> head(String key) throws IOException {
+    try {
+      return Optional.of(
+          send(
+              "stat",
+              key,
+              () -> client.headObject(factory.newHeadObjectRequestBuilder(key).build())));
+    } catch (NoSuchFileException missing) {
+      return Optional.empty();
+    }
+  }
+
+  /** Reads a range of at least one byte, or less of it at the object's end. */
+  byte[] get(String key, long offset, int length) throws IOException {
+    String range = "bytes=" + offset + "-" + (offset + length - 1);
+    return send(
+        "read",
+        key,
+        () -> {
+          try {
+            GetObjectRequest request = factory.newGetObjectRequestBuilder(key).range(range).build();
+            return client.getObjectAsBytes(request).asByteArrayUnsafe();
+          } catch (S3Exception e) {
+            if (e.statusCode() == RANGE_NOT_SATISFIABLE) {
+              return new byte[0];
+            }
+            throw e;
+          }
+        });
+  }
+
+  /** Streams an object from a position, provided that it still has the given tag. */
+  ResponseInputStream<GetObjectResponse> stream(String key, long offset, @Nullable String tag)
+      throws IOException {
+    GetObjectRequest.Builder request = factory.newGetObjectRequestBuilder(key).ifMatch(tag);
+    if (offset > 0) {
+      request.range("bytes=" + offset + "-");
+    }
+    return send("read", key, () -> client.getObject(request.build()));
+  }
+
+  ListObjectsV2Response list(
+      String prefix, @Nullable String startAfter, @Nullable String continuation, int limit)
+      throws IOException {
+    ListObjectsV2Request request =
+        factory
+            .newListObjectsV2RequestBuilder(prefix, "/", limit)
+            .encodingType(EncodingType.URL)
+            .startAfter(startAfter)
+            .continuationToken(continuation)
+            .build();
+    return send("list", prefix, () -> client.listObjectsV2(request));
+  }
+
+  void put(String key, byte[] bytes) throws IOException {
+    PutObjectRequest request = fs.newPutObjectRequestBuilder(key, bytes.length, false).build();
+    send("write", key, () -> client.putObject(request, RequestBody.fromBytes(bytes)));
+  }
+
+  /** Creates an object unless it exists. A retry that meets its own first attempt sees TAKEN. */
+  Outcome putIfAbsent(String key, byte[] bytes) throws IOException {
+    PutObjectRequest request =
+        fs.newPutObjectRequestBuilder(key, bytes.length, false).ifNoneMatch("*").build();
+    for (int attempt = 0; attempt < MAX_CONFLICTS; attempt++) {
+      Outcome outcome = send("create", key, () -> tryPut(request, bytes));
+      if (outcome != Outcome.CONFLICTED) {
+        return outcome;
+      }
+      // Another write of this key was in flight and may yet fail, so the name may still be free.
+      pause(FIRST_PAUSE_MILLIS << attempt);
+    }
+    return Outcome.CONFLICTED;
+  }
+
+  void delete(String key) throws IOException {
+    send(
+        "delete",
+        key,
+        () -> client.deleteObject(factory.newDeleteObjectRequestBuilder(key).build()));
+  }
+
+  private Outcome tryPut(PutObjectRequest request, byte[] bytes) {
+    try {
+      client.putObject(request, RequestBody.fromBytes(bytes));
+      return Outcome.CREATED;
+    } catch (S3Exception e) {
+      return switch (e.statusCode()) {
+        case PRECONDITION_FAILED -> Outcome.TAKEN;
+        case CONFLICT -> Outcome.CONFLICTED;
+        case NOT_IMPLEMENTED -> Outcome.UNSUPPORTED;
+        default -> throw e;
+      };
+    }
+  }
+
+  private <T> T send(String action, String key, CallableRaisingIOE<T> request) throws IOException {
+    String location = fs.getUri() + "/" + key;
+    AuditSpan span = fs.createSpan("tidelog_" + action, key, null);
+    try (span) {
+      return invoker.retry(action, location, true, request);
+    } catch (FileNotFoundException e) {
+      throw new NoSuchFileException(location);
+    }
+  }
+
+  private static void pause(long atMostMillis) throws InterruptedIOException {
+    try {
+      Thread.sleep(ThreadLocalRandom.current().nextLong(atMostMillis / 2, atMostMillis));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted while waiting to retry a write.");
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package dev.tidelog.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Our side of the stores for which there is no server to test against. */
+class ModelledStoresTest {
+  @TempDir Path folder;
+
+  @Nested
+  class Azure extends StoreContract {
+    @Override
+    Store open() throws IOException {
+      return ModelFileSystem.openHierarchical(folder);
+    }
+  }
+
+  @Nested
+  class Google extends StoreContract {
+    @Override
+    Store open() throws IOException {
+      return ModelFileSystem.open("gs", folder);
+    }
+  }
+
+  @Nested
+  class SingleWriter extends StoreContract {
+    @Override
+    Store open() throws IOException {
+      return ModelFileSystem.open("other", folder, Stores.SINGLE_WRITER);
+    }
+
+    @Override
+    int racers() {
+      return 1;
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"other, other: file system", "abfs, hierarchical namespace"})
+  void aStoreWithoutAnAtomicCreateIsReadOnly(String scheme, String cause) throws IOException {
+    Files.writeString(Files.createDirectory(folder.resolve("t")).resolve("f"), "x");
+    try (Store store = ModelFileSystem.open(scheme, folder)) {
+      assertThat(store.read("f", 0, 9)).containsExactly('x');
+      assertThatThrownBy(() -> store.createIfAbsent("g", StoreContract.text("y")))
+          .isInstanceOf(UnsupportedStoreException.class)
+          .hasMessageContainingAll(cause, Stores.SINGLE_WRITER);
+      assertThatThrownBy(() -> store.create("g")).isInstanceOf(UnsupportedStoreException.class);
+      assertThatThrownBy(() -> store.delete("f")).isInstanceOf(UnsupportedStoreException.class);
+    }
+    assertThat(folder.resolve("t").toFile().list()).containsExactly("f");
+  }
+}
