@@ -1,0 +1,62 @@
+package dev.tidelog;
+
+import dev.tidelog.data.Row;
+import dev.tidelog.data.Rows;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.parquet.Codec;
+import dev.tidelog.internal.parquet.FileRows;
+import dev.tidelog.internal.parquet.ParquetWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * Reads and writes Parquet files that belong to no table, in bounded memory.
+ *
+ * <pre>{@code
+ * try (Rows rows = ParquetFiles.read(Path.of("trips.parquet"))) {
+ *   table.append(rows);
+ * }
+ * }</pre>
+ */
+public final class ParquetFiles {
+  private ParquetFiles() {}
+
+  /**
+   * Opens a file, whose columns get the nearest Delta types. Unsigned integers take the next wider
+   * type, times of day and UUIDs become strings, and nanoseconds are rounded down to microseconds.
+   * A file that cannot be decoded fails with {@code INVALID_INPUT}.
+   */
+  public static Rows read(Path file) {
+    return FileRows.open(file);
+  }
+
+  /** Writes the rows to a file, replacing any that is there, and returns how many there were. */
+  public static long write(Rows rows, Path file) {
+    try (OutputStream out = Files.newOutputStream(file)) {
+      return copy(rows, out);
+    } catch (IOException e) {
+      throw TableRoot.failure("write", file.toString(), e);
+    }
+  }
+
+  /** Writes the rows to a stream, which stays open, and returns how many there were. */
+  public static long write(Rows rows, OutputStream out) {
+    try {
+      return copy(rows, out);
+    } catch (IOException e) {
+      throw TableRoot.failure("write", "the Parquet output", e);
+    }
+  }
+
+  private static long copy(Rows rows, OutputStream out) throws IOException {
+    ParquetWriter writer = new ParquetWriter(out, rows.schema(), Codec.ZSTD);
+    for (Row row : rows) {
+      writer.write(row);
+    }
+    writer.finish();
+    out.flush();
+    return writer.rowCount();
+  }
+}

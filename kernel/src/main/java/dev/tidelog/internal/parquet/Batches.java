@@ -1,0 +1,135 @@
+package dev.tidelog.internal.parquet;
+
+import static dev.tidelog.internal.parquet.MalformedParquetException.require;
+
+import dev.tidelog.schema.Schema;
+import dev.tidelog.storage.RangeReader;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.stream.IntStream;
+import org.apache.parquet.format.ColumnMetaData;
+
+/** The rows of one row group, a batch at a time. Memory does not grow with the group's size. */
+public final class Batches implements Iterator<StructVector> {
+  private static final int MAX_ROWS = 4096;
+  private static final long BATCH_BYTES = 2 << 20;
+
+  /** The stored bytes that all columns together hold at one time. */
+  private static final int WINDOWS_BYTES = 8 << 20;
+
+  private static final int MIN_WINDOW_BYTES = 16 << 10;
+
+  /** Fetching a gap this small is cheaper than a second request. */
+  private static final int MAX_GAP_BYTES = 64 << 10;
+
+  /** A rough cost of one decoded entry: two levels, its bits and a reference. */
+  private static final int ENTRY_BYTES = 20;
+
+  private final FileErrors errors;
+  private final Schema schema;
+  private final Assembler[] columns;
+  private final LeafReader[] readers;
+  private final int batchRows;
+  private long left;
+
+  Batches(
+      ParquetReader file, int group, Schema schema, Assembler[] columns, List<Planner.Leaf> leaves)
+      throws IOException {
+    this.errors = file.errors();
+    this.schema = schema;
+    this.columns = columns;
+    this.left = file.footer().group(group).getNum_rows();
+    this.readers = new LeafReader[left == 0 ? 0 : leaves.size()];
+    List<ColumnMetaData> chunks = new ArrayList<>();
+    double bytes = 1;
+    for (int i = 0; i < readers.length; i++) {
+      ParquetNode leaf = leaves.get(i).node();
+      ColumnMetaData chunk = file.footer().chunk(group, leaf.firstColumn());
+      require(chunk.getType() == leaf.physical(), "a column is not of its schema's type");
+      require(
+          leaf.repetition() > 0 || chunk.getNum_values() == left,
+          "a column and its row group differ in length");
+      chunks.add(chunk);
+      bytes += chunk.getTotal_uncompressed_size() + (double) chunk.getNum_values() * ENTRY_BYTES;
+    }
+    this.batchRows = (int) Math.max(1, Math.min(MAX_ROWS, BATCH_BYTES / bytes * left));
+    ChunkInput[] inputs = open(file.source(), chunks);
+    for (int i = 0; i < readers.length; i++) {
+      Planner.Leaf leaf = leaves.get(i);
+      readers[i] = new LeafReader(leaf.node(), chunks.get(i), inputs[i], leaf.conversion());
+    }
+  }
+
+  /** Neighbours that are small enough to be held whole are fetched in one request. */
+  private static ChunkInput[] open(RangeReader source, List<ColumnMetaData> chunks)
+      throws IOException {
+    long total = chunks.stream().mapToLong(ColumnMetaData::getTotal_compressed_size).sum();
+    int window =
+        total <= WINDOWS_BYTES
+            ? WINDOWS_BYTES
+            : Math.max(MIN_WINDOW_BYTES, WINDOWS_BYTES / chunks.size());
+    List<Integer> order =
+        IntStream.range(0, chunks.size())
+            .boxed()
+            .sorted(Comparator.comparingLong(i -> Footer.startOf(chunks.get(i))))
+            .toList();
+    ChunkInput[] inputs = new ChunkInput[chunks.size()];
+    for (int from = 0, to = 0; from < order.size(); from = to) {
+      long start = Footer.startOf(chunks.get(order.get(from)));
+      long end = start;
+      for (; to < order.size(); to++) {
+        ColumnMetaData chunk = chunks.get(order.get(to));
+        if (Footer.startOf(chunk) > end + MAX_GAP_BYTES || Footer.endOf(chunk) - start > window) {
+          break;
+        }
+        end = Math.max(end, Footer.endOf(chunk));
+      }
+      to = Math.max(to, from + 1);
+      ByteBuffer held = ByteBuffer.allocate((int) (end - start));
+      if (end > start) {
+        source.readFully(start, held.array(), 0, held.capacity());
+      }
+      for (int i : order.subList(from, to)) {
+        long first = Footer.startOf(chunks.get(i));
+        long last = Footer.endOf(chunks.get(i));
+        ByteBuffer head = held.slice((int) (first - start), (int) (Math.min(last, end) - first));
+        inputs[i] = new ChunkInput(source, first, last, head, window);
+      }
+    }
+    return inputs;
+  }
+
+  @Override
+  public boolean hasNext() {
+    return left > 0;
+  }
+
+  @Override
+  public StructVector next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
+    }
+    return errors.guard(this::decode);
+  }
+
+  private StructVector decode() throws IOException {
+    int rows = (int) Math.min(left, batchRows);
+    for (LeafReader reader : readers) {
+      rows = reader.affordable(rows);
+    }
+    for (LeafReader reader : readers) {
+      reader.advance(rows);
+    }
+    Vector[] vectors = new Vector[columns.length];
+    for (int i = 0; i < vectors.length; i++) {
+      vectors[i] = columns[i].assemble(readers, rows);
+    }
+    left -= rows;
+    return new StructVector(schema, vectors, rows);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.tidelog.internal.parquet;
+
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** A growing array of little-endian bytes, without the locks of the standard streams. */
+final class ByteSink extends OutputStream {
+  private byte[] bytes = {};
+  private ByteBuffer words = ByteBuffer.wrap(bytes);
+  private int size;
+
+  /** Returns the array, of which the first {@link #size} bytes count. Writing may replace it. */
+  byte[] array() {
+    return bytes;
+  }
+
+  int size() {
+    return size;
+  }
+
+  /** Cuts the content short, or takes in bytes that were put into reserved room. */
+  void resize(int size) {
+    this.size = size;
+  }
+
+  void reserve(int more) {
+    if (more > bytes.length - size) {
+      int needed = Math.addExact(size, more);
+      bytes = Arrays.copyOf(bytes, Math.max(needed, size + size / 2 + 64));
+      words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    }
+  }
+
+  @Override
+  public void write(int value) {
+    reserve(1);
+    bytes[size++] = (byte) value;
+  }
+
+  @Override
+  public void write(byte[] source, int offset, int length) {
+    reserve(length);
+    System.arraycopy(source, offset, bytes, size, length);
+    size += length;
+  }
+
+  /** Writes the lowest {@code width} bytes of a number. */
+  void writeNumber(long value, int width) {
+    reserve(Long.BYTES);
+    words.putLong(size, value);
+    size += width;
+  }
+
+  void writeVarInt(int value) {
+    for (; (value & ~0x7f) != 0; value >>>= 7) {
+      write((value & 0x7f) | 0x80);
+    }
+    write(value);
+  }
+
+  void setInt(int position, int value) {
+    words.putInt(position, value);
+  }
+
+  long wordAt(int position) {
+    return words.getLong(position);
+  }
+}

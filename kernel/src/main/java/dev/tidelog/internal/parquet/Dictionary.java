@@ -1,0 +1,112 @@
+package dev.tidelog.internal.parquet;
+
+import java.util.Arrays;
+
+/** The distinct values of a column chunk in their plain encoding, each with its index. */
+final class Dictionary {
+  private static final long MIX = 0x9E3779B97F4A7C15L;
+
+  /** Values that collide this often were made to, and are cheaper to write plain. */
+  private static final int MAX_PROBES = 256;
+
+  private final ByteSink plain = new ByteSink();
+
+  /** A number itself, or the hash of a byte string. */
+  private long[] keys = new long[16];
+
+  private int[] ends = new int[16];
+
+  /** An open-addressing table of indexes plus one. */
+  private int[] slots = new int[32];
+
+  private int size;
+  private boolean congested;
+
+  int size() {
+    return size;
+  }
+
+  ByteSink plain() {
+    return plain;
+  }
+
+  boolean isCongested() {
+    return congested;
+  }
+
+  int heapBytes() {
+    return plain.size() + keys.length * 12 + slots.length * Integer.BYTES;
+  }
+
+  /** Returns a number's index, which is the old {@link #size} if the number is new. */
+  int indexOf(long bits, int width) {
+    int slot = home(bits);
+    for (int probes = 0; slots[slot] != 0; slot = next(slot, probes++)) {
+      if (keys[slots[slot] - 1] == bits) {
+        return slots[slot] - 1;
+      }
+    }
+    plain.writeNumber(bits, width);
+    return insert(slot, bits);
+  }
+
+  /** Returns a byte string's index, which is the old {@link #size} if the string is new. */
+  int indexOf(byte[] value) {
+    int start = plain.size();
+    plain.writeNumber(value.length, Integer.BYTES);
+    plain.write(value, 0, value.length);
+    int end = plain.size();
+    // Zeros after the value let the hash take whole words.
+    plain.writeNumber(0, 0);
+    long hash = 0;
+    for (int at = start; at < end; at += Long.BYTES) {
+      hash = Long.rotateLeft((hash ^ plain.wordAt(at)) * MIX, 29);
+    }
+    int slot = home(hash);
+    for (int probes = 0; slots[slot] != 0; slot = next(slot, probes++)) {
+      int index = slots[slot] - 1;
+      if (keys[index] == hash
+          && Arrays.equals(plain.array(), startOf(index), ends[index], plain.array(), start, end)) {
+        plain.resize(start);
+        return index;
+      }
+    }
+    return insert(slot, hash);
+  }
+
+  void writePlain(int index, ByteSink out) {
+    out.write(plain.array(), startOf(index), ends[index] - startOf(index));
+  }
+
+  private int startOf(int index) {
+    return index == 0 ? 0 : ends[index - 1];
+  }
+
+  private int home(long key) {
+    return (int) (((key ^ (key >>> 32)) * MIX) >>> 40) & (slots.length - 1);
+  }
+
+  private int next(int slot, int probes) {
+    congested |= probes > MAX_PROBES;
+    return (slot + 1) & (slots.length - 1);
+  }
+
+  private int insert(int slot, long key) {
+    keys[size] = key;
+    ends[size] = plain.size();
+    slots[slot] = ++size;
+    if (size == keys.length) {
+      keys = Arrays.copyOf(keys, size * 2);
+      ends = Arrays.copyOf(ends, size * 2);
+      slots = new int[size * 4];
+      for (int index = 0; index < size; index++) {
+        int free = home(keys[index]);
+        while (slots[free] != 0) {
+          free = next(free, 0);
+        }
+        slots[free] = index + 1;
+      }
+    }
+    return size - 1;
+  }
+}

@@ -1,0 +1,56 @@
+package dev.tidelog.internal.parquet;
+
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.io.TableRoot;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+
+/**
+ * Turns whatever goes wrong while a file is decoded into an error that names the file.
+ *
+ * @param damage the code for a file that cannot be decoded
+ */
+public record FileErrors(String file, ErrorCode damage) {
+  /** A step of decoding. */
+  @FunctionalInterface
+  public interface Decoding<T> {
+    T run() throws IOException;
+  }
+
+  public <T> T guard(Decoding<T> decoding) {
+    try {
+      return decoding.run();
+    } catch (EOFException e) {
+      throw damaged("it is shorter than its recorded size", e);
+    } catch (IOException e) {
+      throw TableRoot.failure("read", file, e);
+    } catch (UncheckedIOException e) {
+      throw TableRoot.failure("read", file, Objects.requireNonNull(e.getCause()));
+    } catch (MalformedParquetException e) {
+      throw damaged(String.valueOf(e.getMessage()), e);
+    } catch (TidelogException e) {
+      throw e.code() == ErrorCode.INVALID_INPUT
+          ? damaged(e.getMessage().split("\\. ", 2)[0], e)
+          : e;
+    } catch (RuntimeException e) {
+      // The decoders leave most bounds to Java's own checks, which is what keeps them fast.
+      throw damaged("its contents contradict each other", e);
+    }
+  }
+
+  public TidelogException damaged(String problem) {
+    return damaged(problem, new MalformedParquetException(problem));
+  }
+
+  private TidelogException damaged(String problem, Exception cause) {
+    String remedy =
+        damage == ErrorCode.INVALID_INPUT
+            ? "Export it again as plain Parquet."
+            : "Run check --deep on the table, and repair it from a healthy copy.";
+    return new TidelogException(
+        damage, "The file " + file + " cannot be read: " + problem + ". " + remedy, cause);
+  }
+}

@@ -1,0 +1,98 @@
+package dev.tidelog.internal.parquet;
+
+import dev.tidelog.data.Row;
+import dev.tidelog.data.Rows;
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.action.ColumnMapping;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.schema.Schema;
+import dev.tidelog.storage.RangeReader;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+
+/** All rows of a file that belongs to no table, under the schema that the file implies. */
+public final class FileRows implements Iterator<Row> {
+  private final ParquetReader file;
+  private final Projection projection;
+  private int nextGroup;
+  private Iterator<StructVector> batches = Collections.emptyIterator();
+  private StructVector batch = new StructVector(Schema.of(), new Vector[0], 0);
+  private int next;
+
+  private FileRows(ParquetReader file, Schema schema) {
+    this.file = file;
+    this.projection = file.project(schema, ColumnMapping.NONE);
+  }
+
+  public static Rows open(Path path) {
+    if (!Files.isRegularFile(path)) {
+      throw new TidelogException(
+          ErrorCode.INVALID_INPUT,
+          path + " is not a regular file, which Parquet needs. Give the path of one.");
+    }
+    try {
+      long size = Files.size(path);
+      FileErrors errors = new FileErrors(path.toString(), ErrorCode.INVALID_INPUT);
+      return of(ParquetReader.open(ranges(path), size, errors));
+    } catch (IOException e) {
+      throw TableRoot.failure("read", path.toString(), e);
+    }
+  }
+
+  /** Takes the file over. */
+  public static Rows of(ParquetReader file) {
+    try {
+      Schema schema = file.schema();
+      return Rows.of(schema, new FileRows(file, schema), file::close);
+    } catch (RuntimeException e) {
+      file.close();
+      throw e;
+    }
+  }
+
+  private static RangeReader ranges(Path path) throws IOException {
+    RandomAccessFile in = new RandomAccessFile(path.toFile(), "r");
+    return new RangeReader() {
+      @Override
+      public synchronized void readFully(long position, byte[] target, int offset, int length)
+          throws IOException {
+        in.seek(position);
+        in.readFully(target, offset, length);
+      }
+
+      @Override
+      public void close() throws IOException {
+        in.close();
+      }
+    };
+  }
+
+  @Override
+  public boolean hasNext() {
+    while (next == batch.size()) {
+      if (batches.hasNext()) {
+        batch = batches.next();
+        next = 0;
+      } else if (nextGroup < file.groups()) {
+        batches = projection.read(nextGroup++);
+      } else {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public Row next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
+    }
+    return batch.row(next++);
+  }
+}

@@ -1,0 +1,107 @@
+package dev.tidelog.internal.parquet;
+
+import dev.tidelog.internal.action.ColumnMapping;
+import dev.tidelog.schema.Schema;
+import dev.tidelog.storage.RangeReader;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** An open Parquet file. Any number of threads can read its row groups at once. */
+public final class ParquetReader implements AutoCloseable {
+  private final RangeReader source;
+  private final Footer footer;
+  private final FileErrors errors;
+
+  private ParquetReader(RangeReader source, Footer footer, FileErrors errors) {
+    this.source = source;
+    this.footer = footer;
+    this.errors = errors;
+  }
+
+  /** Reads the footer. It takes {@code source} over, and closes it if this fails. */
+  public static ParquetReader open(RangeReader source, long size, FileErrors errors) {
+    try {
+      return errors.guard(
+          () -> {
+            RangeReader cached = new TailCache(source, size);
+            return new ParquetReader(cached, Footer.read(cached, size), errors);
+          });
+    } catch (RuntimeException failure) {
+      try {
+        source.close();
+      } catch (IOException e) {
+        failure.addSuppressed(e);
+      }
+      throw failure;
+    }
+  }
+
+  /** Returns the Delta types of the file's own columns. */
+  public Schema schema() {
+    return errors.guard(() -> SchemaInference.struct(footer.root()));
+  }
+
+  /** Returns the Delta types of one group of columns, or none if there is no such group. */
+  public Schema schemaOf(String... path) {
+    ParquetNode node = find(path);
+    return node == null ? Schema.of() : errors.guard(() -> SchemaInference.struct(node));
+  }
+
+  public int groups() {
+    return footer.groups();
+  }
+
+  public long rowCount() {
+    return footer.firstRow(groups());
+  }
+
+  /** Returns the index in the file of a row group's first row. */
+  public long firstRow(int group) {
+    return footer.firstRow(group);
+  }
+
+  /** Returns one of the writer's notes in the footer. */
+  public @Nullable String property(String key) {
+    return footer.properties().get(key);
+  }
+
+  /** Plans the reading of some columns. Those that the file lacks will be null. */
+  public Projection project(Schema wanted, ColumnMapping mapping) {
+    return errors.guard(() -> new Projection(this, wanted, mapping));
+  }
+
+  /** Tells whether the footer leaves it possible that a row group has a value under a path. */
+  public boolean mayHaveValues(int group, String... path) {
+    ParquetNode node = find(path);
+    return node != null && errors.guard(() -> FooterStatistics.mayHaveValues(footer, group, node));
+  }
+
+  private @Nullable ParquetNode find(String... path) {
+    ParquetNode node = footer.root();
+    for (int i = 0; node != null && i < path.length; i++) {
+      node = node.child(path[i]);
+    }
+    return node;
+  }
+
+  public FileErrors errors() {
+    return errors;
+  }
+
+  RangeReader source() {
+    return source;
+  }
+
+  Footer footer() {
+    return footer;
+  }
+
+  @Override
+  public void close() {
+    errors.guard(
+        () -> {
+          source.close();
+          return true;
+        });
+  }
+}

@@ -1,0 +1,150 @@
+package dev.tidelog.internal.parquet;
+
+import static dev.tidelog.internal.parquet.MalformedParquetException.require;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes the values of one page, a stretch at a time. */
+interface ValueDecoder {
+  /** The Julian day number of 1970-01-01, from which INT96 timestamps count. */
+  long EPOCH_JULIAN_DAY = 2_440_588;
+
+  long MICROS_PER_DAY = 86_400_000_000L;
+
+  /** Decodes the next values into {@code target}, which has room for them. */
+  void read(Values target, int offset, int count);
+
+  /** Returns the decoder for a page that holds at most {@code count} values. */
+  static ValueDecoder of(
+      ParquetNode leaf, Encoding encoding, ByteBuffer page, int count, @Nullable Values dictionary)
+      throws IOException {
+    page.order(ByteOrder.LITTLE_ENDIAN);
+    return switch (encoding) {
+      case PLAIN -> plain(leaf, page);
+      case PLAIN_DICTIONARY, RLE_DICTIONARY -> {
+        if (dictionary == null) {
+          throw new MalformedParquetException("a page needs a dictionary that is not there");
+        }
+        int width = page.get();
+        yield new Indexed(dictionary, new RunDecoder(page, width));
+      }
+      case RLE -> {
+        require(leaf.physical() == Type.BOOLEAN, "only booleans can be stored as runs");
+        Values both = new Values(leaf, 2);
+        both.bits[1] = 1;
+        yield new Indexed(both, new RunDecoder(page.position(page.position() + Integer.BYTES), 1));
+      }
+      case BYTE_STREAM_SPLIT -> plain(leaf, interleave(page, leaf.width()));
+      case DELTA_BINARY_PACKED -> DeltaDecoders.integers(leaf, page, count);
+      case DELTA_LENGTH_BYTE_ARRAY -> DeltaDecoders.lengthsThenBytes(leaf, page, count);
+      case DELTA_BYTE_ARRAY -> DeltaDecoders.sharedPrefixes(leaf, page, count);
+      case BIT_PACKED -> throw new MalformedParquetException("values cannot be BIT_PACKED");
+    };
+  }
+
+  private static ValueDecoder plain(ParquetNode leaf, ByteBuffer page) {
+    return switch (leaf.physical()) {
+      case BOOLEAN -> new Bits(page);
+      case INT32, FLOAT ->
+          (target, offset, count) -> {
+            for (int i = offset; i < offset + count; i++) {
+              target.bits[i] = page.getInt();
+            }
+          };
+      case INT64, DOUBLE ->
+          (target, offset, count) -> {
+            page.asLongBuffer().get(target.bits, offset, count);
+            page.position(page.position() + count * Long.BYTES);
+          };
+      case INT96 ->
+          (target, offset, count) -> {
+            for (int i = offset; i < offset + count; i++) {
+              long micros = Math.floorDiv(page.getLong(), 1000L);
+              target.bits[i] = (page.getInt() - EPOCH_JULIAN_DAY) * MICROS_PER_DAY + micros;
+            }
+          };
+      case BYTE_ARRAY ->
+          (target, offset, count) -> {
+            for (int i = offset; i < offset + count; i++) {
+              slice(page, page.getInt(), target, i);
+            }
+          };
+      case FIXED_LEN_BYTE_ARRAY ->
+          (target, offset, count) -> {
+            int width = leaf.width();
+            for (int i = offset; i < offset + count; i++) {
+              slice(page, width, target, i);
+            }
+          };
+    };
+  }
+
+  /** Makes the page's next {@code length} bytes a value. */
+  static void slice(ByteBuffer page, int length, Values target, int index) {
+    require(length >= 0 && length <= page.remaining(), "a value runs past the end of its page");
+    target.setSlice(index, page.array(), page.arrayOffset() + page.position(), length);
+    page.position(page.position() + length);
+  }
+
+  /** Turns one stream for each byte of a value back into plain values. */
+  private static ByteBuffer interleave(ByteBuffer page, int width) {
+    require(width > 0 && page.remaining() % width == 0, "byte streams differ in length");
+    byte[] plain = new byte[page.remaining()];
+    for (int stream = 0; stream < width && page.hasRemaining(); stream++) {
+      for (int at = stream; at < plain.length; at += width) {
+        plain[at] = page.get();
+      }
+    }
+    return ByteBuffer.wrap(plain).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  /** Plain booleans, eight to a byte. */
+  final class Bits implements ValueDecoder {
+    private final ByteBuffer page;
+    private long next;
+
+    private Bits(ByteBuffer page) {
+      this.page = page.slice();
+    }
+
+    @Override
+    public void read(Values target, int offset, int count) {
+      for (int i = offset; i < offset + count; i++, next++) {
+        target.bits[i] = (page.get((int) (next >>> 3)) >> (int) (next & 7)) & 1;
+      }
+    }
+  }
+
+  /** Indexes into a dictionary. */
+  final class Indexed implements ValueDecoder {
+    private final Values dictionary;
+    private final RunDecoder runs;
+    private int[] indexes = {};
+
+    private Indexed(Values dictionary, RunDecoder runs) {
+      this.dictionary = dictionary;
+      this.runs = runs;
+    }
+
+    @Override
+    public void read(Values target, int offset, int count) {
+      if (indexes.length < count) {
+        indexes = new int[count];
+      }
+      runs.read(indexes, 0, count, -1);
+      for (int i = 0; i < count; i++) {
+        target.bits[offset + i] = dictionary.bits[indexes[i]];
+      }
+      if (dictionary.sources.length > 0) {
+        for (int i = 0; i < count; i++) {
+          target.sources[offset + i] = dictionary.sources[indexes[i]];
+        }
+      }
+    }
+  }
+}
