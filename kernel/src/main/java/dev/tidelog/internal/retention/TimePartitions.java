@@ -1,0 +1,182 @@
+package dev.tidelog.internal.retention;
+
+import static dev.tidelog.internal.retention.StoredPolicy.invalid;
+
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.action.ColumnMapping;
+import dev.tidelog.internal.action.Metadata;
+import dev.tidelog.internal.retention.Span.Length;
+import dev.tidelog.internal.retention.TimeTransform.Kind;
+import dev.tidelog.retention.Granularity;
+import dev.tidelog.retention.RetentionPolicy;
+import dev.tidelog.schema.DataType;
+import dev.tidelog.schema.Field;
+import dev.tidelog.schema.PrimitiveType;
+import dev.tidelog.schema.Schema;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Finds the partition column that a policy applies to, and the rule for its kind. */
+final class TimePartitions {
+  private static final String GENERATION_EXPRESSION = "delta.generationExpression";
+
+  private final RetentionPolicy policy;
+  private final Schema schema;
+  private final ColumnMapping mapping;
+  private final List<Field> partitions;
+
+  private TimePartitions(RetentionPolicy policy, Metadata metadata, ColumnMapping mapping) {
+    this.policy = policy;
+    this.schema = metadata.schema();
+    this.mapping = mapping;
+    this.partitions = metadata.partitionColumns().stream().map(schema::field).toList();
+  }
+
+  /**
+   * Returns the rule, or fails with {@code INVALID_POLICY} if the policy does not fit the table.
+   */
+  static ExpiryRule ruleFor(RetentionPolicy policy, Metadata metadata, ColumnMapping mapping) {
+    Optional<LabelPattern> pattern = policy.pattern().map(LabelPattern::new);
+    TimePartitions table = new TimePartitions(policy, metadata, mapping);
+    Field column = table.column();
+    return table.ruleOfTime(column).orElseGet(() -> table.ruleOfLabels(column, pattern));
+  }
+
+  private Field column() {
+    if (partitions.isEmpty()) {
+      throw invalid(
+          "Retention drops whole partitions, and the table has no partition column. Partition it by time, or delete rows with a condition.");
+    }
+    String names = partitions.stream().map(Field::name).collect(Collectors.joining(", "));
+    if (policy.column().isPresent()) {
+      String name = policy.column().get();
+      return partitions.stream()
+          .filter(column -> column.name().equalsIgnoreCase(name))
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  invalid(
+                      "The column '"
+                          + name
+                          + "' is not a partition column. Use one of: "
+                          + names
+                          + "."));
+    }
+    // The year, month and day of one timestamp give equal rules, and count once.
+    Map<ExpiryRule, Field> timed = new HashMap<>();
+    partitions.forEach(column -> ruleOfTime(column).ifPresent(rule -> timed.put(rule, column)));
+    if (timed.size() == 1) {
+      return timed.values().iterator().next();
+    }
+    if (partitions.size() == 1) {
+      return partitions.get(0);
+    }
+    throw invalid(
+        "The table has %s date or time partition among: %s. Name the column with ON COLUMN or --column."
+            .formatted(timed.isEmpty() ? "no" : "more than one", names));
+  }
+
+  /** Returns the rule of a column whose type or expression says that it holds a time. */
+  private Optional<ExpiryRule> ruleOfTime(Field column) {
+    String name = mapping.physicalName(column);
+    Optional<ExpiryRule> generated =
+        transform(column)
+            .flatMap(it -> labels(column, it).map(labels -> generatedRule(labels, it.source())));
+    if (generated.isPresent()) {
+      return generated;
+    }
+    if (isTimestamp(column.type())) {
+      Length snap = policy.granularity() == Granularity.HOUR ? Length.HOUR : Length.DAY;
+      return Optional.of(new ExpiryRule.Timestamp(name, snap));
+    }
+    if (column.type() != PrimitiveType.DATE) {
+      return Optional.empty();
+    }
+    Labels days = new Labels.Starting(name, Length.DAY);
+    // An expression that we cannot read may have used any zone.
+    return Optional.of(
+        column.metadata().text(GENERATION_EXPRESSION).isPresent()
+            ? new ExpiryRule.Generated(days, List.of())
+            : exact(days));
+  }
+
+  private ExpiryRule ruleOfLabels(Field column, Optional<LabelPattern> pattern) {
+    boolean number = column.type() == PrimitiveType.INTEGER || column.type() == PrimitiveType.LONG;
+    if (column.type() != PrimitiveType.STRING && !(number && pattern.isPresent())) {
+      throw invalid(
+          "The partition column '%s' is of type %s, which names no period. Use a date, timestamp or string column%s."
+              .formatted(
+                  column.name(),
+                  column.type(),
+                  number ? ", or give a pattern such as 'yyyyMMdd'" : ""));
+    }
+    LabelPattern labels = pattern.orElseGet(() -> LabelPattern.of(policy.granularity()));
+    return exact(new Labels.Patterned(mapping.physicalName(column), labels));
+  }
+
+  private ExpiryRule exact(Labels labels) {
+    return new ExpiryRule.Exact(labels, policy.zone().orElse(ZoneOffset.UTC));
+  }
+
+  private ExpiryRule generatedRule(Labels labels, List<String> source) {
+    List<String> physical = new ArrayList<>();
+    DataType type = schema;
+    for (String name : source) {
+      if (!(type instanceof Schema struct) || struct.indexOf(name) < 0) {
+        return new ExpiryRule.Generated(labels, List.of());
+      }
+      physical.add(mapping.physicalName(struct.field(name)));
+      type = struct.field(name).type();
+    }
+    // No zone takes part in making a month of a date.
+    return type == PrimitiveType.DATE
+        ? exact(labels)
+        : new ExpiryRule.Generated(labels, isTimestamp(type) ? physical : List.of());
+  }
+
+  private Optional<Labels> labels(Field column, TimeTransform transform) {
+    String name = mapping.physicalName(column);
+    return switch (transform.kind()) {
+      case START -> Optional.of(new Labels.Starting(name, transform.length()));
+      case PART -> parts(transform.source());
+      case FORMAT -> pattern(transform.argument()).map(it -> new Labels.Patterned(name, it));
+    };
+  }
+
+  /** Gathers the columns that hold a source's year, month, day and hour, up to the first gap. */
+  private Optional<Labels> parts(List<String> source) {
+    List<String> columns = new ArrayList<>();
+    for (Length length : Labels.Parts.ORDER) {
+      Optional<TimeTransform> wanted =
+          Optional.of(new TimeTransform(Kind.PART, source, length.name()));
+      Optional<Field> found =
+          partitions.stream().filter(it -> transform(it).equals(wanted)).findFirst();
+      if (found.isEmpty()) {
+        break;
+      }
+      columns.add(mapping.physicalName(found.get()));
+    }
+    return columns.isEmpty() ? Optional.empty() : Optional.of(new Labels.Parts(columns));
+  }
+
+  private static Optional<LabelPattern> pattern(String text) {
+    try {
+      return Optional.of(new LabelPattern(text));
+    } catch (TidelogException namesNoPeriod) {
+      return Optional.empty();
+    }
+  }
+
+  private static Optional<TimeTransform> transform(Field column) {
+    return column.metadata().text(GENERATION_EXPRESSION).flatMap(TimeTransform::parse);
+  }
+
+  private static boolean isTimestamp(DataType type) {
+    return type == PrimitiveType.TIMESTAMP || type == PrimitiveType.TIMESTAMP_NTZ;
+  }
+}
