@@ -43,6 +43,11 @@ public final class Progress implements AutoCloseable {
     update(done + amount, total);
   }
 
+  /** Sets how much of the work is done. */
+  public synchronized void advanceTo(long newDone) {
+    update(newDone, total);
+  }
+
   /** Sets how much is done, and of how much; -1 if that is not known. */
   public synchronized void update(long newDone, long newTotal) {
     done = newDone;

@@ -22,7 +22,7 @@ public final class InputFile implements AutoCloseable {
   private final String name;
   private final Path path;
   private final @Nullable Path temporary;
-  private LongConsumer onRead = bytes -> {};
+  private LongConsumer onRead = position -> {};
 
   private InputFile(String name, Path path, @Nullable Path temporary) {
     this.name = name;
@@ -80,8 +80,8 @@ public final class InputFile implements AutoCloseable {
     return path.toFile().length();
   }
 
-  /** Reports the bytes that are read from disk from now on. */
-  public void reportReadsTo(LongConsumer listener) {
+  /** Reports from now on how far into the file on disk each pass has come. */
+  public void reportPositionTo(LongConsumer listener) {
     onRead = listener;
   }
 
@@ -89,10 +89,13 @@ public final class InputFile implements AutoCloseable {
   InputStream open() throws IOException {
     InputStream raw =
         new FilterInputStream(Files.newInputStream(path)) {
+          private long position;
+
           @Override
           public int read(byte[] buffer, int offset, int length) throws IOException {
             int count = in.read(buffer, offset, length);
-            onRead.accept(Math.max(count, 0));
+            position += Math.max(count, 0);
+            onRead.accept(position);
             return count;
           }
         };

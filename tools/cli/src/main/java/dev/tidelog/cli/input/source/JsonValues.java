@@ -51,6 +51,15 @@ public final class JsonValues {
     }
   }
 
+  /** The object or array that a field holds as JSON. */
+  public static Object parseNested(String json) {
+    Object value = parse(json);
+    if (!(value instanceof Map<?, ?>) && !(value instanceof List<?>)) {
+      throw new BadValue("is neither a JSON object nor an array");
+    }
+    return value;
+  }
+
   /** The value as JSON text. */
   public static String toJson(Object value) {
     StringWriter text = new StringWriter();
