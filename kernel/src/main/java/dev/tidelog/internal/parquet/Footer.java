@@ -40,6 +40,9 @@ final class Footer {
       require(group.getColumnsSize() == root.endColumn(), "a row group lacks some columns");
       firstRows[i + 1] = Math.addExact(firstRows[i], group.getNum_rows());
     }
+    if (groups() > 0) {
+      requireSameNames(root);
+    }
     // Some old writers leave the total at zero.
     require(
         metadata.getNum_rows() == 0 || metadata.getNum_rows() == firstRow(groups()),
@@ -49,6 +52,17 @@ final class Footer {
         properties.put(pair.getKey(), pair.isSetValue() ? pair.getValue() : "");
       }
     }
+  }
+
+  /** A footer has no checksum, and a name damaged in the schema would read as a missing column. */
+  private void requireSameNames(ParquetNode node) {
+    if (node.isLeaf()) {
+      ColumnMetaData chunk = group(0).getColumns().get(node.firstColumn()).getMeta_data();
+      require(
+          chunk == null || String.join(".", chunk.getPath_in_schema()).equals(node.path()),
+          "its schema and its row groups name different columns");
+    }
+    node.children().forEach(this::requireSameNames);
   }
 
   static Footer read(RangeReader source, long size) throws IOException {

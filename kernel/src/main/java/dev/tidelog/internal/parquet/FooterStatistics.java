@@ -26,6 +26,11 @@ final class FooterStatistics {
     return false;
   }
 
+  static boolean haveSameNulls(Footer footer, int group, ParquetNode one, ParquetNode other) {
+    long nulls = nullCount(footer.chunk(group, one.firstColumn()));
+    return nulls >= 0 && nulls == nullCount(footer.chunk(group, other.firstColumn()));
+  }
+
   private static long nullCount(ColumnMetaData chunk) {
     return chunk.isSetStatistics() && chunk.getStatistics().isSetNull_count()
         ? chunk.getStatistics().getNull_count()

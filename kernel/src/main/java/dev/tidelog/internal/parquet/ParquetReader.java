@@ -76,6 +76,25 @@ public final class ParquetReader implements AutoCloseable {
     return node != null && errors.guard(() -> FooterStatistics.mayHaveValues(footer, group, node));
   }
 
+  /**
+   * Tells whether the footer shows that two leaves of a top-level struct are null equally often.
+   */
+  public boolean haveSameNulls(int group, String struct, String first, String second) {
+    ParquetNode one = find(struct, first);
+    ParquetNode other = find(struct, second);
+    return one != null
+        && other != null
+        && one.isLeaf()
+        && other.isLeaf()
+        && errors.guard(() -> FooterStatistics.haveSameNulls(footer, group, one, other));
+  }
+
+  /** Tells whether the file has a top-level column of this name with others beneath it. */
+  public boolean hasGroup(String name) {
+    ParquetNode node = find(name);
+    return node != null && !node.isLeaf();
+  }
+
   private @Nullable ParquetNode find(String... path) {
     ParquetNode node = footer.root();
     for (int i = 0; node != null && i < path.length; i++) {

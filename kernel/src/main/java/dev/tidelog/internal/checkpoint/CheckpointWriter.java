@@ -1,0 +1,162 @@
+package dev.tidelog.internal.checkpoint;
+
+import dev.tidelog.internal.action.Action;
+import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.action.CheckpointMetadata;
+import dev.tidelog.internal.action.ColumnMapping;
+import dev.tidelog.internal.action.FileAction;
+import dev.tidelog.internal.action.Metadata;
+import dev.tidelog.internal.action.Protocol;
+import dev.tidelog.internal.action.RemoveFile;
+import dev.tidelog.internal.action.Sidecar;
+import dev.tidelog.internal.parquet.Codec;
+import dev.tidelog.internal.parquet.ParquetWriter;
+import dev.tidelog.schema.Field;
+import dev.tidelog.schema.Schema;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a Parquet checkpoint or sidecar. File actions get row groups of their own, so that the
+ * next checkpoint can copy them and a reader of the others can skip them.
+ *
+ * <p>A file is a V2 checkpoint if a {@link CheckpointMetadata} or {@link Sidecar} comes before the
+ * first file action or copy. The stream stays open, and its failures are {@link
+ * UncheckedIOException}s.
+ */
+public final class CheckpointWriter implements AutoCloseable {
+  /** The most actions in a row group. */
+  public static final int GROUP_ROWS = 50_000;
+
+  /** Sidecars are written without the protocol, so there the mapping property alone decides. */
+  private static final Protocol WITH_MAPPING = new Protocol(2, 5, List.of(), List.of());
+
+  private static final int ADD = 0;
+  private static final int REMOVE = 1;
+
+  private final OutputStream out;
+  private final Metadata table;
+  private final List<Action> waiting = new ArrayList<>();
+  private @Nullable Started started;
+  private int groupRows;
+
+  private record Started(ParquetWriter parquet, Schema columns, FileActionEncoder files) {}
+
+  public CheckpointWriter(OutputStream out, Metadata table) {
+    this.out = out;
+    this.table = table;
+  }
+
+  public void write(Action action) {
+    if (!(action instanceof FileAction)) {
+      waiting.add(action);
+      return;
+    }
+    try {
+      Started file = settled();
+      @Nullable Object[] row = new Object[file.columns.size()];
+      if (action instanceof AddFile add) {
+        row[ADD] = file.files.add(add);
+      } else {
+        row[REMOVE] = FileActionEncoder.remove((RemoveFile) action);
+      }
+      append(file.parquet, row);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Tells whether a row group holds only file actions, in exactly this file's layout. */
+  public boolean canCopy(CheckpointFile source, int group) {
+    return source.isOwnFileGroup(group) && start().parquet.hasLayoutOf(source.parquet());
+  }
+
+  /** Appends such a row group as it is stored. If it is damaged, nothing of it is written. */
+  public void copy(CheckpointFile source, int group) {
+    if (!canCopy(source, group)) {
+      throw new IllegalArgumentException("Row group " + group + " must be decoded to be reused");
+    }
+    try {
+      settled().parquet.copyRowGroup(source.parquet(), group);
+      groupRows = 0;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Completes the file, and returns the number of actions in it. */
+  public long finish() {
+    try {
+      ParquetWriter parquet = settled().parquet;
+      parquet.finish();
+      return parquet.rowCount();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Returns the bytes written so far, which after {@link #finish} is the file's size. */
+  public long writtenBytes() {
+    return started == null ? 0 : started.parquet.writtenBytes();
+  }
+
+  /** Gives the file up, unless it was finished. */
+  @Override
+  public void close() {
+    waiting.clear();
+  }
+
+  private Started start() {
+    if (started == null) {
+      Protocol protocol = WITH_MAPPING;
+      boolean v2 = false;
+      for (Action action : waiting) {
+        protocol = action instanceof Protocol own ? own : protocol;
+        v2 |= action instanceof CheckpointMetadata || action instanceof Sidecar;
+      }
+      FileActionEncoder files = new FileActionEncoder(table, ColumnMapping.of(protocol, table));
+      Schema columns =
+          CheckpointColumns.join(
+              Schema.of(
+                  Field.of("add", files.addColumn()), Field.of("remove", CheckpointColumns.REMOVE)),
+              (v2 ? TableActionRows.COLUMNS : CheckpointColumns.TABLE_ACTIONS).fields());
+      ParquetWriter parquet =
+          new ParquetWriter(out, columns, Codec.forTable(table.configuration()));
+      parquet.setProperty(CheckpointColumns.FORMAT_KEY, CheckpointColumns.FORMAT);
+      started = new Started(parquet, columns, files);
+    }
+    return started;
+  }
+
+  /** Returns the file, with the table actions that were waiting in a row group of their own. */
+  private Started settled() throws IOException {
+    Started file = start();
+    if (!waiting.isEmpty()) {
+      endGroup(file.parquet);
+      for (Action action : waiting) {
+        @Nullable Object[] row = new Object[file.columns.size()];
+        TableActionRows.encode(action, file.columns, row);
+        append(file.parquet, row);
+      }
+      waiting.clear();
+      endGroup(file.parquet);
+    }
+    return file;
+  }
+
+  private void append(ParquetWriter parquet, @Nullable Object[] row) throws IOException {
+    parquet.write(row);
+    if (++groupRows == GROUP_ROWS) {
+      endGroup(parquet);
+    }
+  }
+
+  private void endGroup(ParquetWriter parquet) throws IOException {
+    parquet.flushRowGroup();
+    groupRows = 0;
+  }
+}
