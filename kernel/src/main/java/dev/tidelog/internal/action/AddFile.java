@@ -74,6 +74,38 @@ public record AddFile(
     }
   }
 
+  public AddFile withStats(@Nullable String json) {
+    return new AddFile(
+        path,
+        partitionValues,
+        size,
+        modificationTime,
+        dataChange,
+        json,
+        tags,
+        deletionVector,
+        baseRowId,
+        defaultRowCommitVersion,
+        clusteringProvider);
+  }
+
+  /** Returns this file with the partition values and the time under which it joins a table. */
+  public AddFile placed(Map<String, @Nullable String> partition, long millis) {
+    return new AddFile(
+        path,
+        partition,
+        size,
+        millis,
+        dataChange,
+        stats,
+        tags,
+        deletionVector,
+        baseRowId,
+        defaultRowCommitVersion,
+        clusteringProvider);
+  }
+
+  @Override
   public AddFile withDataChange(boolean changesData) {
     return new AddFile(
         path,

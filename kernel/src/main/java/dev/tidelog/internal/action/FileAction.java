@@ -10,6 +10,8 @@ public sealed interface FileAction extends Action permits AddFile, RemoveFile {
 
   boolean dataChange();
 
+  FileAction withDataChange(boolean changesData);
+
   @Nullable DeletionVector deletionVector();
 
   /** Returns what identifies the logical file: its plain path and its deletion vector. */

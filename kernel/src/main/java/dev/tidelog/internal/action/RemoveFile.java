@@ -20,6 +20,19 @@ public record RemoveFile(
     return partitionValues != null && size != null;
   }
 
+  @Override
+  public RemoveFile withDataChange(boolean changesData) {
+    return new RemoveFile(
+        path,
+        deletionTimestamp,
+        changesData,
+        partitionValues,
+        size,
+        deletionVector,
+        baseRowId,
+        defaultRowCommitVersion);
+  }
+
   public RemoveFile withDeletionTimestamp(long millis) {
     return new RemoveFile(
         path,

@@ -30,7 +30,8 @@ public final class TableProperties {
   /** Names the commit that holds the sealed times of earlier versions. */
   public static final String SEALING_VERSION = "tidelog.sealedTimes.version";
 
-  private static final int DEFAULT_CHECKPOINT_INTERVAL = 100;
+  /** Delta's default. Tables that Tidelog creates set their own. */
+  private static final int DEFAULT_CHECKPOINT_INTERVAL = 10;
 
   private TableProperties() {}
 

@@ -30,19 +30,7 @@ public final class ReadAhead<T> implements Iterator<T>, AutoCloseable {
   /** Applies {@code work} to each input, at most {@code window} at a time. */
   public static <I, T> ReadAhead<T> map(
       Executor workers, Iterator<I> inputs, int window, Function<I, T> work) {
-    Iterator<Supplier<T>> tasks =
-        new Iterator<>() {
-          @Override
-          public boolean hasNext() {
-            return inputs.hasNext();
-          }
-
-          @Override
-          public Supplier<T> next() {
-            I input = inputs.next();
-            return () -> work.apply(input);
-          }
-        };
+    Iterator<Supplier<T>> tasks = Iterators.map(inputs, input -> () -> work.apply(input));
     return new ReadAhead<>(workers, tasks, window);
   }
 

@@ -1,0 +1,132 @@
+package dev.tidelog;
+
+import dev.tidelog.history.Commit;
+import dev.tidelog.history.CommitTime;
+import dev.tidelog.history.TimeBound;
+import dev.tidelog.internal.commit.TableContext;
+import dev.tidelog.internal.log.LogErrors;
+import dev.tidelog.internal.log.LogState;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A Delta table. A handle is long-lived and thread-safe: open one for each table, share it, and
+ * close it when the service stops. Every failure is a {@link TidelogException}.
+ */
+public final class Table implements AutoCloseable {
+  private final TableContext context;
+
+  Table(TableContext context) {
+    this.context = context;
+  }
+
+  /** Opens the table at a path or URI, or fails with {@code NOT_A_TABLE}. */
+  public static Table open(String location) {
+    return open(location, TableOptions.defaults());
+  }
+
+  /** Opens the table at a path or URI, or fails with {@code NOT_A_TABLE}. */
+  public static Table open(String location, TableOptions options) {
+    TableContext context = options.context(location);
+    try {
+      if (!context.log().exists()) {
+        throw LogErrors.notATable(context.root());
+      }
+      return new Table(context);
+    } catch (RuntimeException e) {
+      context.close();
+      throw e;
+    }
+  }
+
+  /** Returns the table's root folder. */
+  public URI location() {
+    return context.root().store().root();
+  }
+
+  /** Returns the latest version. */
+  public Snapshot latest() {
+    return new Snapshot(context, context.log().latest());
+  }
+
+  /** Returns a version that was the latest at most {@code staleness} ago, often with no request. */
+  public Snapshot latestWithin(Duration staleness) {
+    return new Snapshot(context, context.log().latestWithin(staleness));
+  }
+
+  /** Returns a version, or fails with {@code VERSION_UNAVAILABLE}. */
+  public Snapshot atVersion(long version) {
+    return new Snapshot(context, context.log().at(version));
+  }
+
+  /** Returns the version that held at a time. A time after the latest commit is an error. */
+  public Snapshot asOf(Instant time) {
+    return asOf(time, TimeBound.AT_OR_BEFORE);
+  }
+
+  /** Returns the version that a time stands for. */
+  public Snapshot asOf(Instant time, TimeBound bound) {
+    return atVersion(resolve(time, bound).version());
+  }
+
+  /** Finds the version that a time stands for, without loading it. */
+  public CommitTime resolve(Instant time, TimeBound bound) {
+    return context.timeline().resolve(time, bound);
+  }
+
+  /** Returns when a version was committed. */
+  public CommitTime timeOf(long version) {
+    return context.timeline().timeOf(version);
+  }
+
+  /** Streams the commits, newest first, reading only as far as it is consumed. Close the stream. */
+  public Stream<Commit> history() {
+    return context.timeline().history();
+  }
+
+  /** Returns the oldest version that the log can rebuild. Its data files may have been vacuumed. */
+  public long earliestVersion() {
+    return context.log().earliestVersion();
+  }
+
+  /** Begins a file-level transaction on the latest version. */
+  public Transaction transaction() {
+    return new Transaction(context, context.log().latest());
+  }
+
+  /**
+   * Appends Parquet files that an engine wrote and made durable. On a warm handle this is one write
+   * and one small read. It conflicts only if the table's definition changed since this handle last
+   * looked.
+   */
+  public Commit appendFiles(List<DataFile> files) {
+    Transaction transaction = new Transaction(context, context.log().lastSeen());
+    files.forEach(transaction::add);
+    return transaction.commit().orElseThrow();
+  }
+
+  /** Writes a checkpoint of the latest version unless it has one, and returns that version. */
+  public long checkpoint() {
+    LogState state = context.log().latest();
+    context.committer().checkpoint(state);
+    return state.version();
+  }
+
+  TableContext context() {
+    return context;
+  }
+
+  /** Waits for appends that were accepted and for checkpoints under way. It starts no commit. */
+  @Override
+  public void close() {
+    context.close();
+  }
+
+  @Override
+  public String toString() {
+    return context.root().toString();
+  }
+}

@@ -1,0 +1,109 @@
+package dev.tidelog;
+
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.history.TableListener;
+import dev.tidelog.internal.commit.CommitSettings;
+import dev.tidelog.internal.commit.TableContext;
+import dev.tidelog.internal.io.Environment;
+import dev.tidelog.storage.StoreProvider;
+import dev.tidelog.storage.Stores;
+import java.net.URI;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** How a table is opened. Immutable: each method returns a changed copy. */
+public final class TableOptions {
+  private static final TableOptions DEFAULTS = new TableOptions();
+
+  private Clock clock = Clock.systemUTC();
+  private Map<String, String> conf = Map.of();
+  private @Nullable StoreProvider stores;
+  private TableListener listener = new TableListener() {};
+  private CommitSettings.Grouping grouping = CommitSettings.Grouping.OWN_VERSIONS;
+  private int maxAttempts = 1000;
+  private @Nullable Environment environment;
+
+  private TableOptions() {}
+
+  /** Returns the system clock, the standard stores, and a version of its own for each commit. */
+  public static TableOptions defaults() {
+    return DEFAULTS;
+  }
+
+  /** Replaces the clock that stamps commits and judges ages. */
+  public TableOptions withClock(Clock newClock) {
+    return with(copy -> copy.clock = newClock);
+  }
+
+  /** Sets a Hadoop option, such as {@code fs.s3a.endpoint}, or a {@code tidelog.*} option. */
+  public TableOptions withConf(String key, String value) {
+    Map<String, String> changed = new HashMap<>(conf);
+    changed.put(key, value);
+    return with(copy -> copy.conf = Map.copyOf(changed));
+  }
+
+  /** Replaces the way that a location becomes a store, as for an existing Hadoop configuration. */
+  public TableOptions withStores(StoreProvider provider) {
+    return with(copy -> copy.stores = provider);
+  }
+
+  /** Sets who hears of commits, retries and checkpoints. */
+  public TableOptions withListener(TableListener newListener) {
+    return with(copy -> copy.listener = newListener);
+  }
+
+  /** Lets appends that wait together share one version, of at most 1,000 actions. */
+  public TableOptions withGroupCommit() {
+    return with(copy -> copy.grouping = CommitSettings.Grouping.SHARED_VERSIONS);
+  }
+
+  /** Bounds how often one commit may lose its version to other writers. The default is 1,000. */
+  public TableOptions withMaxCommitAttempts(int attempts) {
+    if (attempts < 1) {
+      throw new TidelogException(
+          ErrorCode.INVALID_INPUT, "A commit needs at least 1 attempt, not " + attempts + ".");
+    }
+    return with(copy -> copy.maxAttempts = attempts);
+  }
+
+  /** Replaces stores, clock, options, randomness and threads at once, for a simulation. */
+  TableOptions withEnvironment(Environment simulated) {
+    return with(copy -> copy.environment = simulated);
+  }
+
+  Environment environment() {
+    return environment != null
+        ? environment
+        : Environment.of(stores != null ? stores : Stores.standard(conf), clock, conf);
+  }
+
+  /** Assembles the parts of a handle, for a location that may hold no table yet. */
+  TableContext context(String location) {
+    URI root;
+    try {
+      root = Stores.locate(location);
+    } catch (IllegalArgumentException e) {
+      throw new TidelogException(
+          ErrorCode.INVALID_INPUT, Stores.redact(String.valueOf(e.getMessage())));
+    }
+    return TableContext.of(
+        root, environment(), grouping, maxAttempts, listener, (table, state) -> {});
+  }
+
+  private TableOptions with(Consumer<TableOptions> change) {
+    TableOptions copy = new TableOptions();
+    copy.clock = clock;
+    copy.conf = conf;
+    copy.stores = stores;
+    copy.listener = listener;
+    copy.grouping = grouping;
+    copy.maxAttempts = maxAttempts;
+    copy.environment = environment;
+    change.accept(copy);
+    return copy;
+  }
+}

@@ -1,0 +1,108 @@
+package dev.tidelog.internal.commit;
+
+import dev.tidelog.internal.action.Action;
+import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.action.AppTransaction;
+import dev.tidelog.internal.json.JsonObject;
+import dev.tidelog.internal.json.JsonValue;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a commit is to do. The commit path adds the rest: {@code commitInfo}, the protocol that the
+ * metadata needs, the enablement properties, row ids, and the times of removes and transactions.
+ *
+ * @param parameters and {@code metrics} go to the history
+ * @param extension further members of {@code commitInfo.tidelog}
+ * @param afterMillis a time that the commit's timestamp must exceed
+ */
+public record Change(
+    String operation,
+    Map<String, String> parameters,
+    Map<String, String> metrics,
+    List<Action> actions,
+    ReadSet reads,
+    JsonObject extension,
+    long afterMillis,
+    Cleanup cleanup) {
+
+  /** Whether a checkpoint that follows the commit may be followed by a log cleanup. */
+  public enum Cleanup {
+    ALLOWED,
+    NEVER
+  }
+
+  public static Change of(String operation, List<? extends Action> actions) {
+    return new Change(
+        operation,
+        Map.of(),
+        Map.of(),
+        List.copyOf(actions),
+        ReadSet.NOTHING,
+        JsonObject.EMPTY,
+        Long.MIN_VALUE,
+        Cleanup.ALLOWED);
+  }
+
+  public Change withParameters(Map<String, String> values) {
+    return new Change(operation, values, metrics, actions, reads, extension, afterMillis, cleanup);
+  }
+
+  public Change withMetrics(Map<String, String> values) {
+    return new Change(
+        operation, parameters, values, actions, reads, extension, afterMillis, cleanup);
+  }
+
+  public Change withActions(List<Action> all) {
+    return new Change(operation, parameters, metrics, all, reads, extension, afterMillis, cleanup);
+  }
+
+  public Change withReads(ReadSet read) {
+    return new Change(
+        operation, parameters, metrics, actions, read, extension, afterMillis, cleanup);
+  }
+
+  public Change withExtension(String member, JsonValue value) {
+    return new Change(
+        operation,
+        parameters,
+        metrics,
+        actions,
+        reads,
+        extension.with(member, value),
+        afterMillis,
+        cleanup);
+  }
+
+  public Change after(long millis) {
+    return new Change(operation, parameters, metrics, actions, reads, extension, millis, cleanup);
+  }
+
+  public Change withoutCleanup() {
+    return new Change(
+        operation, parameters, metrics, actions, reads, extension, afterMillis, Cleanup.NEVER);
+  }
+
+  /** Tells whether the change only adds data, having read none. */
+  public boolean isBlindAppend() {
+    for (Action action : actions) {
+      if (!(action instanceof AppTransaction
+          || (action instanceof AddFile add && add.dataChange()))) {
+        return false;
+      }
+    }
+    return reads.isNothing();
+  }
+
+  /** Returns the actions of one kind. */
+  public <A extends Action> List<A> all(Class<A> kind) {
+    List<A> found = new ArrayList<>();
+    for (Action action : actions) {
+      if (kind.isInstance(action)) {
+        found.add(kind.cast(action));
+      }
+    }
+    return found;
+  }
+}

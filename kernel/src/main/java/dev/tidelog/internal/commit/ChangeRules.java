@@ -1,0 +1,72 @@
+package dev.tidelog.internal.commit;
+
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.action.Action;
+import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.action.AppTransaction;
+import dev.tidelog.internal.action.DomainMetadata;
+import dev.tidelog.internal.action.FileAction;
+import dev.tidelog.internal.action.Metadata;
+import dev.tidelog.internal.action.Protocol;
+import dev.tidelog.internal.action.RemoveFile;
+import dev.tidelog.internal.action.TableProperties;
+import dev.tidelog.internal.io.TableRoot;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What every change must satisfy, checked for each caller before anything is published. */
+final class ChangeRules {
+  private ChangeRules() {}
+
+  static void check(Change change, TableRoot root, Protocol protocol, Metadata metadata) {
+    Set<String> keys = new HashSet<>();
+    boolean assignsRowIds = RowIds.areAssigned(protocol, metadata);
+    for (Action action : change.actions()) {
+      String key = key(action, root);
+      if (key != null && !keys.add(key)) {
+        throw invalid(
+            "A commit can hold only one action for "
+                + key.replace('\0', ' ')
+                + ". Leave the others out.");
+      }
+      if (action instanceof RemoveFile remove
+          && remove.dataChange()
+          && metadata.isEnabled(TableProperties.APPEND_ONLY)) {
+        throw invalid(
+            root
+                + " has "
+                + TableProperties.APPEND_ONLY
+                + "=true, so no row can be removed. Unset that property first.");
+      }
+      if (assignsRowIds
+          && action instanceof AddFile add
+          && add.baseRowId() == null
+          && add.numRecords().isEmpty()) {
+        throw invalid(
+            "The file "
+                + add.path()
+                + " has no numRecords statistic, which rowTracking needs. Supply its statistics.");
+      }
+    }
+  }
+
+  /** Returns what an action reconciles on, or null if it does not. */
+  static @Nullable String key(Action action, TableRoot root) {
+    if (action instanceof FileAction file) {
+      return "the file " + file.key(root.paths());
+    } else if (action instanceof AppTransaction transaction) {
+      return "the application " + transaction.appId();
+    } else if (action instanceof DomainMetadata domain) {
+      return "the domain " + domain.domain();
+    } else if (action instanceof Metadata) {
+      return "the metadata";
+    }
+    return action instanceof Protocol ? "the protocol" : null;
+  }
+
+  private static TidelogException invalid(String message) {
+    return new TidelogException(ErrorCode.INVALID_INPUT, message);
+  }
+}

@@ -1,0 +1,184 @@
+package dev.tidelog.internal.commit;
+
+import dev.tidelog.error.ConflictException;
+import dev.tidelog.internal.action.Action;
+import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.action.AppTransaction;
+import dev.tidelog.internal.action.CommitInfo;
+import dev.tidelog.internal.action.DomainMetadata;
+import dev.tidelog.internal.action.FileAction;
+import dev.tidelog.internal.action.Metadata;
+import dev.tidelog.internal.action.Protocol;
+import dev.tidelog.internal.action.RemoveFile;
+import dev.tidelog.internal.action.TableProperties;
+import dev.tidelog.internal.io.LogPaths;
+import dev.tidelog.internal.log.CommitFiles;
+import dev.tidelog.internal.log.LogState;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Decides whether a change can be ordered after the commits that won against it. */
+final class ConflictCheck {
+  private final Change change;
+  private final LogState basis;
+  private final LogPaths paths;
+
+  /** Prepares to check a change that is known to be valid on top of {@code basis}. */
+  ConflictCheck(Change change, LogState basis) {
+    this.change = change;
+    this.basis = basis;
+    this.paths = basis.root().paths();
+  }
+
+  /** Tells, without reading a commit, that a blind append's table is still defined as it was. */
+  boolean isBlindAppendOntoSameTable(LogState head) {
+    return change.isBlindAppend()
+        && head.protocol().equals(basis.protocol())
+        && isHarmless(head.metadata());
+  }
+
+  /** Fails with a {@link ConflictException} that names the first winner in the way. */
+  void requireNoConflictUpTo(LogState head) {
+    List<AppTransaction> applications = change.all(AppTransaction.class);
+    if (head.version() == basis.version()
+        || (isBlindAppendOntoSameTable(head)
+            && applications.stream()
+                .allMatch(
+                    own ->
+                        Objects.equals(
+                            basis.transactions().get(own.appId()),
+                            head.transactions().get(own.appId()))))) {
+      return;
+    }
+    Set<String> removed =
+        change.all(RemoveFile.class).stream()
+            .map(file -> paths.plain(file.path()))
+            .collect(Collectors.toSet());
+    // Committing a file again, as with new statistics, must not bring it back from the dead.
+    Set<String> added =
+        change.all(AddFile.class).stream()
+            .map(file -> paths.plain(file.path()))
+            .collect(Collectors.toSet());
+    for (long version = basis.version() + 1; version <= head.version(); version++) {
+      long winner = version;
+      try (Stream<Action> actions =
+          CommitFiles.actions(basis.root(), version).orElseThrow(() -> cleanedUp(winner))) {
+        new Winner(winner, removed, added).check(actions);
+      }
+    }
+  }
+
+  private boolean isHarmless(Metadata winning) {
+    return winning.equals(basis.metadata())
+        || (change.isBlindAppend()
+            && withoutOwnProperties(winning).equals(withoutOwnProperties(basis.metadata())));
+  }
+
+  private static Metadata withoutOwnProperties(Metadata metadata) {
+    Map<String, String> properties = new HashMap<>(metadata.configuration());
+    properties.keySet().removeIf(key -> key.startsWith(TableProperties.TIDELOG_PREFIX));
+    return metadata.withConfiguration(properties);
+  }
+
+  /** Tells whether a winner's new rows in the range that was read contradict this change. */
+  private boolean mindsAppends(boolean winnerIsBlind) {
+    boolean changesMetadata = !change.all(Metadata.class).isEmpty();
+    List<FileAction> files = change.all(FileAction.class);
+    if (!changesMetadata && !files.isEmpty() && files.stream().noneMatch(FileAction::dataChange)) {
+      return false;
+    }
+    String level = basis.metadata().configuration().get(TableProperties.ISOLATION_LEVEL);
+    return changesMetadata || !winnerIsBlind || !"WriteSerializable".equalsIgnoreCase(level);
+  }
+
+  private static ConflictException cleanedUp(long version) {
+    return new ConflictException(
+        ConflictException.Kind.REMOVED_WHAT_WAS_READ,
+        version,
+        "has left the log since, so what it changed cannot be known");
+  }
+
+  /** One winning commit. Of several conflicts with it, the most fundamental is reported. */
+  private final class Winner {
+    private final long version;
+    private final Set<String> removed;
+    private final Set<String> added;
+    private final Map<ConflictException.Kind, String> found = new HashMap<>();
+    private boolean blind;
+
+    Winner(long version, Set<String> removed, Set<String> added) {
+      this.version = version;
+      this.removed = removed;
+      this.added = added;
+    }
+
+    void check(Stream<Action> actions) {
+      actions.forEach(this::note);
+      if (!mindsAppends(blind)) {
+        found.remove(ConflictException.Kind.CONCURRENT_APPEND);
+      }
+      for (ConflictException.Kind kind :
+          List.of(
+              ConflictException.Kind.PROTOCOL_CHANGED,
+              ConflictException.Kind.METADATA_CHANGED,
+              ConflictException.Kind.SAME_APPLICATION,
+              ConflictException.Kind.REMOVED_TWICE,
+              ConflictException.Kind.REMOVED_WHAT_WAS_READ,
+              ConflictException.Kind.CONCURRENT_APPEND,
+              ConflictException.Kind.SAME_DOMAIN)) {
+        String deed = found.get(kind);
+        if (deed != null) {
+          throw new ConflictException(kind, version, deed);
+        }
+      }
+    }
+
+    private void note(Action action) {
+      if (action instanceof CommitInfo info) {
+        blind = info.isBlindAppend();
+      } else if (action instanceof Protocol protocol && !protocol.equals(basis.protocol())) {
+        found.put(ConflictException.Kind.PROTOCOL_CHANGED, "changed the table's protocol");
+      } else if (action instanceof Metadata metadata && !isHarmless(metadata)) {
+        found.put(
+            ConflictException.Kind.METADATA_CHANGED, "changed the table's schema or properties");
+      } else if (action instanceof AppTransaction other
+          && change.all(AppTransaction.class).stream()
+              .anyMatch(own -> own.appId().equals(other.appId()))) {
+        found.put(
+            ConflictException.Kind.SAME_APPLICATION,
+            "was written by the same application, '" + other.appId() + "'");
+      } else if (action instanceof DomainMetadata other
+          && change.all(DomainMetadata.class).stream()
+              .anyMatch(own -> own.domain().equals(other.domain()))) {
+        found.put(
+            ConflictException.Kind.SAME_DOMAIN,
+            "changed the same metadata domain, '" + other.domain() + "'");
+      } else if (action instanceof AddFile add
+          && add.dataChange()
+          && change.reads().range().test(add)) {
+        found.putIfAbsent(
+            ConflictException.Kind.CONCURRENT_APPEND,
+            "added " + paths.plain(add.path()) + " to the rows that this operation read");
+      } else if (action instanceof RemoveFile remove) {
+        noteRemoval(paths.plain(remove.path()));
+      }
+    }
+
+    private void noteRemoval(String path) {
+      if (removed.contains(path)) {
+        found.putIfAbsent(
+            ConflictException.Kind.REMOVED_TWICE,
+            "removed " + path + ", which this operation also removes");
+      } else if (change.reads().files().test(path) || added.contains(path)) {
+        found.putIfAbsent(
+            ConflictException.Kind.REMOVED_WHAT_WAS_READ,
+            "removed " + path + ", which this operation read");
+      }
+    }
+  }
+}

@@ -1,0 +1,212 @@
+package dev.tidelog.internal.commit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidelog.internal.action.Action;
+import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.action.AppTransaction;
+import dev.tidelog.internal.action.ChangeFile;
+import dev.tidelog.internal.action.CommitInfo;
+import dev.tidelog.internal.action.DomainMetadata;
+import dev.tidelog.internal.action.Metadata;
+import dev.tidelog.internal.action.Protocol;
+import dev.tidelog.internal.action.RemoveFile;
+import dev.tidelog.internal.action.TableFeature;
+import dev.tidelog.internal.action.TableProperties;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.json.JsonObject;
+import dev.tidelog.internal.json.JsonValue;
+import dev.tidelog.internal.log.CommitMark;
+import dev.tidelog.internal.log.LogErrors;
+import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.time.Timeline;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Stamps a commit. Every attempt is stamped anew, from the state that it follows and the clock. */
+final class Stamper {
+  private final TableRoot root;
+  private final Timeline timeline;
+
+  Stamper(TableRoot root, Timeline timeline) {
+    this.root = root;
+    this.timeline = timeline;
+  }
+
+  /** Returns the commit after {@code previous}, or empty if that one has left the log. */
+  Optional<Draft> draft(@Nullable LogState previous, Change change) {
+    Optional<CommitMark> mark = previous == null ? Optional.empty() : previous.mark();
+    String previousHash = mark.flatMap(seen -> seen.sha256(root)).orElse(null);
+    if (mark.isPresent() && (previousHash == null || mark.get().info(root).isEmpty())) {
+      return Optional.empty();
+    }
+    Metadata metadata = metadata(previous, change);
+    Protocol protocol = protocol(previous, change);
+    boolean stamped =
+        metadata.isEnabled(TableProperties.IN_COMMIT_TIMESTAMPS)
+            && protocol.supports(TableFeature.IN_COMMIT_TIMESTAMP);
+    long floor =
+        stamped && previous != null
+            ? Math.max(floor(previous), change.afterMillis())
+            : change.afterMillis();
+    long millis = Math.max(root.environment().clock().millis(), floor + 1);
+
+    CommitInfo info =
+        info(
+            previous,
+            change,
+            millis,
+            stamped,
+            previousHash,
+            RowIds.areAssigned(protocol, metadata));
+    List<Action> actions = new ArrayList<>(change.actions().size() + 4);
+    actions.add(info);
+    if (previous == null || !protocol.equals(previous.protocol())) {
+      actions.add(protocol);
+    }
+    boolean enables = stamped && previous != null && !previous.hasInCommitTimestamps();
+    if (enables) {
+      actions.add(
+          withEnablement(
+              metadata,
+              Long.toString(requireNonNull(previous).version() + 1),
+              Long.toString(millis)));
+    } else if (!change.all(Metadata.class).isEmpty()) {
+      Map<String, String> kept =
+          stamped && previous != null ? previous.metadata().configuration() : Map.of();
+      actions.add(
+          withEnablement(
+              metadata,
+              kept.get(TableProperties.ENABLEMENT_VERSION),
+              kept.get(TableProperties.ENABLEMENT_TIMESTAMP)));
+    }
+    addTheRest(
+        change,
+        millis,
+        RowIds.areAssigned(protocol, metadata) ? new RowIds(previous) : null,
+        actions);
+    return Optional.of(new Draft(previous, millis, info, actions));
+  }
+
+  /** Returns the metadata that holds after a change. */
+  static Metadata metadata(@Nullable LogState previous, Change change) {
+    List<Metadata> changed = change.all(Metadata.class);
+    return changed.isEmpty() ? requireNonNull(previous).metadata() : changed.get(0);
+  }
+
+  /** Returns the protocol that holds after a change. It never loses a feature. */
+  static Protocol protocol(@Nullable LogState previous, Change change) {
+    Protocol protocol = previous == null ? Protocol.BASE : previous.protocol();
+    for (Action action : change.actions()) {
+      if (action instanceof Protocol wanted) {
+        for (TableFeature feature : TableFeature.values()) {
+          protocol = wanted.supports(feature) ? protocol.with(feature) : protocol;
+        }
+      } else if (action instanceof DomainMetadata domain) {
+        protocol =
+            protocol.with(
+                domain.domain().equals(DomainMetadata.CLUSTERING)
+                    ? TableFeature.CLUSTERING
+                    : TableFeature.DOMAIN_METADATA);
+      }
+    }
+    return change.all(Metadata.class).isEmpty()
+        ? protocol
+        : protocol.upgradedFor(metadata(previous, change));
+  }
+
+  /** Returns the time that the next timestamp must exceed. */
+  private long floor(LogState previous) {
+    if (previous.hasInCommitTimestamps()) {
+      Long stamp = previous.commitInfo().inCommitTimestamp();
+      if (stamp == null) {
+        throw previous.mark().isEmpty()
+            ? LogErrors.missingCommit(root, previous.version())
+            : LogErrors.missingTimestamp(root, previous.version());
+      }
+      return stamp;
+    }
+    // Both are read afresh: this is the one commit whose time depends on mtimes.
+    long raised =
+        timeline
+            .afresh(previous)
+            .find(previous.version())
+            .map(time -> time.timestamp().toEpochMilli())
+            .orElse(Long.MIN_VALUE);
+    long mtime =
+        root.stat(LogFile.commitPath(previous.version()))
+            .map(file -> file.modified().toEpochMilli())
+            .orElse(Long.MIN_VALUE);
+    return Math.max(raised, mtime);
+  }
+
+  private static Metadata withEnablement(
+      Metadata metadata, @Nullable String version, @Nullable String millis) {
+    return metadata
+        .withProperty(TableProperties.ENABLEMENT_VERSION, version)
+        .withProperty(TableProperties.ENABLEMENT_TIMESTAMP, millis);
+  }
+
+  private CommitInfo info(
+      @Nullable LogState previous,
+      Change change,
+      long millis,
+      boolean stamped,
+      @Nullable String previousHash,
+      boolean tracksRows) {
+    Map<String, JsonValue> json = new LinkedHashMap<>();
+    if (stamped) {
+      json.put("inCommitTimestamp", JsonValue.of(millis));
+    }
+    json.put("timestamp", JsonValue.of(millis));
+    json.put("txnId", JsonValue.of(root.environment().newId().toString()));
+    json.put("operation", JsonValue.of(change.operation()));
+    json.put("operationParameters", JsonObject.ofTexts(new TreeMap<>(change.parameters())));
+    if (!change.metrics().isEmpty()) {
+      json.put("operationMetrics", JsonObject.ofTexts(new TreeMap<>(change.metrics())));
+    }
+    if (previous != null) {
+      json.put("readVersion", JsonValue.of(previous.version()));
+    }
+    json.put("isBlindAppend", JsonValue.of(change.isBlindAppend()));
+    if (tracksRows) {
+      boolean preserved = !"false".equals(change.parameters().get(Committer.ROW_IDS_PRESERVED));
+      json.put(
+          "tags",
+          JsonObject.ofTexts(Map.of("delta.rowTracking.preserved", Boolean.toString(preserved))));
+    }
+    json.put("engineInfo", JsonValue.of("Tidelog"));
+    Map<String, JsonValue> extension = new LinkedHashMap<>();
+    extension.put("formatVersion", JsonValue.of(CommitInfo.EXTENSION_FORMAT));
+    if (previousHash != null) {
+      extension.put(CommitInfo.PREVIOUS_HASH, JsonValue.of(previousHash));
+    }
+    extension.putAll(change.extension().members());
+    json.put(CommitInfo.EXTENSION, new JsonObject(extension));
+    return new CommitInfo(new JsonObject(json));
+  }
+
+  private static void addTheRest(
+      Change change, long millis, @Nullable RowIds rowIds, List<Action> actions) {
+    for (Action action : change.actions()) {
+      if (action instanceof AddFile add) {
+        actions.add(rowIds == null ? add : rowIds.assign(add));
+      } else if (action instanceof RemoveFile remove) {
+        actions.add(remove.withDeletionTimestamp(millis));
+      } else if (action instanceof AppTransaction transaction) {
+        actions.add(new AppTransaction(transaction.appId(), transaction.version(), millis));
+      } else if (action instanceof ChangeFile || action instanceof DomainMetadata) {
+        actions.add(action);
+      }
+    }
+    if (rowIds != null) {
+      rowIds.newHighWaterMark().ifPresent(actions::add);
+    }
+  }
+}

@@ -1,0 +1,91 @@
+package dev.tidelog.internal.log;
+
+import dev.tidelog.internal.action.Action;
+import dev.tidelog.internal.action.ActionParser;
+import dev.tidelog.internal.action.CommitInfo;
+import dev.tidelog.internal.io.Sha256;
+import dev.tidelog.internal.io.TableRoot;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The start of a commit file as it was seen. One small read then shows whether the version is still
+ * that commit, or was cleaned up, edited, or belongs to a table made anew.
+ */
+public final class CommitMark {
+  private static final int LENGTH = 4096;
+
+  private final long version;
+  private final byte[] start;
+  private volatile @Nullable String sha256;
+  private volatile @Nullable CommitInfo info;
+
+  private CommitMark(long version, byte[] start) {
+    this.version = version;
+    this.start = start.length > LENGTH ? Arrays.copyOf(start, LENGTH) : start;
+  }
+
+  public static Optional<CommitMark> read(TableRoot root, long version) {
+    return root.readStart(LogFile.commitPath(version), LENGTH)
+        .map(start -> new CommitMark(version, start));
+  }
+
+  static CommitMark of(long version, ActionLines commit) {
+    return new CommitMark(version, commit.start());
+  }
+
+  /** Returns the mark of a commit that this process wrote. */
+  public static CommitMark written(long version, byte[] commit, CommitInfo info) {
+    CommitMark mark = new CommitMark(version, commit);
+    mark.sha256 = Sha256.of(commit);
+    mark.info = info;
+    return mark;
+  }
+
+  public long version() {
+    return version;
+  }
+
+  /** Reads the version again, and tells whether it still starts with the same bytes. */
+  public boolean stillHolds(TableRoot root) {
+    return read(root, version).filter(this::matches).isPresent();
+  }
+
+  public boolean matches(CommitMark other) {
+    return Arrays.equals(start, other.start);
+  }
+
+  /** Returns the whole file's hash, or empty if it has to be read for that and is gone. */
+  public Optional<String> sha256(TableRoot root) {
+    if (sha256 == null) {
+      sha256 =
+          start.length < LENGTH
+              ? Sha256.of(start)
+              : root.sha256(LogFile.commitPath(version)).orElse(null);
+    }
+    return Optional.ofNullable(sha256);
+  }
+
+  /** Returns the provenance, or empty if the file has to be read for that and is gone. */
+  public Optional<CommitInfo> info(TableRoot root) {
+    if (info == null) {
+      info = firstLine().or(() -> CommitFiles.search(root, version)).orElse(null);
+    }
+    return Optional.ofNullable(info);
+  }
+
+  private Optional<CommitInfo> firstLine() {
+    try {
+      List<Action> line =
+          ActionParser.parse(start, 0, ActionLines.lineEnd(start, 0, start.length), null);
+      return !line.isEmpty() && line.get(0) instanceof CommitInfo first
+          ? Optional.of(first)
+          : Optional.empty();
+    } catch (IOException longerThanTheMarkOrTorn) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,167 @@
+package dev.tidelog.internal.log;
+
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.action.Action;
+import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.action.AppTransaction;
+import dev.tidelog.internal.action.ColumnMapping;
+import dev.tidelog.internal.action.CommitInfo;
+import dev.tidelog.internal.action.DomainMetadata;
+import dev.tidelog.internal.action.FileAction;
+import dev.tidelog.internal.action.FileProjection;
+import dev.tidelog.internal.action.Metadata;
+import dev.tidelog.internal.action.Protocol;
+import dev.tidelog.internal.action.TableFeature;
+import dev.tidelog.internal.action.TableProperties;
+import dev.tidelog.internal.io.Iterators;
+import dev.tidelog.internal.io.TableRoot;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table at one version. The few table actions are held; the file actions are streamed from the
+ * log whenever they are asked for, so a state costs the same for a table of any size.
+ */
+public final class LogState {
+  private final TableRoot root;
+  private final LogSegment segment;
+  private final TableActions actions;
+  private final Protocol protocol;
+  private final Metadata metadata;
+  private final @Nullable CommitMark mark;
+
+  LogState(TableRoot root, LogSegment segment, TableActions actions, @Nullable CommitMark mark) {
+    this.root = root;
+    this.segment = segment;
+    this.actions = actions;
+    this.mark = mark;
+    Protocol foundProtocol = actions.protocol();
+    Metadata foundMetadata = actions.metadata();
+    if (foundProtocol == null || foundMetadata == null) {
+      throw LogErrors.incomplete(
+          root, segment.version(), foundProtocol == null ? "protocol" : "metaData");
+    }
+    this.protocol = foundProtocol;
+    this.metadata = foundMetadata;
+  }
+
+  /** Returns the state that a table's first commit makes. */
+  public static LogState first(TableRoot root, List<Action> commit, CommitMark mark) {
+    return new LogState(
+        root,
+        new LogSegment(null, 0, List.of(), 0, any -> true),
+        TableActions.NONE.after(commit),
+        mark);
+  }
+
+  /** Returns the state that the next commit makes of this one. */
+  public LogState next(List<Action> commit, CommitMark nextMark) {
+    return new LogState(root, segment.upTo(version() + 1), actions.after(commit), nextMark);
+  }
+
+  /** Returns this state, to be replayed from a checkpoint at or before it if that is newer. */
+  public LogState from(Checkpoint checkpoint) {
+    if (checkpoint.version() > version() || checkpoint.version() <= segment.base()) {
+      return this;
+    }
+    return new LogState(
+        root,
+        new LogSegment(checkpoint, version(), List.of(), version(), segment.usable()),
+        actions,
+        mark);
+  }
+
+  public TableRoot root() {
+    return root;
+  }
+
+  public long version() {
+    return segment.version();
+  }
+
+  public Protocol protocol() {
+    return protocol;
+  }
+
+  public Metadata metadata() {
+    return metadata;
+  }
+
+  public ColumnMapping columnMapping() {
+    return ColumnMapping.of(protocol, metadata);
+  }
+
+  /** Returns the newest transaction of each application, by its id. */
+  public Map<String, AppTransaction> transactions() {
+    return actions.transactions();
+  }
+
+  /** Returns the domains that are not removed, by name. */
+  public Map<String, DomainMetadata> domains() {
+    return actions.domains();
+  }
+
+  /** Returns this version's commit as it was seen, or empty if only a checkpoint is left of it. */
+  public Optional<CommitMark> mark() {
+    return Optional.ofNullable(mark);
+  }
+
+  /** Tells, by one small request, whether the log still has this version as it was seen. */
+  public boolean stillHolds() {
+    Checkpoint checkpoint = segment.checkpoint();
+    if (mark != null) {
+      return mark.stillHolds(root);
+    }
+    return checkpoint != null && root.stat(checkpoint.path()).isPresent();
+  }
+
+  /** Returns this version's provenance, or {@link CommitInfo#NONE}. */
+  public CommitInfo commitInfo() {
+    return mark().flatMap(seen -> seen.info(root)).orElse(CommitInfo.NONE);
+  }
+
+  /** Tells whether commits must carry an in-commit timestamp. */
+  public boolean hasInCommitTimestamps() {
+    return metadata.isEnabled(TableProperties.IN_COMMIT_TIMESTAMPS)
+        && protocol.supports(TableFeature.IN_COMMIT_TIMESTAMP);
+  }
+
+  /** Returns this state, or fails with {@code UNSUPPORTED_FEATURE}. */
+  public LogState requireReadable() {
+    protocol.requireReadable(root.toString());
+    if (!metadata.formatProvider().equalsIgnoreCase("parquet")) {
+      throw new TidelogException(
+          ErrorCode.UNSUPPORTED_FEATURE,
+          "The data files of "
+              + root
+              + " have the format '"
+              + metadata.formatProvider()
+              + "', and Tidelog reads only Parquet. Use an engine that supports it.");
+    }
+    return this;
+  }
+
+  /** Streams the live files, newest first, with their statistics. Close the stream. */
+  public Stream<AddFile> files() {
+    return files(FileProjection.FILES);
+  }
+
+  /** Streams the live files that a projection keeps. Close the stream. */
+  public Stream<AddFile> files(FileProjection projection) {
+    return fileActions(projection).filter(AddFile.class::isInstance).map(AddFile.class::cast);
+  }
+
+  /** Streams the newest action for each logical file, tombstones too if asked. Close the stream. */
+  public Stream<FileAction> fileActions(FileProjection projection) {
+    FileReplay replay = new FileReplay(this, projection, FileReplay.Reuse.NEVER);
+    return Iterators.stream(replay).flatMap(List::stream).onClose(replay::close);
+  }
+
+  LogSegment segment() {
+    return segment;
+  }
+}

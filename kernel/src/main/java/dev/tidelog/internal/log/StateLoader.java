@@ -1,0 +1,228 @@
+package dev.tidelog.internal.log;
+
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.history.VersionRange;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.io.Warnings;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** Rebuilds a version from the log, falling back past damaged checkpoints and compactions. */
+public final class StateLoader {
+  /** How far before an old version its checkpoint is looked for, before the whole log is listed. */
+  private static final long LOOK_BACK = 1000;
+
+  private final TableRoot root;
+  private final Predicate<Checkpoint> usable;
+
+  public StateLoader(TableRoot root) {
+    this(root, any -> true);
+  }
+
+  /** Returns a loader that trusts only some checkpoints, as checking and repairing them needs. */
+  public StateLoader(TableRoot root, Predicate<Checkpoint> usable) {
+    this.root = root;
+    this.usable = usable;
+  }
+
+  public LogState latest() {
+    try {
+      return newest();
+    } catch (TidelogException e) {
+      if (!LogErrors.isDamage(e) && e.code() != ErrorCode.VERSION_UNAVAILABLE) {
+        throw e;
+      }
+      // A listing is not atomic: beside writers or a cleanup it can show a gap that never was.
+      return newest();
+    }
+  }
+
+  private LogState newest() {
+    long from = CheckpointHint.read(root).orElse(0);
+    LogListing listing = LogListing.of(root, from, Long.MAX_VALUE);
+    if (from > 0 && listing.checkpoints().isEmpty()) {
+      Warnings.warn(
+          root.describe(CheckpointHint.PATH)
+              + " points at no checkpoint, so the whole log is listed.");
+      from = 0;
+      listing = LogListing.whole(root);
+    }
+    if (listing.latestVersion() < 0) {
+      throw LogErrors.notATable(root);
+    }
+    return load(listing, from, listing.latestVersion(), usable);
+  }
+
+  public LogState at(long version) {
+    long from = Math.max(0, version - LOOK_BACK);
+    LogListing listing = LogListing.of(root, from, version);
+    if (version < 0 || listing.latestVersion() < version) {
+      throw absent(version, version);
+    }
+    return load(listing, from, version, usable);
+  }
+
+  /** Rebuilds a version from a listing of the whole log. */
+  public LogState at(long version, LogListing whole) {
+    return load(whole, 0, version, usable);
+  }
+
+  Optional<LogState> newestSound() {
+    LogListing whole = LogListing.whole(root);
+    Optional<LogState> sound = Optional.empty();
+    for (int i = whole.checkpoints().size() - 1; i >= -1 && sound.isEmpty(); i--) {
+      sound = ifSound(i < 0 ? 0 : whole.checkpoints().get(i).version(), whole);
+    }
+    long broken = whole.latestVersion() + 1;
+    while (sound.isPresent() && broken - sound.get().version() > 1) {
+      long middle = (sound.get().version() + broken) >>> 1;
+      Optional<LogState> state = ifSound(middle, whole);
+      broken = state.isPresent() ? broken : middle;
+      sound = state.isPresent() ? state : sound;
+    }
+    return sound;
+  }
+
+  private Optional<LogState> ifSound(long version, LogListing whole) {
+    try {
+      return Optional.of(at(version, whole));
+    } catch (TidelogException e) {
+      if (!LogErrors.isDamage(e) && e.code() != ErrorCode.VERSION_UNAVAILABLE) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  /** Returns the hinted classic checkpoint's state, if it reads, without any listing. */
+  Optional<LogState> hinted() {
+    OptionalLong version = CheckpointHint.read(root);
+    try {
+      return version.isEmpty()
+          ? Optional.empty()
+          : CheckpointHint.classic(root, version.getAsLong())
+              .map(
+                  found ->
+                      new LogSegment(found, found.version(), List.of(), found.version(), usable))
+              .map(segment -> replay(segment, checkpointActions(segment)));
+    } catch (TidelogException e) {
+      if (!LogErrors.isDamage(e)) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  private LogState load(
+      LogListing listing, long from, long version, Predicate<Checkpoint> candidates) {
+    LogSegment segment = LogSegment.choose(listing, version, candidates);
+    if (segment.checkpoint() == null && from > 0) {
+      return load(LogListing.of(root, 0, version), 0, version, candidates);
+    }
+    requireCommits(listing, segment);
+    for (long incomplete : listing.incompleteCheckpoints()) {
+      if (incomplete > segment.base() && incomplete <= version) {
+        Warnings.warn(
+            "The checkpoint of "
+                + root
+                + " at version "
+                + incomplete
+                + " lacks a part, so it is not used.");
+      }
+    }
+    TableActions base;
+    try {
+      base = checkpointActions(segment);
+    } catch (TidelogException damage) {
+      if (!LogErrors.isDamage(damage)) {
+        throw damage;
+      }
+      return loadWithout(damage, () -> load(listing, from, version, segment.others()));
+    }
+    try {
+      return replay(segment, base);
+    } catch (TidelogException damage) {
+      if (!LogErrors.isDamage(damage) || segment.compactions().isEmpty()) {
+        throw damage;
+      }
+      return loadWithout(damage, () -> replay(segment.withoutCompactions(), base));
+    }
+  }
+
+  /** Takes another way round a damaged file. If there is none, that file is the one to name. */
+  private static LogState loadWithout(TidelogException damage, Supplier<LogState> otherWay) {
+    LogState state;
+    try {
+      state = otherWay.get();
+    } catch (TidelogException e) {
+      if (!LogErrors.isDamage(e) && e.code() != ErrorCode.VERSION_UNAVAILABLE) {
+        throw e;
+      }
+      throw e.getMessage().equals(damage.getMessage())
+          ? e
+          : new TidelogException(
+              ErrorCode.CORRUPT_LOG,
+              damage.getMessage() + " Older files cannot stand in: " + e.getMessage(),
+              damage);
+    }
+    Warnings.warn("Older log files are read instead of a damaged one. " + damage.getMessage());
+    return state;
+  }
+
+  private void requireCommits(LogListing listing, LogSegment segment) {
+    for (long version = segment.base() + 1; version <= segment.version(); version++) {
+      if (!listing.commits().containsKey(version)
+          && root.stat(LogFile.commitPath(version)).isEmpty()) {
+        throw absent(segment.version(), version);
+      }
+    }
+  }
+
+  /** Tells a version that was cleaned up, never copied or never made from one lost in a gap. */
+  private TidelogException absent(long wanted, long missing) {
+    LogListing whole = LogListing.whole(root);
+    List<VersionRange> available = whole.rebuildable();
+    if (whole.latestVersion() < 0) {
+      return LogErrors.notATable(root);
+    }
+    boolean expected =
+        !available.isEmpty()
+            && (wanted < available.get(0).first()
+                || wanted > whole.latestVersion()
+                || ReplicaManifest.isHole(root, missing));
+    return expected
+        ? LogErrors.unavailable(root, wanted, available)
+        : LogErrors.missingCommit(root, missing);
+  }
+
+  private TableActions checkpointActions(LogSegment segment) {
+    Checkpoint checkpoint = segment.checkpoint();
+    if (checkpoint == null) {
+      return TableActions.NONE;
+    }
+    try (CheckpointReader reader = new CheckpointReader(root, checkpoint)) {
+      return TableActions.NONE.after(reader.tableActions());
+    }
+  }
+
+  private LogState replay(LogSegment segment, TableActions base) {
+    // Taken first: should the table be replaced meanwhile, the mark no longer holds.
+    CommitMark mark = CommitMark.read(root, segment.version()).orElse(null);
+    TableActions actions = base;
+    try (JsonBlocks blocks =
+        new JsonBlocks(
+            root,
+            segment.oldestFirst(),
+            JsonBlocks.Order.FORWARD,
+            ActionLines.Decoder.TABLE_ACTIONS)) {
+      while (blocks.hasNext()) {
+        actions = actions.after(blocks.next().actions());
+      }
+    }
+    return new LogState(root, segment, actions, mark);
+  }
+}

@@ -1,0 +1,261 @@
+package dev.tidelog.internal.log;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.history.VersionRange;
+import dev.tidelog.internal.io.TableRoot;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A handle's view of one table's log. It remembers the newest state that it has seen, and moves on
+ * from there by reading the next commits, without a listing.
+ */
+public final class TableLog {
+  /** Past this many new commits, a listing and a checkpoint are the shorter way. */
+  private static final int MAX_STEPS = 200;
+
+  /** How sure the handle is that no commit lies beyond a gap after its head. */
+  private enum Basis {
+    PROBED,
+    LISTED
+  }
+
+  private record Head(LogState state, Basis basis, Instant confirmed) {}
+
+  private final TableRoot root;
+  private final AtomicReference<@Nullable Head> head = new AtomicReference<>();
+  private final AtomicReference<@Nullable String> tableId = new AtomicReference<>();
+  private final AtomicLong rewrites = new AtomicLong();
+  private volatile long earliest;
+
+  public TableLog(TableRoot root) {
+    this.root = root;
+  }
+
+  public TableRoot root() {
+    return root;
+  }
+
+  /** Tells whether there is a table, sound or not. */
+  public boolean exists() {
+    long hinted = CheckpointHint.read(root).orElse(0);
+    return root.stat(LogFile.commitPath(hinted)).isPresent()
+        || LogListing.until(root, 0, (listing, file) -> listing.latestVersion() >= 0)
+                .latestVersion()
+            >= 0;
+  }
+
+  /** Returns the table's latest state. The caller checks the protocol. */
+  public LogState latest() {
+    Head known = head.get();
+    return refresh(known == null || known.basis() == Basis.PROBED ? null : known);
+  }
+
+  /**
+   * Returns a state that is the latest unless a gap follows it. Where a listing costs the whole
+   * folder this is far cheaper than {@link #latest}, and is enough for questions about the past.
+   */
+  public LogState latestBeforeAnyGap() {
+    Head known = head.get();
+    if (known == null && !root.store().listsFromName()) {
+      known =
+          new StateLoader(root)
+              .hinted()
+              .map(state -> new Head(state, Basis.PROBED, Instant.MIN))
+              .orElse(null);
+    }
+    return refresh(known);
+  }
+
+  /** Returns the newest state that this handle has seen, and asks the store only if it has none. */
+  public LogState lastSeen() {
+    Head known = head.get();
+    return known == null || known.basis() == Basis.PROBED ? latest() : known.state();
+  }
+
+  /** Returns a state that was the latest at most {@code age} ago. */
+  public LogState latestWithin(Duration age) {
+    Head known = head.get();
+    if (known == null || known.basis() == Basis.PROBED) {
+      return latest();
+    }
+    Duration since = Duration.between(known.confirmed(), now());
+    return since.isNegative() || since.compareTo(age) >= 0 ? latest() : known.state();
+  }
+
+  /** Returns the state at a version. The caller checks the protocol. */
+  public LogState at(long version) {
+    Head known = head.get();
+    if (known != null && known.state().version() == version && known.state().stillHolds()) {
+      return known.state();
+    }
+    LogState state = new StateLoader(root).at(version);
+    if (known == null) {
+      tableId.compareAndSet(null, state.metadata().id());
+    }
+    if (!state.metadata().id().equals(tableId.get())) {
+      // Old engines gave a table a new id when they replaced it, so only the head can tell.
+      latest();
+    }
+    return state;
+  }
+
+  /** Returns the newest state before the damage that keeps the latest one from being rebuilt. */
+  public Optional<LogState> newestSound() {
+    return new StateLoader(root).newestSound();
+  }
+
+  /** Returns the oldest version that the log can rebuild, going by the names of its files. */
+  public long earliestVersion() {
+    long known = earliest;
+    if (root.stat(LogFile.commitPath(known)).isPresent() && (known == 0 || isStillFirst(known))) {
+      return known;
+    }
+    LogListing start =
+        LogListing.until(
+            root,
+            0,
+            (listing, file) ->
+                firstContinued(listing).filter(first -> file.version() > first).isPresent());
+    List<VersionRange> ranges = start.rebuildable();
+    if (ranges.isEmpty()) {
+      throw start.latestVersion() < 0
+          ? LogErrors.notATable(root)
+          : LogErrors.missingCommit(root, 0);
+    }
+    earliest = firstContinued(start).orElse(ranges.get(ranges.size() - 1).first());
+    return earliest;
+  }
+
+  /** Cleanup deletes a version's checkpoint before its commit. Other names need a listing. */
+  private boolean isStillFirst(long version) {
+    return root.stat(LogFile.checkpointPath(version)).isPresent();
+  }
+
+  /** Finds the first start that a commit backs. A slow writer can leave a lone old checkpoint. */
+  private static Optional<Long> firstContinued(LogListing listing) {
+    if (listing.commits().containsKey(0L)) {
+      return Optional.of(0L);
+    }
+    return listing.checkpoints().stream()
+        .map(Checkpoint::version)
+        .filter(
+            version ->
+                listing.commits().containsKey(version)
+                    || listing.commits().containsKey(version + 1))
+        .findFirst();
+  }
+
+  /** Tells whether a listing has shown that no commit lies beyond a gap after the head. */
+  public boolean isListed() {
+    Head known = head.get();
+    return known != null && known.basis() == Basis.LISTED;
+  }
+
+  /** Counts the times that the log was found changed behind this handle, which voids its caches. */
+  public long rewrites() {
+    return rewrites.get();
+  }
+
+  /** Records a state that this handle committed, and that was the latest at {@code confirmed}. */
+  public void committed(LogState state, Instant confirmed) {
+    tableId.compareAndSet(null, state.metadata().id());
+    offer(new Head(state, Basis.LISTED, confirmed));
+  }
+
+  /** Lets later replays start from a checkpoint that this handle wrote. */
+  public void checkpointed(Checkpoint checkpoint) {
+    head.updateAndGet(
+        known ->
+            known == null
+                ? null
+                : new Head(known.state().from(checkpoint), known.basis(), known.confirmed()));
+  }
+
+  /** Drops what the handle remembers, except which table it is for. */
+  public void forget() {
+    head.set(null);
+    earliest = 0;
+    rewrites.incrementAndGet();
+  }
+
+  private LogState refresh(@Nullable Head known) {
+    Instant asked = now();
+    if (known != null) {
+      Optional<LogState> stepped = step(known.state());
+      // Checked last. Cleanup deletes oldest first, so nothing that the steps missed was deleted.
+      boolean holds = known.state().stillHolds();
+      if (holds && stepped.isPresent()) {
+        tableId.set(stepped.get().metadata().id());
+        return offer(new Head(stepped.get(), known.basis(), asked));
+      }
+      if (!holds) {
+        forget();
+      }
+    }
+    LogState state = new StateLoader(root).latest();
+    String id = tableId.updateAndGet(old -> old == null ? state.metadata().id() : old);
+    if (!state.metadata().id().equals(id) && (known == null || !known.state().stillHolds())) {
+      throw LogErrors.replaced(root);
+    }
+    tableId.set(state.metadata().id());
+    return offer(new Head(state, Basis.LISTED, asked));
+  }
+
+  /**
+   * Applies the commits after a state. It gives up on many, and on one that a checkpoint may cover.
+   */
+  private Optional<LogState> step(LogState from) {
+    LogState state = from;
+    for (int steps = 0; steps < MAX_STEPS; steps++) {
+      long next = state.version() + 1;
+      Optional<ActionLines> commit = ActionLines.open(root, LogFile.commitPath(next));
+      if (commit.isEmpty()) {
+        return Optional.of(state);
+      }
+      try {
+        state =
+            state.next(
+                commit.get().stream(ActionLines.Decoder.TABLE_ACTIONS).toList(),
+                CommitMark.of(next, commit.get()));
+      } catch (TidelogException e) {
+        if (!LogErrors.isDamage(e)) {
+          throw e;
+        }
+        break;
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Keeps the newer of two heads, and of equals the one with the newer checkpoint. */
+  private LogState offer(Head offered) {
+    head.updateAndGet(
+        known -> {
+          if (known == null) {
+            return offered;
+          }
+          if (known.state().version() > offered.state().version()) {
+            return known;
+          }
+          Checkpoint base = known.state().segment().checkpoint();
+          boolean keepsBase = base != null && offered.state().segment().usable().test(base);
+          return keepsBase
+              ? new Head(
+                  offered.state().from(requireNonNull(base)), offered.basis(), offered.confirmed())
+              : offered;
+        });
+    return offered.state();
+  }
+
+  private Instant now() {
+    return root.environment().clock().instant();
+  }
+}

@@ -1,0 +1,116 @@
+package dev.tidelog.internal.time;
+
+import dev.tidelog.history.CommitTime;
+import dev.tidelog.history.TimestampSource;
+import dev.tidelog.history.VersionRange;
+import dev.tidelog.internal.action.CommitInfo;
+import dev.tidelog.internal.log.CommitFiles;
+import dev.tidelog.internal.log.LogErrors;
+import dev.tidelog.internal.log.LogListing;
+import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.log.ReplicaManifest;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The time of each version up to one head, whose properties say where the times come from. */
+public final class CommitTimes {
+  private static final int MAX_CACHED = 1 << 16;
+
+  /** What stays true while a table only grows. */
+  static final class Cache {
+    private final Map<Long, Long> stamps = new ConcurrentHashMap<>();
+    private volatile @Nullable EarlyTimes early;
+  }
+
+  private final LogState head;
+  private final Era era;
+  private final Cache cache;
+
+  CommitTimes(LogState head, Era era, Cache cache) {
+    this.head = head;
+    this.era = era;
+    this.cache = cache;
+  }
+
+  public LogState head() {
+    return head;
+  }
+
+  public Era era() {
+    return era;
+  }
+
+  /** Returns a version's time, or fails: {@code VERSION_UNAVAILABLE} if its commit is gone. */
+  public CommitTime of(long version) {
+    return find(version)
+        .orElseThrow(
+            () -> {
+              List<VersionRange> available = LogListing.whole(head.root()).rebuildable();
+              boolean expected =
+                  !available.isEmpty()
+                      && (version < available.get(0).first()
+                          || version > head.version()
+                          || ReplicaManifest.isHole(head.root(), version));
+              return expected
+                  ? LogErrors.unavailable(head.root(), version, available)
+                  : LogErrors.missingCommit(head.root(), version);
+            });
+  }
+
+  /**
+   * Returns a version's time, or empty if it went with its commit. A commit that should carry its
+   * time and does not fails with {@code CORRUPT_LOG}.
+   */
+  public Optional<CommitTime> find(long version) {
+    if (version < 0 || version > head.version()) {
+      return Optional.empty();
+    }
+    if (version < era.firstVersion()) {
+      return early().find(version);
+    }
+    Long cached = cache.stamps.get(version);
+    if (cached != null) {
+      return Optional.of(inCommit(version, cached));
+    }
+    Optional<CommitInfo> info =
+        version == head.version()
+            ? head.mark().flatMap(mark -> mark.info(head.root()))
+            : CommitFiles.info(head.root(), version);
+    Optional<CommitTime> time = info.flatMap(found -> find(version, found));
+    if (cache.stamps.size() >= MAX_CACHED) {
+      cache.stamps.clear();
+    }
+    time.ifPresent(found -> cache.stamps.put(version, found.timestamp().toEpochMilli()));
+    return time;
+  }
+
+  /** Does the same for a caller that has the commit's provenance at hand. */
+  public Optional<CommitTime> find(long version, CommitInfo info) {
+    if (version < era.firstVersion()) {
+      return early().find(version);
+    }
+    Long stamp = info.inCommitTimestamp();
+    if (stamp == null) {
+      throw LogErrors.missingTimestamp(head.root(), version);
+    }
+    return Optional.of(inCommit(version, stamp));
+  }
+
+  private static CommitTime inCommit(long version, long millis) {
+    return new CommitTime(version, Instant.ofEpochMilli(millis), TimestampSource.IN_COMMIT);
+  }
+
+  private EarlyTimes early() {
+    long last = Math.min(head.version(), era.firstVersion() - 1);
+    EarlyTimes early = cache.early;
+    if (early == null || early.last() < last) {
+      early = new EarlyTimes(head, last, early);
+      cache.early = early;
+    }
+    return early;
+  }
+}

@@ -1,0 +1,202 @@
+package dev.tidelog.internal.time;
+
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.history.CommitTime;
+import dev.tidelog.history.TimestampSource;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.LogErrors;
+import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.LogListing;
+import dev.tidelog.internal.log.ReplicaManifest;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.LongUnaryOperator;
+
+/** One search for the version at a time, by bisection over version numbers. */
+final class TimeSearch {
+  private final CommitTimes times;
+  private final TableRoot root;
+  private final long earliest;
+  private final long latest;
+  private final Instant asked;
+
+  TimeSearch(CommitTimes times, long earliest, Instant asked) {
+    this.times = times;
+    this.root = times.head().root();
+    this.earliest = earliest;
+    this.latest = times.head().version();
+    this.asked = asked;
+  }
+
+  /** Returns the version that held at the time, which is the latest for any later time. */
+  CommitTime atOrBefore() {
+    long millis = floorMillis();
+    long version = newestAtOrBefore(millis);
+    if (version < earliest) {
+      throw beforeEarliest();
+    }
+    CommitTime found = times.find(version).orElseThrow(this::beforeEarliest);
+    if (version < latest
+        && found.timestamp().toEpochMilli() < millis
+        && times.find(version + 1).isEmpty()) {
+      throw insideGap(version + 1);
+    }
+    return requirePresent(found);
+  }
+
+  /** Returns the first version at or after the time, or empty if there is none yet. */
+  Optional<CommitTime> atOrAfter() {
+    long before =
+        asked.truncatedTo(ChronoUnit.MILLIS).equals(asked) ? floorMillis() - 1 : floorMillis();
+    long version = Math.max(earliest, newestAtOrBefore(before) + 1);
+    if (version > latest) {
+      return Optional.empty();
+    }
+    CommitTime found =
+        times
+            .find(version)
+            .orElseThrow(() -> version == earliest ? beforeEarliest() : insideGap(version));
+    // The true answer may be a version that is gone, unless its predecessor shows otherwise.
+    if (version == earliest
+        && version > 0
+        && found.timestamp().toEpochMilli() > before + 1
+        && times
+            .find(version - 1)
+            .filter(previous -> previous.timestamp().toEpochMilli() <= before)
+            .isEmpty()) {
+      throw beforeEarliest();
+    }
+    return Optional.of(requirePresent(found));
+  }
+
+  /** Tells whether the time, cut to milliseconds, is after the latest commit. */
+  boolean isAfter(CommitTime commit) {
+    return floorMillis() > commit.timestamp().toEpochMilli();
+  }
+
+  private long floorMillis() {
+    long limit = Long.MAX_VALUE / 2000;
+    return Math.abs(asked.getEpochSecond()) > limit
+        ? Long.signum(asked.getEpochSecond()) * limit * 1000
+        : asked.toEpochMilli();
+  }
+
+  /** Searches one side of the enablement, so that an mtime never competes with a timestamp. */
+  private long newestAtOrBefore(long millis) {
+    Era era = times.era();
+    long first = earliest;
+    long last = latest;
+    if (era.firstVersion() > earliest && era.firstVersion() <= latest) {
+      first = millis >= era.firstMillis() ? era.firstVersion() : first;
+      last = millis >= era.firstMillis() ? last : era.firstVersion() - 1;
+    }
+    long base = first;
+    OptionalLong index = bisect(last - first + 1, i -> base + i, millis);
+    if (index.isPresent()) {
+      return first + index.getAsLong();
+    }
+    // A probe met a missing commit, so only a listing can say which ones there are.
+    List<Long> present = List.copyOf(LogListing.of(root, first, last).commits().keySet());
+    int found =
+        (int)
+            bisect(present.size(), i -> present.get((int) i), millis)
+                .orElseThrow(this::beforeEarliest);
+    return found < 0 ? first - 1 : present.get(found);
+  }
+
+  /**
+   * Returns the last index whose time is at most {@code millis}, -1, or empty at a missing commit.
+   */
+  private OptionalLong bisect(long count, LongUnaryOperator versionAt, long millis) {
+    long low = -1;
+    long high = count;
+    while (high - low > 1) {
+      long middle = (low + high) >> 1;
+      Optional<CommitTime> time = times.find(versionAt.applyAsLong(middle));
+      if (time.isEmpty()) {
+        return OptionalLong.empty();
+      } else if (time.get().timestamp().toEpochMilli() <= millis) {
+        low = middle;
+      } else {
+        high = middle;
+      }
+    }
+    return OptionalLong.of(low);
+  }
+
+  private CommitTime requirePresent(CommitTime found) {
+    if (found.timestampSource() == TimestampSource.SEALED
+        && found.version() > earliest
+        && root.stat(LogFile.commitPath(found.version())).isEmpty()) {
+      throw insideGap(found.version());
+    }
+    return found;
+  }
+
+  private TidelogException insideGap(long missing) {
+    if (!ReplicaManifest.isHole(root, missing)) {
+      return LogErrors.missingCommit(root, missing);
+    }
+    return new TidelogException(
+        ErrorCode.VERSION_UNAVAILABLE,
+        "The time "
+            + asked
+            + " falls in a hole in the history of "
+            + root
+            + ": its source had cleaned up version "
+            + missing
+            + " before it was copied. Choose a time within versions "
+            + LogListing.whole(root).rebuildable()
+            + ".");
+  }
+
+  private TidelogException beforeEarliest() {
+    return new TidelogException(
+        ErrorCode.TIME_BEFORE_EARLIEST,
+        "The time "
+            + asked
+            + " is before the earliest version of "
+            + root
+            + " that can be found by time. Choose a time "
+            + validRange()
+            + ".");
+  }
+
+  TidelogException afterLatest() {
+    return new TidelogException(
+        ErrorCode.TIME_AFTER_LATEST,
+        "The time "
+            + asked
+            + " is after the latest commit of "
+            + root
+            + ", so its answer could still change. Choose a time "
+            + validRange()
+            + ", or accept the latest version (--or-latest).");
+  }
+
+  private String validRange() {
+    Era era = times.era();
+    CommitTime last = times.of(latest);
+    CommitTime first = times.find(earliest).or(() -> times.find(earliest + 1)).orElse(last);
+    String note = "";
+    if (first.version() < era.firstVersion()
+        && first.timestamp().toEpochMilli() >= era.firstMillis()) {
+      first = times.of(era.firstVersion());
+      note = "; earlier versions have lost their times to a copy, and can be read by version";
+    }
+    return "from "
+        + first.timestamp()
+        + " (version "
+        + first.version()
+        + ") to "
+        + last.timestamp()
+        + " (version "
+        + latest
+        + ")"
+        + note;
+  }
+}

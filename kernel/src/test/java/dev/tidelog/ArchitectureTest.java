@@ -1,0 +1,88 @@
+package dev.tidelog;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMember;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.contains("/test/"))
+          .importPackages("dev.tidelog");
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("dev.(**)").should().beFreeOfCycles().check(CLASSES);
+  }
+
+  @Test
+  void theKernelLoadsNeitherHadoopNorAnObjectMapper() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.tidelog.storage..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.hadoop..", "com.fasterxml.jackson.databind..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void nothingReadsTheAmbientClockOrZone() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.tidelog.storage..")
+        .should()
+        .callMethod(System.class, "currentTimeMillis")
+        .orShould()
+        .callMethod(Instant.class, "now")
+        .orShould()
+        .callMethod(ZoneId.class, "systemDefault")
+        .orShould()
+        .callMethod(UUID.class, "randomUUID")
+        .check(CLASSES);
+  }
+
+  @Test
+  void theApiShowsOnlyItsOwnAndTheJdksTypes() {
+    List<String> leaks = new ArrayList<>();
+    for (JavaClass type : CLASSES) {
+      if (isApi(type) && !type.getSimpleName().equals("HadoopStores")) {
+        for (JavaMember member : type.getMembers()) {
+          if (member.getModifiers().contains(JavaModifier.PUBLIC)
+              || member.getModifiers().contains(JavaModifier.PROTECTED)) {
+            member.getAllInvolvedRawTypes().stream()
+                .map(JavaClass::getBaseComponentType)
+                .filter(
+                    shown ->
+                        !shown.isPrimitive()
+                            && !shown.getName().startsWith("java.")
+                            && !isApi(shown))
+                .forEach(shown -> leaks.add(member.getFullName() + " shows " + shown.getName()));
+          }
+        }
+      }
+    }
+    assertThat(leaks).isEmpty();
+  }
+
+  private static boolean isApi(JavaClass type) {
+    return type.getName().startsWith("dev.tidelog.")
+        && !type.getName().contains(".internal.")
+        && type.getModifiers().contains(JavaModifier.PUBLIC)
+        && type.getEnclosingClass().map(ArchitectureTest::isApi).orElse(true);
+  }
+}
