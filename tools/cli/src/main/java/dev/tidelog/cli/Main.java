@@ -6,8 +6,10 @@ import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Terminal;
 import dev.tidelog.cli.frame.WarningLog;
 import dev.tidelog.cli.housekeeping.HousekeepingCommands;
+import dev.tidelog.cli.reading.ReadingCommands;
 import dev.tidelog.cli.recovery.RecoveryCommands;
 import dev.tidelog.cli.retention.RetentionCommands;
+import dev.tidelog.cli.writing.WritingCommands;
 import java.util.List;
 
 /** The {@code tidelog} command. */
@@ -27,7 +29,12 @@ public final class Main {
   /** Runs a command inside this process. */
   public static Exit run(List<String> arguments, Terminal terminal) {
     List<CommandGroup> groups =
-        List.of(HousekeepingCommands.GROUP, RetentionCommands.GROUP, RecoveryCommands.GROUP);
+        List.of(
+            ReadingCommands.GROUP,
+            WritingCommands.GROUP,
+            HousekeepingCommands.GROUP,
+            RetentionCommands.GROUP,
+            RecoveryCommands.GROUP);
     return new Dispatcher(groups, terminal).run(arguments);
   }
 }

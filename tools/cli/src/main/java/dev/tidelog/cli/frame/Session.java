@@ -1,5 +1,7 @@
 package dev.tidelog.cli.frame;
 
+import dev.tidelog.Table;
+import dev.tidelog.TableOptions;
 import dev.tidelog.cli.text.JsonObject;
 import dev.tidelog.cli.text.Printable;
 import dev.tidelog.cli.text.Text;
@@ -73,6 +75,31 @@ public final class Session {
   /** Reads the TIME that was given for an option, such as {@code time("--since", since)}. */
   public Instant time(String option, String text) {
     return TimeText.parse(option, text, options.zone, clock);
+  }
+
+  /** The clock and the {@code --conf} pairs, for the library. */
+  public TableOptions tableOptions() {
+    TableOptions tableOptions = TableOptions.defaults().withClock(clock);
+    for (Map.Entry<String, String> pair : conf.entrySet()) {
+      tableOptions = tableOptions.withConf(pair.getKey(), pair.getValue());
+    }
+    return tableOptions;
+  }
+
+  /** Opens a table to read it. */
+  public Table open(String location) {
+    return Table.open(location, tableOptions());
+  }
+
+  /** Opens a table to write to it or delete from it. */
+  public Table openToChange(String location) {
+    requirePlausibleNow();
+    return open(location);
+  }
+
+  /** As {@link #openToChange(String)}, except that a dry run may look at any time. */
+  public Table openToChange(String location, DryRun dryRun) {
+    return dryRun.isRequested() ? open(location) : openToChange(location);
   }
 
   /** Refuses to write or delete by a {@code --now} that is far ahead, unless it is forced. */

@@ -1,0 +1,103 @@
+package dev.tidelog.cli.reading;
+
+import dev.tidelog.Snapshot;
+import dev.tidelog.Table;
+import dev.tidelog.cli.frame.AsOf;
+import dev.tidelog.cli.frame.Exit;
+import dev.tidelog.cli.frame.Session;
+import dev.tidelog.cli.frame.TableCommand;
+import dev.tidelog.cli.text.JsonObject;
+import dev.tidelog.cli.text.Printable;
+import dev.tidelog.cli.text.Text;
+import dev.tidelog.cli.text.Units;
+import dev.tidelog.history.CommitTime;
+import dev.tidelog.storage.Stores;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "describe",
+    description = "Show a table's version, size, columns and properties.",
+    footer = {"  tidelog describe sales", "  tidelog describe sales --at 2025-06-01 --json"})
+final class DescribeCommand extends TableCommand {
+  @Mixin private final AsOf asOf = new AsOf();
+
+  private record Description(
+      String location,
+      Snapshot snapshot,
+      CommitTime time,
+      Snapshot.Size size,
+      long earliestVersion) {}
+
+  @Override
+  protected Exit run(Session session) {
+    try (Table table = session.open(location)) {
+      Snapshot snapshot = asOf.snapshot(table, session);
+      Description description =
+          new Description(
+              Stores.redact(location),
+              snapshot,
+              snapshot.time(),
+              snapshot.size(),
+              table.earliestVersion());
+      session.report(json -> put(description, json), text -> print(description, text));
+    }
+    return Exit.DONE;
+  }
+
+  private static void put(Description description, JsonObject json) {
+    Snapshot snapshot = description.snapshot();
+    TimeJson.put(description.time(), json)
+        .put("id", snapshot.tableId())
+        .put("numFiles", description.size().numFiles())
+        .put("sizeBytes", description.size().sizeBytes())
+        .put("earliestVersion", description.earliestVersion())
+        .put("properties", snapshot.properties())
+        .put("partitionColumns", snapshot.partitionColumns())
+        .put("features", snapshot.features())
+        .member("schema", out -> out.writeRawValue(Printable.line(snapshot.schema().toJson())));
+  }
+
+  private static void print(Description description, Text text) {
+    Snapshot snapshot = description.snapshot();
+    Map<String, String> facts = new LinkedHashMap<>();
+    facts.put("Table", description.location());
+    facts.put("Id", snapshot.tableId());
+    facts.put("Version", Long.toString(snapshot.version()));
+    facts.put(
+        "Committed",
+        text.time(description.time().timestamp())
+            + " ("
+            + description.time().timestampSource()
+            + ")");
+    facts.put("Earliest version", Long.toString(description.earliestVersion()));
+    facts.put(
+        "Data",
+        Units.count(description.size().numFiles(), "file")
+            + ", "
+            + Units.bytes(description.size().sizeBytes()));
+    facts.put("Partitioned by", listed(snapshot.partitionColumns()));
+    facts.put("Features", listed(snapshot.features()));
+    text.pairs(facts)
+        .blankLine()
+        .table(
+            List.of("column", "type"),
+            snapshot.schema().fields(),
+            field -> List.of(field.name(), field.type() + (field.nullable() ? "" : " not null")));
+    if (!snapshot.properties().isEmpty()) {
+      text.blankLine()
+          .table(
+              List.of("property", "value"),
+              new TreeMap<>(snapshot.properties()).entrySet(),
+              property -> List.of(property.getKey(), String.valueOf(property.getValue())));
+    }
+  }
+
+  private static String listed(List<String> names) {
+    return names.isEmpty() ? "none" : String.join(", ", names);
+  }
+}

@@ -1,0 +1,13 @@
+package dev.tidelog.cli.reading;
+
+import dev.tidelog.cli.frame.CommandGroup;
+import java.util.List;
+
+/** The commands that read, in the order of the help. */
+public final class ReadingCommands {
+  public static final CommandGroup GROUP =
+      new CommandGroup(
+          "Reading", List.of(DescribeCommand.class, HistoryCommand.class, ResolveCommand.class));
+
+  private ReadingCommands() {}
+}

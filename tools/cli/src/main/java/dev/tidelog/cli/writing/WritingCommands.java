@@ -1,0 +1,12 @@
+package dev.tidelog.cli.writing;
+
+import dev.tidelog.cli.frame.CommandGroup;
+import java.util.List;
+
+/** The commands that write, in the order of the help. */
+public final class WritingCommands {
+  public static final CommandGroup GROUP =
+      new CommandGroup("Writing", List.of(CheckpointCommand.class));
+
+  private WritingCommands() {}
+}
