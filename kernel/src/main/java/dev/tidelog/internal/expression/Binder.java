@@ -1,0 +1,149 @@
+package dev.tidelog.internal.expression;
+
+import dev.tidelog.filter.Filter;
+import dev.tidelog.schema.PrimitiveType;
+import dev.tidelog.schema.Schema;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Looks up the names in a term or a filter, and checks its types. */
+final class Binder {
+  private static final Map<String, Filter.Operator> OPERATORS =
+      Map.of(
+          "=", Filter.Operator.EQUAL,
+          "<>", Filter.Operator.NOT_EQUAL,
+          "!=", Filter.Operator.NOT_EQUAL,
+          "<", Filter.Operator.LESS,
+          "<=", Filter.Operator.AT_MOST,
+          ">", Filter.Operator.GREATER,
+          ">=", Filter.Operator.AT_LEAST);
+
+  private final Schema schema;
+  private final ZoneId zone;
+  private final Comparisons comparisons;
+
+  Binder(Schema schema, ZoneId zone) {
+    this.schema = schema;
+    this.zone = zone;
+    this.comparisons = new Comparisons(zone);
+  }
+
+  Expression bind(Filter filter, int depth) {
+    Refusals.requireShallow(depth);
+    if (filter instanceof Filter.Comparison test) {
+      return comparisons.compare(test.operator(), column(test.column()), constant(test.value()));
+    } else if (filter instanceof Filter.In in) {
+      return comparisons.in(
+          column(in.column()), in.values().stream().map(Binder::constant).toList());
+    } else if (filter instanceof Filter.IsNull test) {
+      return new Expression.IsNull(column(test.column()));
+    } else if (filter instanceof Filter.Not not) {
+      return new Expression.Not(bind(not.filter(), depth + 1));
+    } else if (filter instanceof Filter.And and) {
+      return Expression.Junction.and(
+          and.parts().stream().map(part -> bind(part, depth + 1)).toList());
+    } else if (filter instanceof Filter.Or or) {
+      return Expression.Junction.or(
+          or.parts().stream().map(part -> bind(part, depth + 1)).toList());
+    }
+    Filter.Sql sql = (Filter.Sql) filter;
+    return condition(new Binder(schema, sql.zone()).bind(SqlParser.parse(sql.text())));
+  }
+
+  Expression bind(Term term) {
+    if (term instanceof Term.Name name) {
+      return column(name.parts());
+    } else if (term instanceof Term.Literal literal) {
+      return constant(literal.value());
+    } else if (term instanceof Term.Cast cast) {
+      return Casts.cast(
+          bind(cast.operand()), Schema.parse("x " + cast.type()).field(0).type(), zone);
+    }
+    Term.Call call = (Term.Call) term;
+    List<Expression> arguments = new ArrayList<>();
+    for (Term argument : call.arguments()) {
+      arguments.add(bind(argument));
+    }
+    return call(new Invocation(call.function(), arguments, zone));
+  }
+
+  private Expression call(Invocation call) {
+    Filter.Operator operator = OPERATORS.get(call.name());
+    if (operator != null) {
+      return comparisons.compare(operator, call.get(0), call.get(1));
+    }
+    List<Expression> arguments = call.arguments();
+    return switch (call.name()) {
+      case "and" -> Expression.Junction.and(arguments.stream().map(Binder::condition).toList());
+      case "or" -> Expression.Junction.or(arguments.stream().map(Binder::condition).toList());
+      case "not" -> new Expression.Not(condition(call.arity(1, 1).get(0)));
+      case "isnull" -> new Expression.IsNull(call.arity(1, 1).get(0));
+      case "isnotnull" -> new Expression.Not(new Expression.IsNull(call.arity(1, 1).get(0)));
+      case "<=>", "equal_null" -> comparisons.same(call.arity(2, 2).get(0), call.get(1));
+      case "in" ->
+          comparisons.in(
+              call.arity(2, Integer.MAX_VALUE).get(0), arguments.subList(1, arguments.size()));
+      case "between" -> comparisons.between(call.arity(3, 3).get(0), call.get(1), call.get(2));
+      default -> Functions.bind(call);
+    };
+  }
+
+  static Expression condition(Expression expression) {
+    if (expression.type() != PrimitiveType.BOOLEAN && expression.type() != PrimitiveType.VOID) {
+      throw Refusals.invalid(
+          "A condition must be true or false, but this one is a %s. Compare it with a value.",
+          expression.type());
+    }
+    return expression;
+  }
+
+  private Expression column(String name) {
+    return uncollated(ColumnNames.find(schema, name));
+  }
+
+  private Expression column(List<String> parts) {
+    if (parts.size() == 1
+        && schema.indexOf(parts.get(0)) < 0
+        && parts.get(0).matches("(?i)current_\\w+")) {
+      throw Refusals.unsupported(parts.get(0));
+    }
+    return uncollated(ColumnNames.find(schema, parts));
+  }
+
+  private static Expression uncollated(Expression.Column column) {
+    if (Types.isCollated(column.field())) {
+      throw Refusals.unsupported("the collation of the column " + column.field().name());
+    }
+    return column;
+  }
+
+  private static Expression constant(@Nullable Object value) {
+    if (value == null) {
+      return new Expression.Constant(null, PrimitiveType.VOID);
+    } else if (value instanceof BigDecimal decimal) {
+      return new Expression.Constant(decimal, Types.of(decimal));
+    } else if (value instanceof BigInteger whole) {
+      return constant(new BigDecimal(whole));
+    } else if (value instanceof OffsetDateTime time) {
+      return constant(time.toInstant());
+    } else if (value instanceof Enum<?> member) {
+      return constant(member.name());
+    } else if (value instanceof UUID) {
+      return constant(value.toString());
+    }
+    PrimitiveType type = Types.ofClass(value.getClass());
+    if (type == null) {
+      throw Refusals.invalid(
+          "A filter cannot hold a %s. Give a boolean, number, string, byte array, LocalDate, LocalDateTime or Instant.",
+          value.getClass().getName());
+    }
+    return new Expression.Constant(value, type);
+  }
+}

@@ -1,0 +1,155 @@
+package dev.tidelog.internal.expression;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tidelog.schema.DataType;
+import dev.tidelog.schema.DecimalType;
+import dev.tidelog.schema.PrimitiveType;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+
+/** Conversions between types as Spark makes them in ANSI mode: what does not fit is an error. */
+final class Casts {
+  private Casts() {}
+
+  static Expression cast(Expression operand, DataType target, ZoneId zone) {
+    DataType source = operand.type();
+    if (source.equals(target)) {
+      return operand;
+    } else if (source == PrimitiveType.VOID) {
+      return new Expression.Constant(null, target);
+    }
+    UnaryOperator<Object> conversion = conversion(source, target, zone);
+    return Invocation.strict(
+        target,
+        List.of(operand),
+        values -> {
+          try {
+            return conversion.apply(values[0]);
+          } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
+            throw Refusals.invalid(
+                "%s is not a valid %s. Correct the value%s.",
+                Refusals.quote(values[0]),
+                target,
+                Types.isTime(target) ? ", and write times like '2024-01-31 08:00:00'" : "");
+          }
+        });
+  }
+
+  private static UnaryOperator<Object> conversion(DataType source, DataType target, ZoneId zone) {
+    boolean fromText = source == PrimitiveType.STRING;
+    if (target == PrimitiveType.STRING && Types.isOrdered(source)) {
+      return value -> text(value, zone);
+    } else if (Types.isNumber(target) && fromText) {
+      return value -> number(parseNumber(((String) value).strip(), target), target);
+    } else if (Types.isNumber(target) && Types.isNumber(source)) {
+      return value -> number((Number) value, target);
+    } else if (Types.isNumber(target) && source == PrimitiveType.BOOLEAN) {
+      return value -> number((Boolean) value ? 1 : 0, target);
+    } else if (Types.isWhole(target) && source == PrimitiveType.TIMESTAMP) {
+      return value -> number(((Instant) value).getEpochSecond(), target);
+    } else if (target == PrimitiveType.TIMESTAMP && Types.isWhole(source)) {
+      return value -> Instant.ofEpochSecond(((Number) value).longValue());
+    } else if (Types.isTime(target) && fromText) {
+      return value -> TimeText.parse((String) value).as(target, zone);
+    } else if (Types.isTime(target) && Types.isTime(source)) {
+      return value -> new TimeText(local(value, zone), null).as(target, zone);
+    } else if (target == PrimitiveType.BOOLEAN && fromText) {
+      return value -> truth((String) value);
+    } else if (target == PrimitiveType.BOOLEAN && Types.isNumber(source)) {
+      return value -> ValueOrder.compare(value, 0) != 0;
+    } else if (target == PrimitiveType.BINARY && fromText) {
+      return value -> ((String) value).getBytes(UTF_8);
+    }
+    throw Refusals.unsupported("a cast from " + source + " to " + target);
+  }
+
+  /** Returns the wall-clock time of a date, a local time or an instant. */
+  static LocalDateTime local(Object time, ZoneId zone) {
+    if (time instanceof Instant instant) {
+      return LocalDateTime.ofInstant(instant, zone);
+    }
+    return time instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) time;
+  }
+
+  private static Number parseNumber(String text, DataType target) {
+    if (Types.isWhole(target)) {
+      return Long.valueOf(text);
+    } else if (target instanceof DecimalType) {
+      return parseDecimal(text);
+    }
+    String java =
+        text.replaceFirst("(?i)inf(inity)?$", "Infinity").replaceFirst("(?i)^nan$", "NaN");
+    if (target == PrimitiveType.FLOAT) {
+      return Float.valueOf(java);
+    }
+    return Double.valueOf(java);
+  }
+
+  /** Parses a number, unless its size would make arithmetic on it crawl. */
+  static BigDecimal parseDecimal(String text) {
+    if (text.length() > 400 || Math.abs((long) new BigDecimal(text).scale()) > 400) {
+      throw new NumberFormatException("out of range");
+    }
+    return new BigDecimal(text);
+  }
+
+  /** Converts a number. Decimals round half up, and whole types cut the fraction off. */
+  static Object number(Number value, DataType target) {
+    if (target instanceof DecimalType type) {
+      BigDecimal rounded = ValueOrder.decimal(value).setScale(type.scale(), RoundingMode.HALF_UP);
+      if (rounded.precision() > type.precision()) {
+        throw new ArithmeticException("overflow");
+      }
+      return rounded;
+    } else if (target == PrimitiveType.DOUBLE) {
+      return value.doubleValue();
+    } else if (target == PrimitiveType.FLOAT) {
+      return value.floatValue();
+    }
+    long whole = value.longValue();
+    if (ValueOrder.isFloating(value)) {
+      whole = new BigDecimal(value.doubleValue()).toBigInteger().longValueExact();
+    } else if (value instanceof BigDecimal decimal) {
+      whole = decimal.toBigInteger().longValueExact();
+    }
+    Number narrow =
+        switch ((PrimitiveType) target) {
+          case BYTE -> Byte.valueOf((byte) whole);
+          case SHORT -> Short.valueOf((short) whole);
+          case INTEGER -> Integer.valueOf((int) whole);
+          default -> Long.valueOf(whole);
+        };
+    if (narrow.longValue() != whole) {
+      throw new ArithmeticException("overflow");
+    }
+    return narrow;
+  }
+
+  private static String text(Object value, ZoneId zone) {
+    if (value instanceof Instant || value instanceof LocalDateTime) {
+      LocalDateTime local = local(value, zone);
+      return local.toLocalDate() + " " + DateTimeFormatter.ISO_LOCAL_TIME.format(local);
+    } else if (value instanceof BigDecimal decimal) {
+      return decimal.toPlainString();
+    }
+    return value instanceof byte[] bytes ? new String(bytes, UTF_8) : value.toString();
+  }
+
+  private static Boolean truth(String text) {
+    return switch (text.strip().toLowerCase(Locale.ROOT)) {
+      case "t", "true", "y", "yes", "1" -> true;
+      case "f", "false", "n", "no", "0" -> false;
+      default -> throw new IllegalArgumentException(text);
+    };
+  }
+}

@@ -1,0 +1,132 @@
+package dev.tidelog.internal.expression;
+
+import dev.tidelog.filter.Filter.Operator;
+import dev.tidelog.internal.expression.Expression.Constant;
+import dev.tidelog.internal.expression.Expression.Junction;
+import dev.tidelog.schema.DataType;
+import dev.tidelog.schema.DecimalType;
+import dev.tidelog.schema.PrimitiveType;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Binds comparisons. Where it can, it converts the constant and leaves the column bare for
+ * skipping.
+ */
+final class Comparisons {
+  private static final Constant UNKNOWN = new Constant(null, PrimitiveType.BOOLEAN);
+
+  private final ZoneId zone;
+
+  Comparisons(ZoneId zone) {
+    this.zone = zone;
+  }
+
+  Expression compare(Operator operator, Expression left, Expression right) {
+    if (isNull(left) || isNull(right)) {
+      return UNKNOWN;
+    } else if (left instanceof Constant && !(right instanceof Constant)) {
+      return compare(mirrored(operator), right, left);
+    }
+    if (!Types.isOrdered(left.type()) || !Types.isOrdered(right.type())) {
+      throw Refusals.unsupported("a comparison of " + left.type() + " with " + right.type());
+    }
+    Expression other = right instanceof Constant constant ? adapted(constant, left) : right;
+    if (Types.isNumber(left.type()) && Types.isNumber(other.type())) {
+      return new Expression.Comparison(operator, left, other);
+    }
+    DataType common = Types.common(left.type(), other.type());
+    return new Expression.Comparison(
+        operator, Casts.cast(left, common, zone), Casts.cast(other, common, zone));
+  }
+
+  Expression between(Expression subject, Expression low, Expression high) {
+    return Junction.and(
+        List.of(
+            compare(Operator.AT_LEAST, subject, low), compare(Operator.AT_MOST, subject, high)));
+  }
+
+  /** Binds {@code <=>}, which is never unknown. */
+  Expression same(Expression left, Expression right) {
+    Expression equal = compare(Operator.EQUAL, left, right);
+    if (right instanceof Constant constant) {
+      Expression absent = new Expression.IsNull(left);
+      return constant.value() == null
+          ? absent
+          : Junction.and(List.of(equal, new Expression.Not(absent)));
+    }
+    return new Expression.Call(
+        PrimitiveType.BOOLEAN,
+        List.of(equal, left, right),
+        row ->
+            equal.evaluate(row) instanceof Boolean known
+                ? known
+                : left.evaluate(row) == null && right.evaluate(row) == null);
+  }
+
+  Expression in(Expression subject, List<Expression> candidates) {
+    List<Object> sorted = new ArrayList<>();
+    List<Expression> alternatives = new ArrayList<>();
+    for (Expression candidate : candidates) {
+      Expression equal = compare(Operator.EQUAL, subject, candidate);
+      // Exact and floating numbers share no one order, so only the subject's kind is searched.
+      if (equal instanceof Expression.Comparison test
+          && test.left().equals(subject)
+          && test.right() instanceof Constant constant
+          && constant.value() != null
+          && Types.isFloating(subject.type()) == ValueOrder.isFloating(constant.value())) {
+        sorted.add(constant.value());
+      } else {
+        alternatives.add(equal);
+      }
+    }
+    if (!sorted.isEmpty()) {
+      sorted.sort(ValueOrder::compare);
+      alternatives.add(0, new Expression.In(subject, sorted));
+    }
+    return alternatives.size() == 1 ? alternatives.get(0) : Junction.or(alternatives);
+  }
+
+  private Expression adapted(Constant constant, Expression subject) {
+    DataType type = subject.type();
+    if (constant.value() instanceof BigDecimal && Types.isFloating(type)) {
+      return Casts.cast(constant, PrimitiveType.DOUBLE, zone);
+    }
+    if (!(constant.value() instanceof String text)) {
+      return constant;
+    }
+    if (type == PrimitiveType.STRING && subject instanceof Expression.Column column) {
+      return Types.declared(column.field())
+          .flatMap(Types::declaredLength)
+          .filter(Types.DeclaredLength::padded)
+          .map(length -> new Constant(length.pad(TextFunctions.trimEnd(text)), type))
+          .orElse(constant);
+    }
+    try {
+      if (type instanceof DecimalType) {
+        // Rounding to the column's scale would make 1.005 equal to 1.01.
+        return new Constant(Casts.parseDecimal(text.strip()), type);
+      }
+    } catch (NumberFormatException e) {
+      return Casts.cast(constant, type, zone);
+    }
+    return Casts.cast(constant, Types.isWhole(type) ? PrimitiveType.LONG : type, zone);
+  }
+
+  private static boolean isNull(Expression expression) {
+    return expression.type() == PrimitiveType.VOID
+        || (expression instanceof Constant constant && constant.value() == null);
+  }
+
+  private static Operator mirrored(Operator operator) {
+    return switch (operator) {
+      case EQUAL, NOT_EQUAL -> operator;
+      case LESS -> Operator.GREATER;
+      case AT_MOST -> Operator.AT_LEAST;
+      case GREATER -> Operator.LESS;
+      case AT_LEAST -> Operator.AT_MOST;
+    };
+  }
+}

@@ -1,0 +1,120 @@
+package dev.tidelog.internal.expression;
+
+import dev.tidelog.filter.Filter;
+import dev.tidelog.schema.ArrayType;
+import dev.tidelog.schema.DataType;
+import dev.tidelog.schema.MapType;
+import dev.tidelog.schema.PrimitiveType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The functions that we evaluate. Those on numbers, text and time have a class each. */
+final class Functions {
+  private Functions() {}
+
+  static Expression bind(Invocation call) {
+    return switch (call.name()) {
+      case "coalesce" -> coalesce(call.arity(1, Integer.MAX_VALUE));
+      case "nvl", "ifnull" -> coalesce(call.arity(2, 2));
+      case "nullif" -> nullIf(call.arity(2, 2));
+      case "if" -> choice(call.arity(3, Integer.MAX_VALUE));
+      case "greatest" -> extreme(call, 1);
+      case "least" -> extreme(call, -1);
+      case "size", "cardinality", "array_size" -> size(call.arity(1, 1));
+      default ->
+          NumberFunctions.bind(call)
+              .or(() -> TextFunctions.bind(call))
+              .or(() -> TimeFunctions.bind(call))
+              .orElseThrow(() -> Refusals.unsupported("the function " + call.name()));
+    };
+  }
+
+  private static Expression coalesce(Invocation call) {
+    List<Expression> operands = call.allAs(call.commonType());
+    return new Expression.Call(
+        call.commonType(),
+        operands,
+        row -> {
+          Object value = null;
+          for (int i = 0; i < operands.size() && value == null; i++) {
+            value = operands.get(i).evaluate(row);
+          }
+          return value;
+        });
+  }
+
+  private static Expression nullIf(Invocation call) {
+    Expression value = call.get(0);
+    Expression equal =
+        new Comparisons(call.zone()).compare(Filter.Operator.EQUAL, value, call.get(1));
+    return new Expression.Call(
+        value.type(),
+        call.arguments(),
+        row -> Boolean.TRUE.equals(equal.evaluate(row)) ? null : value.evaluate(row));
+  }
+
+  /** Binds pairs of a condition and a result, followed by the result for when none holds. */
+  private static Expression choice(Invocation call) {
+    int last = call.arguments().size() - 1;
+    if (last % 2 != 0) {
+      throw Refusals.invalid("IF takes a condition and two values. Give three arguments.");
+    }
+    DataType type = call.get(last).type();
+    for (int i = 1; i < last; i += 2) {
+      type = Types.common(type, call.get(i).type());
+    }
+    List<Expression> operands = new ArrayList<>();
+    for (int i = 0; i <= last; i++) {
+      operands.add(
+          i % 2 == 0 && i < last
+              ? Binder.condition(call.get(i))
+              : Casts.cast(call.get(i), type, call.zone()));
+    }
+    return new Expression.Call(
+        type,
+        operands,
+        row -> {
+          for (int i = 0; i < last; i += 2) {
+            if (Boolean.TRUE.equals(operands.get(i).evaluate(row))) {
+              return operands.get(i + 1).evaluate(row);
+            }
+          }
+          return operands.get(last).evaluate(row);
+        });
+  }
+
+  private static Expression extreme(Invocation call, int direction) {
+    DataType type = call.arity(2, Integer.MAX_VALUE).commonType();
+    if (!Types.isOrdered(type)) {
+      throw Refusals.unsupported(call.name() + " of " + type);
+    }
+    List<Expression> operands = call.allAs(type);
+    return new Expression.Call(
+        type,
+        operands,
+        row -> {
+          Object best = null;
+          for (Expression operand : operands) {
+            Object value = operand.evaluate(row);
+            if (value != null
+                && (best == null || Integer.signum(ValueOrder.compare(value, best)) == direction)) {
+              best = value;
+            }
+          }
+          return best;
+        });
+  }
+
+  private static Expression size(Invocation call) {
+    DataType type = call.get(0).type();
+    if (!(type instanceof ArrayType || type instanceof MapType)) {
+      throw Refusals.invalid(
+          "%s takes an array or a map, not a %s. Use length for text.", call.name(), type);
+    }
+    return Invocation.strict(
+        PrimitiveType.INTEGER,
+        call.arguments(),
+        values -> values[0] instanceof Map<?, ?> map ? map.size() : ((List<?>) values[0]).size());
+  }
+}

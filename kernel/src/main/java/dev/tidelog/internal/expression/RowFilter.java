@@ -1,0 +1,45 @@
+package dev.tidelog.internal.expression;
+
+import dev.tidelog.data.Row;
+import dev.tidelog.filter.Filter;
+import dev.tidelog.schema.Schema;
+import java.time.ZoneOffset;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** A filter bound to a schema. It is safe for many threads. */
+public final class RowFilter {
+  private final Expression condition;
+
+  private RowFilter(Expression condition) {
+    this.condition = condition;
+  }
+
+  /** Binds a filter, or fails with {@code INVALID_INPUT} or {@code UNSUPPORTED_FEATURE}. */
+  public static RowFilter bind(Filter filter, Schema schema) {
+    return new RowFilter(new Binder(schema, ZoneOffset.UTC).bind(filter, 0));
+  }
+
+  /** Tells whether the condition is true, and so neither false nor unknown, for a row. */
+  public boolean matches(Row row) {
+    return condition.evaluate(row) instanceof Boolean truth && truth;
+  }
+
+  /** Tells whether rows with these statistics can hold a match. */
+  public boolean mayMatch(ColumnStatistics statistics) {
+    return Skipping.mayBe(true, condition, statistics);
+  }
+
+  /** Returns the top-level columns that the filter reads, as the schema spells them. */
+  public Set<String> columns() {
+    return condition
+        .columns()
+        .map(column -> column.path().get(0).name())
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  Expression condition() {
+    return condition;
+  }
+}

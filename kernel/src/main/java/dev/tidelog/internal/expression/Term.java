@@ -1,0 +1,23 @@
+package dev.tidelog.internal.expression;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An expression as it was written, before its names and types are looked up. */
+sealed interface Term {
+  /** A column, or a field inside one. */
+  record Name(List<String> parts) implements Term {}
+
+  /** A value. */
+  record Literal(@Nullable Object value) implements Term {}
+
+  /** A conversion to the type of a given name. */
+  record Cast(Term operand, String type) implements Term {}
+
+  /** An operator, or a function by its lower-case name. */
+  record Call(String function, List<Term> arguments) implements Term {}
+
+  static Term call(String function, Term... arguments) {
+    return new Call(function, List.of(arguments));
+  }
+}

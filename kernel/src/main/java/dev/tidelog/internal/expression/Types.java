@@ -1,0 +1,152 @@
+package dev.tidelog.internal.expression;
+
+import static dev.tidelog.schema.PrimitiveType.BINARY;
+import static dev.tidelog.schema.PrimitiveType.BOOLEAN;
+import static dev.tidelog.schema.PrimitiveType.BYTE;
+import static dev.tidelog.schema.PrimitiveType.DATE;
+import static dev.tidelog.schema.PrimitiveType.DOUBLE;
+import static dev.tidelog.schema.PrimitiveType.FLOAT;
+import static dev.tidelog.schema.PrimitiveType.INTEGER;
+import static dev.tidelog.schema.PrimitiveType.LONG;
+import static dev.tidelog.schema.PrimitiveType.SHORT;
+import static dev.tidelog.schema.PrimitiveType.STRING;
+import static dev.tidelog.schema.PrimitiveType.TIMESTAMP;
+import static dev.tidelog.schema.PrimitiveType.TIMESTAMP_NTZ;
+import static dev.tidelog.schema.PrimitiveType.VARIANT;
+import static dev.tidelog.schema.PrimitiveType.VOID;
+
+import dev.tidelog.schema.DataType;
+import dev.tidelog.schema.DecimalType;
+import dev.tidelog.schema.Field;
+import dev.tidelog.schema.PrimitiveType;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The families of types, and the type in which two of them meet. */
+public final class Types {
+  private static final String DECLARED = "__CHAR_VARCHAR_TYPE_STRING";
+  private static final Pattern SIZED = Pattern.compile("(?i)(var)?char\\((\\d{1,9})\\)");
+  private static final List<DataType> WHOLE = List.of(BYTE, SHORT, INTEGER, LONG);
+  private static final List<Integer> WHOLE_DIGITS = List.of(3, 5, 10, 20);
+  private static final List<DataType> TIMES = List.of(DATE, TIMESTAMP_NTZ, TIMESTAMP);
+  private static final Map<Class<?>, PrimitiveType> BY_CLASS =
+      Map.ofEntries(
+          Map.entry(Boolean.class, BOOLEAN),
+          Map.entry(Byte.class, BYTE),
+          Map.entry(Short.class, SHORT),
+          Map.entry(Integer.class, INTEGER),
+          Map.entry(Long.class, LONG),
+          Map.entry(Float.class, FLOAT),
+          Map.entry(Double.class, DOUBLE),
+          Map.entry(String.class, STRING),
+          Map.entry(byte[].class, BINARY),
+          Map.entry(LocalDate.class, DATE),
+          Map.entry(Instant.class, TIMESTAMP),
+          Map.entry(LocalDateTime.class, TIMESTAMP_NTZ));
+
+  /** The length of a {@code char} (padded) or {@code varchar} column. */
+  public record DeclaredLength(int length, boolean padded) {
+    /** Returns the text with the blanks that a {@code char} column adds. */
+    public String pad(String text) {
+      return padded
+          ? text + " ".repeat(Math.max(0, length - text.codePointCount(0, text.length())))
+          : text;
+    }
+  }
+
+  private Types() {}
+
+  /** Returns the type that Spark declared, where it holds {@code char} or {@code varchar}. */
+  public static Optional<String> declared(Field field) {
+    return field.metadata().text(DECLARED);
+  }
+
+  public static Optional<DeclaredLength> declaredLength(String declared) {
+    Matcher sized = SIZED.matcher(declared);
+    return sized.matches()
+        ? Optional.of(new DeclaredLength(Integer.parseInt(sized.group(2)), sized.group(1) == null))
+        : Optional.empty();
+  }
+
+  /** Returns the type whose values have this class, or null. */
+  public static @Nullable PrimitiveType ofClass(Class<?> values) {
+    return BY_CLASS.get(values);
+  }
+
+  public static boolean isWhole(DataType type) {
+    return WHOLE.contains(type);
+  }
+
+  public static boolean isFloating(DataType type) {
+    return type == FLOAT || type == DOUBLE;
+  }
+
+  public static boolean isNumber(DataType type) {
+    return isWhole(type) || isFloating(type) || type instanceof DecimalType;
+  }
+
+  public static boolean isTime(DataType type) {
+    return TIMES.contains(type);
+  }
+
+  /** Tells whether values of a type can be compared, and so can partition a table. */
+  public static boolean isOrdered(DataType type) {
+    return type instanceof DecimalType
+        || (type instanceof PrimitiveType && type != VARIANT && type != VOID);
+  }
+
+  /** Tells whether a string field has a collation, under which our order would be wrong. */
+  public static boolean isCollated(Field field) {
+    return field
+        .metadata()
+        .text("__COLLATIONS")
+        .filter(json -> Pattern.compile(":\"(?!spark\\.UTF8_BINARY\")").matcher(json).find())
+        .isPresent();
+  }
+
+  static DecimalType of(BigDecimal value) {
+    int scale = Math.max(0, value.scale());
+    return new DecimalType(Math.max(0, value.precision() - value.scale()) + scale, scale);
+  }
+
+  static DecimalType asDecimal(DataType exact) {
+    return exact instanceof DecimalType decimal
+        ? decimal
+        : new DecimalType(WHOLE_DIGITS.get(WHOLE.indexOf(exact)), 0);
+  }
+
+  /** Returns the type to which Spark, in ANSI mode, converts both. */
+  static DataType common(DataType a, DataType b) {
+    if (a.equals(b) || b == VOID) {
+      return a;
+    } else if (a == VOID) {
+      return b;
+    } else if (a == STRING && isOrdered(b)) {
+      return isWhole(b) ? LONG : isNumber(b) ? DOUBLE : b;
+    } else if (b == STRING && isOrdered(a)) {
+      return common(b, a);
+    } else if (isWhole(a) && isWhole(b)) {
+      return WHOLE.get(Math.max(WHOLE.indexOf(a), WHOLE.indexOf(b)));
+    } else if (isTime(a) && isTime(b)) {
+      return TIMES.get(Math.max(TIMES.indexOf(a), TIMES.indexOf(b)));
+    } else if (!isNumber(a) || !isNumber(b)) {
+      throw Refusals.invalid(
+          "An expression mixes the types %s and %s. Quote the value, or add a CAST.", a, b);
+    } else if (isFloating(a) || isFloating(b)) {
+      return DOUBLE;
+    }
+    DecimalType x = asDecimal(a);
+    DecimalType y = asDecimal(b);
+    int whole = Math.max(x.precision() - x.scale(), y.precision() - y.scale());
+    int scale = Math.min(Math.max(x.scale(), y.scale()), DecimalType.MAX_PRECISION - whole);
+    return new DecimalType(whole + scale, scale);
+  }
+}
