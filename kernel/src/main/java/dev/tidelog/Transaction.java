@@ -2,6 +2,7 @@ package dev.tidelog;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.filter.Filter;
 import dev.tidelog.history.Commit;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
@@ -16,6 +17,7 @@ import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.commit.Committer;
 import dev.tidelog.internal.commit.ReadSet;
 import dev.tidelog.internal.commit.TableContext;
+import dev.tidelog.internal.expression.FilePruner;
 import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.io.Sha256;
 import dev.tidelog.internal.io.TableRoot;
@@ -28,6 +30,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +44,7 @@ public final class Transaction {
   private final TableContext context;
   private final LogState state;
   private final List<Action> actions = new ArrayList<>();
-  private final ReadSet reads = ReadSet.NOTHING;
+  private ReadSet reads = ReadSet.NOTHING;
   private String operation = "WRITE";
   private boolean dataChange = true;
   private boolean used;
@@ -52,6 +57,21 @@ public final class Transaction {
   /** Returns the version that this transaction reads. */
   public Snapshot snapshot() {
     return new Snapshot(context, state);
+  }
+
+  /**
+   * Returns the files that may hold rows matching a filter, and records the read. The commit then
+   * conflicts with any that removes one of them or adds rows that may match.
+   */
+  public List<DataFile> read(Filter filter) {
+    FilePruner pruner = FilePruner.of(filter, state.metadata(), state.columnMapping());
+    List<DataFile> files;
+    try (Stream<AddFile> live = state.files()) {
+      files = live.filter(pruner::mayMatch).map(file -> new DataFile(file, state)).toList();
+    }
+    Set<String> paths = files.stream().map(DataFile::path).collect(Collectors.toSet());
+    reads = reads.and(new ReadSet(pruner::mayMatch, paths::contains));
+    return files;
   }
 
   /** Makes a file durable, and describes it with the size and checksum that it reads there. */
@@ -81,7 +101,7 @@ public final class Transaction {
     return this;
   }
 
-  /** Removes a file that a scan of this table returned. */
+  /** Removes a file that a scan or {@link #read} of this table returned. */
   public Transaction remove(DataFile file) {
     if (!file.isFromTable()) {
       throw invalid(
