@@ -97,6 +97,11 @@ public final class Snapshot {
         Duration.between(times.of(version()).timestamp(), times.of(latest).timestamp()));
   }
 
+  /** Begins a query for this version's rows or files. */
+  public Scan scan() {
+    return new Scan(state);
+  }
+
   /** Begins a file-level transaction that reads this version. */
   public Transaction transaction() {
     return new Transaction(context, state);

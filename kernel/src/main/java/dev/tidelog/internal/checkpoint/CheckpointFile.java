@@ -35,8 +35,7 @@ public final class CheckpointFile implements AutoCloseable {
 
   public static CheckpointFile open(TableRoot root, String path, long size) {
     FileErrors errors = new FileErrors(root.describe(path), ErrorCode.CORRUPT_LOG);
-    RangeReader ranges =
-        root.openRanges(path, size).orElseThrow(() -> errors.damaged("it is missing"));
+    RangeReader ranges = root.openRanges(path, size).orElseThrow(errors::missing);
     CheckpointFile checkpoint = new CheckpointFile(ParquetReader.open(ranges, size, errors));
     if (Stream.concat(Stream.of("add", "remove"), TableActionRows.COLUMNS.names().stream())
         .noneMatch(checkpoint.file::hasGroup)) {
@@ -110,7 +109,7 @@ public final class CheckpointFile implements AutoCloseable {
     return batches(group, FileActionDecoder.columns(projection, stats), projection);
   }
 
-  /** Returns file actions that have nothing but a path, a deletion vector and a deletion time. */
+  /** Returns file actions that have only a path, a size, a deletion vector and a deletion time. */
   public List<FileAction> keys(int group) {
     List<FileAction> keys = new ArrayList<>();
     batches(group, FileActionDecoder.keyColumns(), FileProjection.EVERYTHING)

@@ -71,9 +71,12 @@ final class FileActionDecoder {
             "remove", projection.tombstones() ? CheckpointColumns.REMOVE : PrimitiveType.VOID));
   }
 
-  /** Returns those columns with all left out but what identifies a file and dates a tombstone. */
+  /**
+   * Returns those columns with all left out but what identifies and sizes a file and dates a
+   * tombstone.
+   */
   static Schema keyColumns() {
-    Set<String> kept = Set.of("path", "deletionVector", "deletionTimestamp");
+    Set<String> kept = Set.of("path", "size", "deletionVector", "deletionTimestamp");
     UnaryOperator<Field> member =
         field -> kept.contains(field.name()) ? field : field.withType(PrimitiveType.VOID);
     List<Field> actions = new ArrayList<>();

@@ -6,6 +6,7 @@ import dev.tidelog.internal.io.TableRoot;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
 import java.util.Objects;
 
 /**
@@ -25,6 +26,8 @@ public record FileErrors(String file, ErrorCode damage) {
       return decoding.run();
     } catch (EOFException e) {
       throw damaged("it is shorter than its recorded size", e);
+    } catch (NoSuchFileException e) {
+      throw missing();
     } catch (IOException e) {
       throw TableRoot.failure("read", file, e);
     } catch (UncheckedIOException e) {
@@ -41,11 +44,21 @@ public record FileErrors(String file, ErrorCode damage) {
     }
   }
 
+  public TidelogException missing() {
+    return damage != ErrorCode.CORRUPT_DATA
+        ? damaged("it is missing")
+        : new TidelogException(
+            ErrorCode.VERSION_UNAVAILABLE,
+            "The file "
+                + file
+                + " is missing, so this version cannot be read. If a vacuum deleted it, read a newer version; otherwise repair the table from a healthy copy.");
+  }
+
   public TidelogException damaged(String problem) {
     return damaged(problem, new MalformedParquetException(problem));
   }
 
-  private TidelogException damaged(String problem, Exception cause) {
+  public TidelogException damaged(String problem, Exception cause) {
     String remedy =
         damage == ErrorCode.INVALID_INPUT
             ? "Export it again as plain Parquet."

@@ -1,0 +1,83 @@
+package dev.tidelog;
+
+import dev.tidelog.data.Rows;
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.filter.Filter;
+import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.scan.TableScan;
+import dev.tidelog.schema.Schema;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query on one version of a table. It is immutable, and reads nothing until it is run.
+ *
+ * <pre>{@code
+ * try (Rows rows = snapshot.scan().select("id", "city").where(eq("city", "Oslo")).rows()) {
+ *   for (Row row : rows) { ... }
+ * }
+ * }</pre>
+ */
+public final class Scan {
+  private final LogState state;
+  private final @Nullable Schema selected;
+  private final @Nullable Filter filter;
+  private final long limit;
+
+  Scan(LogState state) {
+    this(state, null, null, Long.MAX_VALUE);
+  }
+
+  private Scan(LogState state, @Nullable Schema selected, @Nullable Filter filter, long limit) {
+    this.state = state;
+    this.selected = selected;
+    this.filter = filter;
+    this.limit = limit;
+  }
+
+  /** Reads only these columns, in this order. An unknown one fails with {@code INVALID_INPUT}. */
+  public Scan select(String... columns) {
+    return select(List.of(columns));
+  }
+
+  /** Reads only these columns, in this order. An unknown one fails with {@code INVALID_INPUT}. */
+  public Scan select(List<String> columns) {
+    Schema table = state.metadata().schema();
+    return new Scan(
+        state, new Schema(columns.stream().map(table::field).distinct().toList()), filter, limit);
+  }
+
+  /** Keeps the rows that match this filter too. It can use columns that are not selected. */
+  public Scan where(Filter condition) {
+    return new Scan(state, selected, filter == null ? condition : filter.and(condition), limit);
+  }
+
+  /** Stops after so many rows. */
+  public Scan limit(long rows) {
+    if (rows < 0) {
+      throw new TidelogException(
+          ErrorCode.INVALID_INPUT, "The limit " + rows + " is negative. Give 0 or more.");
+    }
+    return new Scan(state, selected, filter, rows);
+  }
+
+  /** Returns the columns that the rows will have. */
+  public Schema schema() {
+    return selected != null ? selected : state.metadata().schema();
+  }
+
+  /** Reads the rows, in no promised order and in bounded memory. Close them. */
+  public Rows rows() {
+    return TableScan.rows(state, schema(), filter, limit);
+  }
+
+  /**
+   * Streams the files that can hold a matching row, going by partition values and statistics. The
+   * limit plays no part. Close the stream.
+   */
+  public Stream<DataFile> files() {
+    return TableScan.files(state, filter).map(file -> new DataFile(file, state));
+  }
+}

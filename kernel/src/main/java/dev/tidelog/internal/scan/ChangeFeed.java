@@ -1,0 +1,180 @@
+package dev.tidelog.internal.scan;
+
+import dev.tidelog.data.Rows;
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.history.CommitTime;
+import dev.tidelog.internal.action.Action;
+import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.action.ColumnMapping;
+import dev.tidelog.internal.action.FileProjection;
+import dev.tidelog.internal.action.Metadata;
+import dev.tidelog.internal.action.Protocol;
+import dev.tidelog.internal.action.TableProperties;
+import dev.tidelog.internal.io.ReadAhead;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.io.Warnings;
+import dev.tidelog.internal.log.CommitFiles;
+import dev.tidelog.internal.log.LogErrors;
+import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.log.TableLog;
+import dev.tidelog.internal.time.CommitTimes;
+import dev.tidelog.internal.time.Timeline;
+import dev.tidelog.schema.Field;
+import dev.tidelog.schema.Schema;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** The rows that a range of versions changed. */
+public final class ChangeFeed {
+
+  private static final int COMMITS_AHEAD = 4;
+
+  private final TableLog log;
+  private final TableRoot root;
+  private final CommitTimes times;
+  private final long first;
+  private final long last;
+
+  /** The version whose columns the rows have. */
+  private final LogState reader;
+
+  /** Prepares the changes from {@code first} to {@code last}. There are none if first is later. */
+  public ChangeFeed(TableLog log, Timeline timeline, long first, long last) {
+    this.log = log;
+    this.root = log.root();
+    this.first = first;
+    this.last = last;
+    LogState end = log.at(last).requireReadable();
+    LogState head = head(end);
+    this.times = timeline.upTo(head);
+    // As in Spark, the columns are today's, unless the table maps columns.
+    boolean current =
+        head.columnMapping() == ColumnMapping.NONE
+            && SchemaEvolution.isReadable(end.protocol(), end.metadata(), head);
+    this.reader = current ? head : end;
+  }
+
+  /** Damage after the range does not keep it from being read. */
+  private LogState head(LogState end) {
+    try {
+      return log.latest();
+    } catch (TidelogException e) {
+      if (!LogErrors.isDamage(e)) {
+        throw e;
+      }
+      return log.newestSound().filter(sound -> sound.version() > last).orElse(end);
+    }
+  }
+
+  /** Checks the whole range, so that a refusal comes before any row, and then starts to read. */
+  public Rows rows() {
+    Schema columns = columns();
+    if (first <= last) {
+      check();
+    }
+    ScanShape shape = ScanShape.of(reader.metadata(), reader.columnMapping(), columns, null);
+    Stream<FileTask> tasks =
+        LongStream.rangeClosed(first, last).boxed().flatMap(version -> tasks(version).stream());
+    return new ScanRows(root, shape, tasks, Long.MAX_VALUE);
+  }
+
+  private Schema columns() {
+    Schema table = reader.metadata().schema();
+    List<Field> fields = new ArrayList<>(table.fields());
+    for (Field mark :
+        List.of(CommitChanges.CHANGE_TYPE, CommitChanges.VERSION, CommitChanges.TIMESTAMP)) {
+      if (table.indexOf(mark.name()) >= 0) {
+        throw new TidelogException(
+            ErrorCode.INVALID_INPUT,
+            "%s has a column named %s, which the change feed needs for itself. Rename the column."
+                .formatted(root, mark.name()));
+      }
+      fields.add(mark);
+    }
+    return new Schema(fields);
+  }
+
+  private void check() {
+    LogState start = log.at(first).requireReadable();
+    Protocol protocol = start.protocol();
+    Metadata table = start.metadata();
+    requireReadable(protocol, table, first);
+    boolean warned = false;
+    Iterator<Long> versions = LongStream.rangeClosed(first, last).iterator();
+    try (ReadAhead<CommitChanges> commits =
+        ReadAhead.map(root.environment().workers(), versions, COMMITS_AHEAD, this::commit)) {
+      for (long version = first; commits.hasNext(); version++) {
+        CommitChanges commit = commits.next();
+        protocol = commit.protocol().orElse(protocol);
+        protocol.requireReadable(root.toString());
+        if (commit.metadata().isPresent()) {
+          table = commit.metadata().get();
+          requireReadable(protocol, table, version);
+          if (version == first && commit.readsRemovedFiles() && first > log.earliestVersion()) {
+            LogState before = log.at(first - 1);
+            requireReadable(before.protocol(), before.metadata(), first - 1);
+          }
+        }
+        if (!warned
+            && commit.mayRepeatRows()
+            && !table.isEnabled(TableProperties.CHANGE_DATA_FEED)) {
+          warned = true;
+          Warnings.warn(
+              ("Version %d of %s replaced files while %s was off, so any rows that it only carried"
+                      + " over show as deleted and inserted.")
+                  .formatted(version, root, TableProperties.CHANGE_DATA_FEED));
+        }
+      }
+    }
+  }
+
+  private void requireReadable(Protocol protocol, Metadata table, long version) {
+    if (!SchemaEvolution.isReadable(protocol, table, reader)) {
+      throw new TidelogException(
+          ErrorCode.INVALID_INPUT,
+          ("The files of version %d of %s do not fit the columns of version %d: a column was"
+                  + " dropped or retyped, or the partitioning changed. Read the changes before and"
+                  + " after that commit apart.")
+              .formatted(version, root, last));
+    }
+  }
+
+  private CommitChanges commit(long version) {
+    try (Stream<Action> actions =
+        CommitFiles.actions(root, version).orElseThrow(() -> commitIsGone(version))) {
+      return new CommitChanges(actions, root.paths());
+    }
+  }
+
+  private TidelogException commitIsGone(long version) {
+    return version > log.earliestVersion()
+        ? LogErrors.missingCommit(root, version)
+        : new TidelogException(
+            ErrorCode.VERSION_UNAVAILABLE,
+            "The commit of version %d of %s was cleaned up. Start from a later version."
+                .formatted(version, root));
+  }
+
+  private List<FileTask> tasks(long version) {
+    CommitChanges commit = commit(version);
+    Map<String, AddFile> earlier = new HashMap<>();
+    Set<String> unknown = commit.removedFromUnknownPartitions();
+    if (!unknown.isEmpty() && !reader.metadata().partitionColumns().isEmpty()) {
+      try (Stream<AddFile> files =
+          log.at(version - 1).files(FileProjection.FILES_WITHOUT_STATISTICS)) {
+        files
+            .filter(file -> unknown.contains(root.paths().plain(file.path())))
+            .forEach(file -> earlier.put(root.paths().plain(file.path()), file));
+      }
+    }
+    CommitTime time = times.find(version, commit.info()).orElseThrow(() -> commitIsGone(version));
+    return commit.tasks(time, earlier);
+  }
+}

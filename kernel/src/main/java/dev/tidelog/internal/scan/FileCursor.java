@@ -1,0 +1,82 @@
+package dev.tidelog.internal.scan;
+
+import dev.tidelog.internal.io.TableRoot;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decodes a file one step ahead of its consumer. The consumer takes a step itself if no worker has
+ * started it, so a busy pool cannot stall a scan.
+ */
+final class FileCursor implements AutoCloseable {
+  /** Enough work to be worth handing to another thread. */
+  private static final int BATCHES_PER_STEP = 3;
+
+  private final TableRoot root;
+  private final ScanShape shape;
+  private final FileTask task;
+
+  // All of these are guarded by this object's lock, which is held throughout a step.
+  private @Nullable OpenFile file;
+  private @Nullable List<RowBatch> ready;
+  private @Nullable Throwable failure;
+  private boolean closed;
+
+  FileCursor(TableRoot root, ScanShape shape, FileTask task) {
+    this.root = root;
+    this.shape = shape;
+    this.task = task;
+  }
+
+  /** Lets a worker start on the next step. */
+  void prefetch() {
+    root.environment().workers().execute(this::step);
+  }
+
+  /** Returns the next batches, or null after the last. */
+  synchronized @Nullable List<RowBatch> next() {
+    step();
+    if (failure instanceof Error error) {
+      throw error;
+    } else if (failure instanceof RuntimeException exception) {
+      throw exception;
+    }
+    List<RowBatch> batches = ready;
+    ready = null;
+    if (!closed) {
+      prefetch();
+    }
+    return batches;
+  }
+
+  private synchronized void step() {
+    if (closed || ready != null || failure != null) {
+      return;
+    }
+    try {
+      OpenFile open = file != null ? file : OpenFile.open(root, shape, task);
+      file = open;
+      List<RowBatch> batches = new ArrayList<>();
+      while (batches.size() < BATCHES_PER_STEP && open.hasNext()) {
+        batches.add(open.next());
+      }
+      ready = batches;
+      if (!open.hasNext()) {
+        close();
+      }
+    } catch (RuntimeException | Error e) {
+      failure = e;
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    OpenFile open = file;
+    file = null;
+    if (open != null) {
+      open.close();
+    }
+  }
+}

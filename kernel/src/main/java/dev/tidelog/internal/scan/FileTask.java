@@ -1,0 +1,28 @@
+package dev.tidelog.internal.scan;
+
+import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.action.DeletionVector;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One file to read, and which of its rows.
+ *
+ * @param path as the log spells it
+ * @param size null where an old tombstone does not say
+ * @param hidden the rows to leave out
+ * @param only if not null, the rows to keep of those that are left
+ * @param constants values for columns that are in no file, by name
+ */
+record FileTask(
+    String path,
+    @Nullable Long size,
+    Map<String, @Nullable String> partitionValues,
+    @Nullable DeletionVector hidden,
+    @Nullable DeletionVector only,
+    Map<String, Object> constants) {
+  static FileTask of(AddFile file, Map<String, Object> constants) {
+    return new FileTask(
+        file.path(), file.size(), file.partitionValues(), file.deletionVector(), null, constants);
+  }
+}

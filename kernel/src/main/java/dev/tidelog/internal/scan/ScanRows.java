@@ -1,0 +1,134 @@
+package dev.tidelog.internal.scan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidelog.data.Row;
+import dev.tidelog.data.Rows;
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.schema.Schema;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a sequence of files, in order, with a bounded number of files read ahead. */
+final class ScanRows implements Rows {
+  /** What one open file can hold in stored and decoded batches, with room to spare. */
+  private static final long BYTES_PER_FILE = 96 << 20;
+
+  private static final int MAX_OPEN_FILES =
+      (int) Math.max(2, Math.min(8, Runtime.getRuntime().maxMemory() / BYTES_PER_FILE));
+
+  private final TableRoot root;
+  private final ScanShape shape;
+  private final Stream<FileTask> source;
+  private final Iterator<FileTask> tasks;
+  private final Deque<FileCursor> files = new ArrayDeque<>();
+  private Iterator<RowBatch> batches = Collections.emptyIterator();
+  private @Nullable RowBatch batch;
+  private int next;
+  private long left;
+  private boolean closed;
+
+  /** It widens as files are finished, so that a look at a few rows opens one file. */
+  private int window = 1;
+
+  /** Takes the stream over. */
+  ScanRows(TableRoot root, ScanShape shape, Stream<FileTask> tasks, long limit) {
+    this.root = root;
+    this.shape = shape;
+    this.source = tasks;
+    this.tasks = tasks.iterator();
+    this.left = limit;
+  }
+
+  @Override
+  public Schema schema() {
+    return shape.output();
+  }
+
+  @Override
+  public Iterator<Row> iterator() {
+    return new Iterator<>() {
+      @Override
+      public boolean hasNext() {
+        return (batch != null && next < batch.size() && left > 0) || advance();
+      }
+
+      @Override
+      public Row next() {
+        if (!hasNext()) {
+          throw new NoSuchElementException();
+        }
+        left--;
+        return requireNonNull(batch).row(next++);
+      }
+    };
+  }
+
+  private boolean advance() {
+    if (closed && left > 0) {
+      throw new TidelogException(
+          ErrorCode.INVALID_INPUT,
+          "The rows of " + root + " were closed before their end. Start a new scan.");
+    }
+    try {
+      while (left > 0) {
+        if (batches.hasNext()) {
+          batch = batches.next();
+          next = 0;
+          if (batch.size() > 0) {
+            return true;
+          }
+        } else if (!nextStep()) {
+          left = 0;
+        }
+      }
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+    close();
+    return false;
+  }
+
+  private boolean nextStep() {
+
+    while (files.size() < window && tasks.hasNext()) {
+      FileCursor file = new FileCursor(root, shape, tasks.next());
+      if (!files.isEmpty()) {
+        file.prefetch();
+      }
+      files.add(file);
+    }
+    if (files.isEmpty()) {
+      return false;
+    }
+    List<RowBatch> step = files.element().next();
+    if (step == null) {
+      files.remove();
+      window = Math.min(MAX_OPEN_FILES, window * 2);
+    } else {
+      batches = step.iterator();
+    }
+    return true;
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    batch = null;
+    batches = Collections.emptyIterator();
+    try (source) {
+      while (!files.isEmpty()) {
+        files.remove().close();
+      }
+    }
+  }
+}
