@@ -1,10 +1,11 @@
 package dev.tidelog;
 
+import static dev.tidelog.fixture.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidelog.error.ErrorCode;
-import dev.tidelog.error.TidelogException;
+import dev.tidelog.fixture.StoreSpy;
 import dev.tidelog.history.Commit;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
@@ -14,11 +15,6 @@ import dev.tidelog.retention.Granularity;
 import dev.tidelog.retention.RetentionPolicy;
 import dev.tidelog.retention.RetentionReport;
 import dev.tidelog.schema.Schema;
-import dev.tidelog.storage.Store;
-import dev.tidelog.storage.StoreProvider;
-import dev.tidelog.storage.Stores;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
@@ -26,7 +22,6 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -77,25 +72,14 @@ class RetentionTest {
 
   /** Runs the stored policy through a handle that is overtaken just before its first commit. */
   private RetentionReport runOvertakenBy(Runnable rival) {
-    AtomicBoolean first = new AtomicBoolean(true);
-    StoreProvider stores =
-        root -> {
-          Store real = Stores.standard(Map.of()).open(root);
-          return (Store)
-              Proxy.newProxyInstance(
-                  getClass().getClassLoader(),
-                  new Class<?>[] {Store.class},
-                  (proxy, method, arguments) -> {
-                    if (method.getName().equals("createIfAbsent") && first.getAndSet(false)) {
-                      rival.run();
-                    }
-                    try {
-                      return method.invoke(real, arguments);
-                    } catch (InvocationTargetException e) {
-                      throw e.getCause();
-                    }
-                  });
-        };
+    StoreSpy stores = new StoreSpy();
+    stores.once(
+        "createIfAbsent",
+        ".json",
+        call -> {
+          rival.run();
+          return call.run();
+        });
     try (Table slow = Table.open(folder.toString(), OPTIONS.withStores(stores))) {
       return Retention.of(slow).run();
     }
@@ -162,9 +146,7 @@ class RetentionTest {
   void anInvalidStoredPolicyDropsNothingAndCanBeRemoved(String key, String value) {
     retention.set(WEEK);
     commit(metadata().withProperty("tidelog.retention." + key, value));
-    assertThatThrownBy(retention::run)
-        .isInstanceOfSatisfying(
-            TidelogException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.INVALID_POLICY));
+    assertFails(ErrorCode.INVALID_POLICY, retention::run);
     add("later", "2025-03-20");
     assertThat(table.latest().size().numFiles()).isEqualTo(4);
     assertThat(retention.unset()).isEqualTo(retention.unset());

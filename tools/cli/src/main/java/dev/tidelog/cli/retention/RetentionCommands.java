@@ -5,7 +5,8 @@ import java.util.List;
 
 /** The retention commands, in the order of the help. */
 public final class RetentionCommands {
-  public static final CommandGroup GROUP = new CommandGroup("Retention", List.of());
+  public static final CommandGroup GROUP =
+      new CommandGroup("Retention", List.of(SqlCommand.class, RetainCommand.class));
 
   private RetentionCommands() {}
 }
