@@ -1,5 +1,6 @@
 package dev.tidelog.cli.reading;
 
+import dev.tidelog.Retention;
 import dev.tidelog.Snapshot;
 import dev.tidelog.Table;
 import dev.tidelog.cli.frame.AsOf;
@@ -10,11 +11,14 @@ import dev.tidelog.cli.text.JsonObject;
 import dev.tidelog.cli.text.Printable;
 import dev.tidelog.cli.text.Text;
 import dev.tidelog.cli.text.Units;
+import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.CommitTime;
+import dev.tidelog.retention.RetentionPolicy;
 import dev.tidelog.storage.Stores;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -59,6 +63,7 @@ final class DescribeCommand extends TableCommand {
         .put("properties", snapshot.properties())
         .put("partitionColumns", snapshot.partitionColumns())
         .put("features", snapshot.features())
+        .put("retentionPolicy", retentionPolicy(snapshot))
         .member("schema", out -> out.writeRawValue(Printable.line(snapshot.schema().toJson())));
   }
 
@@ -82,6 +87,7 @@ final class DescribeCommand extends TableCommand {
             + Units.bytes(description.size().sizeBytes()));
     facts.put("Partitioned by", listed(snapshot.partitionColumns()));
     facts.put("Features", listed(snapshot.features()));
+    facts.put("Retention policy", retentionPolicy(snapshot).orElse("none"));
     text.pairs(facts)
         .blankLine()
         .table(
@@ -94,6 +100,15 @@ final class DescribeCommand extends TableCommand {
               List.of("property", "value"),
               new TreeMap<>(snapshot.properties()).entrySet(),
               property -> List.of(property.getKey(), String.valueOf(property.getValue())));
+    }
+  }
+
+  /** A bad policy is described rather than thrown: this is the command that shows what to fix. */
+  private static Optional<String> retentionPolicy(Snapshot snapshot) {
+    try {
+      return Retention.policyIn(snapshot.properties()).map(RetentionPolicy::toString);
+    } catch (TidelogException e) {
+      return Optional.of("invalid: " + e.getMessage());
     }
   }
 

@@ -7,7 +7,14 @@ import java.util.List;
 public final class ReadingCommands {
   public static final CommandGroup GROUP =
       new CommandGroup(
-          "Reading", List.of(DescribeCommand.class, HistoryCommand.class, ResolveCommand.class));
+          "Reading",
+          List.of(
+              ReadCommand.class,
+              DescribeCommand.class,
+              FilesCommand.class,
+              HistoryCommand.class,
+              ResolveCommand.class,
+              ChangesCommand.class));
 
   private ReadingCommands() {}
 }
