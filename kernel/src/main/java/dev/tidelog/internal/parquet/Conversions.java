@@ -220,6 +220,11 @@ final class Conversions {
     if ((stored.kind() != Kind.DECIMAL && !isInteger()) || scale < 0 || scale > target) {
       return null;
     }
+    // A change of scale that is not a widening means that the file or the table is mislabelled.
+    int whole = isInteger() ? (physical == Type.INT32 ? 10 : 20) : stored.size() - scale;
+    if (scale < target && (whole > wanted.precision() - target || whole + scale < 1)) {
+      return null;
+    }
     if (leaf.holdsBytes()) {
       return new FromBytes(
           (page, at, length) -> unscaled(page, at, length, scale).setScale(target), true);
