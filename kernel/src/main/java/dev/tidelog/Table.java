@@ -1,11 +1,17 @@
 package dev.tidelog;
 
+import dev.tidelog.data.Row;
+import dev.tidelog.data.Rows;
+import dev.tidelog.filter.Filter;
 import dev.tidelog.history.Commit;
 import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.TimeBound;
+import dev.tidelog.history.WriteResult;
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.schema.Schema;
+import dev.tidelog.schema.TableDefinition;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,6 +27,28 @@ public final class Table implements AutoCloseable {
 
   Table(TableContext context) {
     this.context = context;
+  }
+
+  /** Creates an empty table at a path or URI, or fails with {@code TABLE_EXISTS}. */
+  public static Table create(String location, Schema schema) {
+    return create(location, TableDefinition.of(schema));
+  }
+
+  /** Creates an empty table with partitions or properties, or fails with {@code TABLE_EXISTS}. */
+  public static Table create(String location, TableDefinition definition) {
+    return create(location, definition, TableOptions.defaults());
+  }
+
+  /** Creates an empty table, or fails with {@code TABLE_EXISTS}. */
+  public static Table create(String location, TableDefinition definition, TableOptions options) {
+    TableContext context = options.context(location);
+    try {
+      new Write(context).create(definition, Records.rows(List.of()));
+      return new Table(context);
+    } catch (RuntimeException e) {
+      context.close();
+      throw e;
+    }
   }
 
   /** Opens the table at a path or URI, or fails with {@code NOT_A_TABLE}. */
@@ -90,6 +118,34 @@ public final class Table implements AutoCloseable {
   /** Returns the oldest version that the log can rebuild. Its data files may have been vacuumed. */
   public long earliestVersion() {
     return context.log().earliestVersion();
+  }
+
+  /** Appends rows in one commit, matching their columns by name. A {@link Rows} is closed. */
+  public Commit append(Iterable<Row> rows) {
+    if (rows instanceof Rows own) {
+      return write().append(own).commit().orElseThrow();
+    }
+    return append(Rows.of(Schema.of(), rows));
+  }
+
+  /** Appends Java records in one commit; see {@link Records}. */
+  public Commit append(List<? extends Record> records) {
+    return append(Records.rows(records));
+  }
+
+  /** Replaces all rows in one commit, and closes {@code rows}. */
+  public WriteResult overwrite(Rows rows) {
+    return write().overwrite(rows);
+  }
+
+  /** Deletes the rows that match a filter. */
+  public WriteResult delete(Filter where) {
+    return write().delete(where);
+  }
+
+  /** Returns all operations that change the table, with their options. */
+  public Write write() {
+    return new Write(context);
   }
 
   /** Begins a file-level transaction on the latest version. */

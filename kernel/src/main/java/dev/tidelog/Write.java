@@ -1,0 +1,200 @@
+package dev.tidelog;
+
+import dev.tidelog.data.Rows;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.filter.Filter;
+import dev.tidelog.history.WriteResult;
+import dev.tidelog.internal.action.AppTransaction;
+import dev.tidelog.internal.commit.TableContext;
+import dev.tidelog.internal.retention.StoredPolicy;
+import dev.tidelog.internal.write.Alteration;
+import dev.tidelog.internal.write.Compaction;
+import dev.tidelog.internal.write.Insertion;
+import dev.tidelog.internal.write.Removal;
+import dev.tidelog.internal.write.Restoration;
+import dev.tidelog.internal.write.WriteSettings;
+import dev.tidelog.internal.write.Writer;
+import dev.tidelog.schema.TableDefinition;
+import java.util.Collection;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+
+/**
+ * Changes a table: choose options, then call one operation. Each operation makes at most one
+ * commit, and closes the rows that it is given. A {@code Write} is immutable and can be shared.
+ *
+ * <pre>{@code
+ * table.write().application("orders", batchNumber).mergeSchema().append(rows);
+ * WriteResult preview = table.write().dryRun().delete(Filter.lt("id", 100));
+ * }</pre>
+ *
+ * <p>Rows are matched to the table's columns by name. A column that they lack gets its generated
+ * value, its default or null. After any failure but {@code OUTCOME_UNKNOWN} the table is unchanged.
+ */
+public final class Write {
+  private final TableContext table;
+  private final WriteSettings settings;
+
+  Write(TableContext table) {
+    this(
+        table,
+        WriteSettings.of(
+            (before, after) ->
+                StoredPolicy.validateChange(before, after, table.environment().conf())));
+  }
+
+  private Write(TableContext table, WriteSettings settings) {
+    this.table = table;
+    this.settings = settings;
+  }
+
+  /** Prepares to create a table and fill it in one commit. */
+  public static NewTable toNewTable(
+      String location, TableDefinition definition, TableOptions options) {
+    return new NewTable(location, definition, options, write -> write);
+  }
+
+  /**
+   * Writes exactly once: does nothing if the application has written this version or a later one.
+   */
+  public Write application(String id, long version) {
+    return new Write(table, settings.withApplication(new AppTransaction(id, version, null)));
+  }
+
+  /** Adds the columns and struct fields that the rows have and the table lacks, as nullable. */
+  public Write mergeSchema() {
+    return new Write(table, settings.merging());
+  }
+
+  /** Reads and checks everything, and reports the result, but writes nothing. */
+  public Write dryRun() {
+    return new Write(table, settings.previewing());
+  }
+
+  /**
+   * Sets the size at which a data file ends, and which compaction aims for. The default is 128 MiB.
+   */
+  public Write targetFileSize(long bytes) {
+    return new Write(table, settings.withFileSize(bytes));
+  }
+
+  /** Adds rows. Appends do not conflict with each other. */
+  public WriteResult append(Rows rows) {
+    try (rows) {
+      return writer().run(job -> Insertion.append(job, rows));
+    }
+  }
+
+  /**
+   * Writes the rows' files on this thread, and leaves the commit to the background. It blocks while
+   * the queue of commits is full. One thread's appends commit in order. Failures go to the future.
+   */
+  public CompletableFuture<WriteResult> appendAsync(Rows rows) {
+    try (rows) {
+      return writer().submit(job -> Insertion.append(job, rows));
+    } catch (TidelogException failure) {
+      return CompletableFuture.failedFuture(failure);
+    }
+  }
+
+  /** Replaces all rows. */
+  public WriteResult overwrite(Rows rows) {
+    return overwrite(rows, Filter.all());
+  }
+
+  /** Replaces the rows that match a filter. Every new row must match it too. */
+  public WriteResult overwrite(Rows rows, Filter where) {
+    try (rows) {
+      return writer().run(job -> Insertion.overwrite(job, rows, where));
+    }
+  }
+
+  /**
+   * Replaces the schema, the partitioning or clustering, and all rows. The history stays, and so do
+   * the properties that the definition does not set.
+   */
+  public WriteResult replace(TableDefinition definition, Rows rows) {
+    try (rows) {
+      return writer().run(job -> Insertion.replace(job, definition, rows));
+    }
+  }
+
+  /** Deletes the rows that match. It rewrites only files that hold both matching and other rows. */
+  public WriteResult delete(Filter where) {
+    return writer().run(job -> Removal.delete(job, where));
+  }
+
+  /** Merges small files within each partition, and drops rows that deletion vectors hide. */
+  public WriteResult compact() {
+    return compact(Filter.all());
+  }
+
+  /** Compacts only among the files that may hold rows matching a filter. */
+  public WriteResult compact(Filter where) {
+    return writer().run(job -> Compaction.run(job, where));
+  }
+
+  /**
+   * Makes a new version with the rows, schema and properties of an earlier one. In-commit
+   * timestamps, pins, the retention policy and sealed times stay as they are now. Fails with {@code
+   * VERSION_UNAVAILABLE} if a file that it needs is gone.
+   */
+  public WriteResult restore(Snapshot earlier) {
+    return writer().run(job -> Restoration.plan(job, earlier.state()));
+  }
+
+  /**
+   * Sets properties, and upgrades the protocol for the features that they turn on. A new {@code
+   * delta.constraints.NAME} is first checked against every row.
+   */
+  public WriteResult set(Map<String, String> properties) {
+    return writer().replan(job -> Alteration.set(job, properties));
+  }
+
+  /** Removes properties. One that is not set is ignored. */
+  public WriteResult unset(Collection<String> keys) {
+    return writer().replan(job -> Alteration.unset(job, keys));
+  }
+
+  WriteResult create(TableDefinition definition, Rows rows) {
+    try (rows) {
+      return writer().create(definition, rows);
+    }
+  }
+
+  private Writer writer() {
+    return new Writer(table, settings);
+  }
+
+  /** A table that its first append creates. If that fails, no table is left behind. */
+  public static final class NewTable {
+    private final String location;
+    private final TableDefinition definition;
+    private final TableOptions options;
+    private final UnaryOperator<Write> configure;
+
+    private NewTable(
+        String location,
+        TableDefinition definition,
+        TableOptions options,
+        UnaryOperator<Write> configure) {
+      this.location = location;
+      this.definition = definition;
+      this.options = options;
+      this.configure = configure;
+    }
+
+    /** Records an application's version in the first commit. */
+    public NewTable application(String id, long version) {
+      return new NewTable(location, definition, options, write -> write.application(id, version));
+    }
+
+    /** Commits the definition and the rows as version 0, or fails with {@code TABLE_EXISTS}. */
+    public WriteResult append(Rows rows) {
+      try (TableContext table = options.context(location)) {
+        return configure.apply(new Write(table)).create(definition, rows);
+      }
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package dev.tidelog.internal.write;
+
+import dev.tidelog.data.Row;
+import dev.tidelog.data.Rows;
+import dev.tidelog.internal.action.Action;
+import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.action.Metadata;
+import dev.tidelog.internal.action.TableProperties;
+import dev.tidelog.internal.commit.Change;
+import dev.tidelog.internal.expression.Refusals;
+import dev.tidelog.internal.json.JsonObject;
+import dev.tidelog.internal.json.JsonValue;
+import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.scan.TableScan;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Sets and removes table properties. */
+public final class Alteration {
+  private Alteration() {}
+
+  public static Prepared set(Job job, Map<String, String> given) {
+    PropertyEdit edit = PropertyEdit.of(given);
+    return alter(
+        job,
+        edit.applyTo(job.destination()),
+        "SET TBLPROPERTIES",
+        JsonObject.ofTexts(new TreeMap<>(given)));
+  }
+
+  public static Prepared unset(Job job, Collection<String> keys) {
+    Map<String, String> properties = new HashMap<>(job.basis().metadata().configuration());
+    for (String key : keys) {
+      PropertyRules.requireRemovable(key);
+      properties.keySet().removeIf(stored -> PropertyRules.isSameKey(stored, key));
+    }
+    Destination destination =
+        job.destination().with(job.basis().metadata().withConfiguration(properties));
+    return alter(job, destination, "UNSET TBLPROPERTIES", JsonValue.ofTexts(keys));
+  }
+
+  private static Prepared alter(Job job, Destination edited, String operation, JsonValue asked) {
+    LogState basis = job.basis();
+    Destination destination = Definitions.alter(basis, edited);
+    job.settings().approval().accept(basis.metadata(), destination.metadata());
+    List<Action> actions = destination.actionsAfter(basis);
+    if (actions.isEmpty()) {
+      return Prepared.NOTHING;
+    }
+    Metadata after = destination.metadata();
+    after
+        .configuration()
+        .forEach(
+            (key, sql) -> {
+              if (Constraint.isConstraint(key)
+                  && !sql.equals(basis.metadata().configuration().get(key))) {
+                requireHolds(job, Constraint.bind(key, sql, after.schema()));
+              }
+            });
+    if (after.isEnabled(TableProperties.ROW_TRACKING)
+        && !basis.metadata().isEnabled(TableProperties.ROW_TRACKING)) {
+      // Every live file needs row ids from this version on; committing it again assigns them.
+      try (Stream<AddFile> files = basis.files()) {
+        files
+            .filter(file -> file.baseRowId() == null)
+            .forEach(file -> actions.add(RowTracking.counted(file, job).withDataChange(false)));
+      }
+    }
+    return new Prepared(
+        Change.of(operation, actions).withParameters(Map.of("properties", asked.toJson())), 0, 0);
+  }
+
+  private static void requireHolds(Job job, Constraint constraint) {
+    try (Rows rows =
+        TableScan.rows(job.basis(), job.basis().metadata().schema(), null, Long.MAX_VALUE)) {
+      for (Row row : rows) {
+        if (!constraint.holds(row)) {
+          throw Refusals.invalid(
+              "The constraint %s, a row that the table already has. Delete such rows first, or allow for them.",
+              constraint.breach(row));
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,192 @@
+package dev.tidelog.internal.write;
+
+import dev.tidelog.internal.action.ColumnMapping;
+import dev.tidelog.internal.action.Metadata;
+import dev.tidelog.internal.action.Protocol;
+import dev.tidelog.internal.action.TableFeature;
+import dev.tidelog.internal.action.TableProperties;
+import dev.tidelog.internal.expression.ColumnNames;
+import dev.tidelog.internal.expression.Expression;
+import dev.tidelog.internal.expression.Refusals;
+import dev.tidelog.internal.expression.TimePartition;
+import dev.tidelog.internal.expression.Types;
+import dev.tidelog.internal.io.Environment;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.LogState;
+import dev.tidelog.schema.Field;
+import dev.tidelog.schema.PrimitiveType;
+import dev.tidelog.schema.Schema;
+import dev.tidelog.schema.TableDefinition;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Works out a table's metadata when it is created, replaced, altered or given more columns. */
+final class Definitions {
+  private static final int MAX_CLUSTERING_COLUMNS = 4;
+  private static final Pattern TRANSFORM =
+      Pattern.compile("(?is)\\s*(hour|day|month|year)s?\\s*\\((.+)\\)\\s*");
+
+  private Definitions() {}
+
+  static Destination create(TableRoot root, TableDefinition definition) {
+    Environment environment = root.environment();
+    Metadata blank =
+        Metadata.of(
+            environment.newId().toString(),
+            Schema.of(),
+            List.of(),
+            Map.of(),
+            environment.clock().millis());
+    return define(new Destination(Protocol.BASE, blank, Clustering.NONE), definition, environment);
+  }
+
+  static Destination replace(LogState state, TableDefinition definition) {
+    if (!definition.partitioning().isEmpty()
+        && state.protocol().supports(TableFeature.CLUSTERING)) {
+      throw Refusals.invalid(
+          "%s is a clustered table, which cannot become partitioned. Write a new table.",
+          state.root());
+    }
+    return define(Destination.of(state), definition, state.root().environment());
+  }
+
+  private static Destination define(
+      Destination base, TableDefinition definition, Environment environment) {
+    SchemaRules.requireShallow(definition.schema());
+    List<Field> fields =
+        new ArrayList<>(Schemas.mapFields(definition.schema(), ColumnIds::stripped).fields());
+    List<String> partitions = new ArrayList<>();
+    definition
+        .partitioning()
+        .forEach(partition -> partitions.add(partitionColumn(partition, fields)));
+    Schema schema = new Schema(fields);
+    Destination table =
+        PropertyEdit.of(definition.properties())
+            .applyTo(base.with(base.metadata().withSchema(schema, partitions)));
+    Metadata metadata = table.metadata();
+    if (!metadata.configuration().containsKey(TableProperties.COLUMN_MAPPING_MODE)
+        && SchemaRules.needingMapping(schema).isPresent()) {
+      metadata = metadata.withProperty(TableProperties.COLUMN_MAPPING_MODE, "name");
+    }
+    table = complete(table.with(metadata), field -> "col-" + environment.newId(), environment);
+    SchemaRules.check(table);
+    RowRules.requireEnforceable(table.metadata(), environment.clock());
+    return new Destination(table.protocol(), table.metadata(), clustering(table, definition));
+  }
+
+  /** Checks edited properties against the table, and adds what they entail. */
+  static Destination alter(LogState state, Destination edited) {
+    ColumnMapping before = state.columnMapping();
+    ColumnMapping after = edited.mapping();
+    if (before != after && !(before == ColumnMapping.NONE && after == ColumnMapping.NAME)) {
+      throw Refusals.invalid(
+          "%s cannot go from %s to %s, since the existing files would be misread. Only none to name is possible; else write a new table.",
+          TableProperties.COLUMN_MAPPING_MODE,
+          before.name().toLowerCase(Locale.ROOT),
+          after.name().toLowerCase(Locale.ROOT));
+    }
+    Metadata metadata = edited.metadata();
+    if (before != after) {
+      metadata =
+          metadata.withSchema(
+              Schemas.mapFields(metadata.schema(), ColumnIds::unmapped),
+              metadata.partitionColumns());
+    }
+    // The existing files know each column by its logical name.
+    Destination table = complete(edited.with(metadata), Field::name, state.root().environment());
+    SchemaRules.checkAgainstProperties(table.metadata());
+    return table;
+  }
+
+  static Destination merge(Destination table, Schema given, Environment environment) {
+    SchemaRules.requireShallow(given);
+    Schema merged = Schemas.merge(table.schema(), given);
+    if (merged.equals(table.schema())) {
+      return table;
+    }
+    Metadata metadata = table.metadata().withSchema(merged, table.metadata().partitionColumns());
+    Destination wider =
+        complete(table.with(metadata), field -> "col-" + environment.newId(), environment);
+    SchemaRules.check(wider);
+    return wider;
+  }
+
+  private static Destination complete(
+      Destination table, Function<Field, String> physicalName, Environment environment) {
+    Metadata metadata = RowTracking.withColumnNames(table.metadata(), environment);
+    return table.with(
+        table.mapping() == ColumnMapping.NONE
+            ? metadata
+            : ColumnIds.assign(metadata, physicalName));
+  }
+
+  /**
+   * Returns the column that a partition names, and adds it to {@code fields} if it is generated.
+   */
+  private static String partitionColumn(String partition, List<Field> fields) {
+    Schema schema = new Schema(fields);
+    Matcher transform = TRANSFORM.matcher(partition);
+    if (schema.indexOf(partition) >= 0 || !transform.matches()) {
+      List<Field> path = ColumnNames.find(schema, partition).path();
+      if (path.size() > 1) {
+        throw Refusals.invalid(
+            "%s is a nested field, which cannot be a partition. Use a top-level column.",
+            Refusals.quote(partition));
+      }
+      return path.get(0).name();
+    }
+    Expression.Column source = ColumnNames.find(schema, transform.group(2));
+    String unit = transform.group(1).toLowerCase(Locale.ROOT);
+    if (!Types.isTime(source.type())
+        || (unit.equals("hour") && source.type() == PrimitiveType.DATE)) {
+      throw Refusals.invalid(
+          "The partition %s is taken from a %s column. Use a timestamp, or for day, month and year a date.",
+          Refusals.quote(partition), source.type());
+    }
+    String name =
+        source.path().stream().map(Field::name).collect(Collectors.joining("_")) + "_" + unit;
+    Field generated =
+        TimePartition.define(
+            name, source.path(), ChronoUnit.valueOf(unit.toUpperCase(Locale.ROOT) + "S"));
+    if (schema.indexOf(name) < 0) {
+      fields.add(generated);
+    } else if (!schema.field(name).equals(generated)) {
+      throw Refusals.invalid(
+          "The partition %s needs the name %s, which a column has. Partition by that column, or rename it.",
+          Refusals.quote(partition), name);
+    }
+    return name;
+  }
+
+  private static Clustering clustering(Destination table, TableDefinition definition) {
+    List<List<String>> columns = new ArrayList<>();
+    for (String name : definition.clustering()) {
+      Expression.Column column = ColumnNames.find(table.schema(), name);
+      if (!Types.isOrdered(column.type())
+          || column.type() == PrimitiveType.BOOLEAN
+          || column.type() == PrimitiveType.BINARY) {
+        throw Refusals.invalid(
+            "The column %s is a %s, which has no bounds to cluster by. Choose a number, text or time.",
+            name, column.type());
+      }
+      columns.add(Schemas.physicalPath(column, table.mapping()));
+    }
+    if (!columns.isEmpty()
+        && (!definition.partitioning().isEmpty()
+            || columns.size() > MAX_CLUSTERING_COLUMNS
+            || Set.copyOf(columns).size() < columns.size())) {
+      throw Refusals.invalid(
+          "A table cannot be clustered by %s here. Give at most %s different columns, and no partitions.",
+          definition.clustering(), MAX_CLUSTERING_COLUMNS);
+    }
+    return new Clustering(columns);
+  }
+}

@@ -1,0 +1,45 @@
+package dev.tidelog.internal.write;
+
+import dev.tidelog.internal.action.Action;
+import dev.tidelog.internal.action.ColumnMapping;
+import dev.tidelog.internal.action.Metadata;
+import dev.tidelog.internal.action.Protocol;
+import dev.tidelog.internal.log.LogState;
+import dev.tidelog.schema.Schema;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The table as it will be once an operation commits, which decides how its rows are written. */
+record Destination(Protocol protocol, Metadata metadata, Clustering clustering) {
+  static Destination of(LogState state) {
+    return new Destination(state.protocol(), state.metadata(), Clustering.of(state));
+  }
+
+  Destination with(Metadata changed) {
+    return new Destination(protocol.upgradedFor(changed), changed, clustering);
+  }
+
+  Schema schema() {
+    return metadata.schema();
+  }
+
+  ColumnMapping mapping() {
+    return ColumnMapping.of(protocol, metadata);
+  }
+
+  /** Returns the actions that turn a state, or no table, into this. */
+  List<Action> actionsAfter(@Nullable LogState state) {
+    List<Action> actions = new ArrayList<>();
+    if (state == null || !state.protocol().equals(protocol)) {
+      actions.add(protocol);
+    }
+    if (state == null || !state.metadata().equals(metadata)) {
+      actions.add(metadata);
+    }
+    if (!clustering.equals(state == null ? Clustering.NONE : Clustering.of(state))) {
+      actions.add(clustering.toDomain());
+    }
+    return actions;
+  }
+}

@@ -1,0 +1,145 @@
+package dev.tidelog.internal.write;
+
+import dev.tidelog.data.Rows;
+import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.action.Metadata;
+import dev.tidelog.internal.action.Protocol;
+import dev.tidelog.internal.scan.DataFileReader;
+import dev.tidelog.schema.Field;
+import dev.tidelog.schema.Schema;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes rows in any order into any number of partitions, in bounded memory. The first partitions
+ * get their files at once. Rows of the others are hashed into spill files, which are then written
+ * out one by one in the same way, so no partition is split into many small files.
+ */
+final class PartitionedWriter {
+  private static final int MAX_OPEN_PARTITIONS = 256;
+  private static final int MAX_OPEN_COLUMNS = 8192;
+  private static final int SPILL_FILES = 16;
+  private static final long MAX_BUFFERED_BYTES = 40 << 20;
+  private static final int FILES_FINISHED_AT_ONCE = 4;
+
+  private final StagedFiles staged;
+  private final FileLayout layout;
+  private final int level;
+  private final int maxOpen;
+  private final Map<List<@Nullable Object>, PartitionFiles> open = new LinkedHashMap<>();
+  private final Map<Integer, ParquetFile> spills = new TreeMap<>();
+  private final Set<List<@Nullable Object>> previewed = new LinkedHashSet<>();
+
+  PartitionedWriter(StagedFiles staged, FileLayout layout) {
+    this(staged, layout, 0);
+  }
+
+  private PartitionedWriter(StagedFiles staged, FileLayout layout, int level) {
+    this.staged = staged;
+    this.layout = layout;
+    this.level = level;
+    this.maxOpen =
+        Math.max(
+            SPILL_FILES,
+            Math.min(MAX_OPEN_PARTITIONS, MAX_OPEN_COLUMNS / layout.rowSchema().size()));
+  }
+
+  void write(List<@Nullable Object[]> batch) {
+    for (@Nullable Object[] row : batch) {
+      List<@Nullable Object> key = layout.partitionKey(row);
+      PartitionFiles files = open.get(key);
+      if (files != null) {
+        files.write(row);
+      } else if (staged.settings().preview()) {
+        previewed.add(key);
+      } else if (open.size() < maxOpen) {
+        files =
+            new PartitionFiles(
+                staged, layout, layout.partitionValues(key), staged.settings().fileSize());
+        open.put(key, files);
+        files.write(row);
+      } else {
+        spills.computeIfAbsent(bucket(key), bucket -> newSpill()).write(row);
+      }
+    }
+    limitMemory();
+  }
+
+  /** Makes all files durable, and returns them. */
+  List<AddFile> finish() {
+    List<AddFile> files = new ArrayList<>();
+    previewed.forEach(key -> files.add(PartitionFiles.placeholder(layout.partitionValues(key))));
+    Tasks.all(
+            staged.root().environment().workers(),
+            open.values(),
+            FILES_FINISHED_AT_ONCE,
+            PartitionFiles::finish)
+        .forEach(files::addAll);
+    open.clear();
+    List<AddFile> spilled =
+        spills.values().stream().map(spill -> spill.finish(Map.of(), null)).toList();
+    spills.clear();
+    spilled.forEach(spill -> files.addAll(writeOut(spill)));
+    return files;
+  }
+
+  private void limitMemory() {
+    while (true) {
+      long spilling = spills.values().stream().mapToLong(ParquetFile::bufferedBytes).sum();
+      long writing = open.values().stream().mapToLong(PartitionFiles::bufferedBytes).sum();
+      if (spilling + writing <= MAX_BUFFERED_BYTES) {
+        return;
+      } else if (spilling > MAX_BUFFERED_BYTES / 4) {
+        spills.values().forEach(ParquetFile::flush);
+      } else {
+        Collections.max(open.values(), Comparator.comparingLong(PartitionFiles::bufferedBytes))
+            .flush();
+      }
+    }
+  }
+
+  /** Hashes differently at each level, or a spill file would never be split further. */
+  private int bucket(List<@Nullable Object> key) {
+    return new SplittableRandom(((long) key.hashCode() << Integer.SIZE) + level)
+        .nextInt(SPILL_FILES);
+  }
+
+  /** A spill file lies among the data files, so that a vacuum finds it after a crash. */
+  private ParquetFile newSpill() {
+    return new ParquetFile(
+        staged,
+        "spill-" + staged.root().environment().newId() + ".parquet",
+        spillSchema(),
+        layout.codec());
+  }
+
+  private Schema spillSchema() {
+    return Schemas.mapFields(layout.rowSchema(), field -> Field.of(field.name(), field.type()));
+  }
+
+  private List<AddFile> writeOut(AddFile spill) {
+    Schema schema = spillSchema();
+    DataFileReader reader =
+        new DataFileReader(
+            staged.root(), Protocol.BASE, Metadata.of("", schema, List.of(), Map.of(), 0));
+    PartitionedWriter next = new PartitionedWriter(staged, layout, level + 1);
+    try (Rows rows = reader.read(spill, schema)) {
+      Batches.pipe(
+          staged.root().environment().workers(),
+          rows,
+          row -> ArrayRow.valuesOf(row, schema.size()),
+          next::write);
+    }
+    staged.discard(spill.path());
+    return next.finish();
+  }
+}

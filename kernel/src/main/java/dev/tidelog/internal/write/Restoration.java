@@ -1,0 +1,142 @@
+package dev.tidelog.internal.write;
+
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.action.Action;
+import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.action.ColumnMapping;
+import dev.tidelog.internal.action.DeletionVector;
+import dev.tidelog.internal.action.Metadata;
+import dev.tidelog.internal.action.TableFeature;
+import dev.tidelog.internal.action.TableProperties;
+import dev.tidelog.internal.commit.Change;
+import dev.tidelog.internal.commit.ReadSet;
+import dev.tidelog.internal.expression.Refusals;
+import dev.tidelog.internal.io.LogPaths;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.LogState;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Makes the latest version hold what an earlier one held. */
+public final class Restoration {
+  private static final int FILES_CHECKED_AT_ONCE = 8;
+
+  private Restoration() {}
+
+  public static Prepared plan(Job job, LogState target) {
+    LogState now = job.basis();
+    if (!target.root().store().root().equals(now.root().store().root())
+        || target.version() > now.version()
+        || !target.stillHolds()) {
+      throw Refusals.invalid(
+          "Version %s of %s is not in the history of %s. Restore a snapshot of this table.",
+          target.version(), target.root(), now.root());
+    }
+    Destination destination =
+        job.destination().with(restored(now.metadata(), target.requireReadable().metadata()));
+    destination =
+        new Destination(destination.protocol(), destination.metadata(), Clustering.of(target));
+    destination.protocol().requireWritable(now.root().toString(), destination.metadata());
+
+    LogPaths paths = now.root().paths();
+    Map<String, AddFile> surplus = new LinkedHashMap<>();
+    try (Stream<AddFile> files = now.files()) {
+      files.forEach(file -> surplus.put(file.key(paths), file));
+    }
+    List<AddFile> missing;
+    try (Stream<AddFile> files = target.files()) {
+      missing = new ArrayList<>(files.toList());
+    }
+    missing.removeIf(file -> surplus.remove(file.key(paths)) != null);
+    if (!surplus.isEmpty()) {
+      job.requireRemovable();
+    }
+    Tasks.all(
+        now.root().environment().workers(),
+        missing,
+        FILES_CHECKED_AT_ONCE,
+        file -> requirePresent(target, file));
+
+    Job past = new Job(target, job.settings(), job.staged());
+    boolean tracked = destination.protocol().supports(TableFeature.ROW_TRACKING);
+    List<Action> actions = destination.actionsAfter(now);
+    missing.forEach(
+        file ->
+            actions.add((tracked ? RowTracking.counted(file, past) : file).withDataChange(true)));
+    surplus.values().forEach(file -> actions.add(file.remove(true)));
+    Change change =
+        Change.of("RESTORE", actions)
+            .withParameters(Map.of("version", Long.toString(target.version())));
+    return new Prepared(
+        change.withReads(ReadSet.WHOLE_TABLE),
+        statedRows(missing, past),
+        statedRows(surplus.values(), job));
+  }
+
+  /** A restore may be the way out of a damaged file, so none is opened just to count its rows. */
+  private static long statedRows(Collection<AddFile> files, Job job) {
+    return files.stream()
+        .filter(file -> file.numRecords().isPresent())
+        .mapToLong(job::liveRows)
+        .sum();
+  }
+
+  /** Returns the earlier metadata, with what must outlive a restore taken from the present. */
+  private static Metadata restored(Metadata now, Metadata then) {
+    Map<String, String> properties = new HashMap<>(then.configuration());
+    properties.keySet().removeIf(Restoration::outlivesRestore);
+    now.configuration()
+        .forEach(
+            (key, value) -> {
+              if (outlivesRestore(key)) {
+                properties.put(key, value);
+              }
+            });
+    return new Metadata(
+            now.id(),
+            then.name(),
+            then.description(),
+            then.formatProvider(),
+            then.formatOptions(),
+            then.schemaString(),
+            then.partitionColumns(),
+            Map.of(),
+            now.createdTime())
+        .withConfiguration(properties);
+  }
+
+  private static boolean outlivesRestore(String key) {
+    return key.toLowerCase(Locale.ROOT).startsWith(TableProperties.TIDELOG_PREFIX)
+        || Set.of(
+                TableProperties.IN_COMMIT_TIMESTAMPS,
+                TableProperties.ENABLEMENT_VERSION,
+                TableProperties.ENABLEMENT_TIMESTAMP,
+                ColumnMapping.MAX_FIELD_ID)
+            .contains(key);
+  }
+
+  private static AddFile requirePresent(LogState target, AddFile file) {
+    DeletionVector vector = file.deletionVector();
+    TableRoot root = target.root();
+    Stream.concat(Stream.of(file.path()), vector == null ? Stream.empty() : vector.path().stream())
+        .map(root.paths()::plain)
+        .filter(path -> root.stat(path).isEmpty())
+        .findFirst()
+        .ifPresent(
+            path -> {
+              throw new TidelogException(
+                  ErrorCode.VERSION_UNAVAILABLE,
+                  "Version %s cannot be restored, since %s is gone, probably by a vacuum. Nothing was committed. Put the file back from a copy, or restore a later version."
+                      .formatted(target.version(), root.describe(path)));
+            });
+    return file;
+  }
+}

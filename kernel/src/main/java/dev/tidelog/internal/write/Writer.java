@@ -1,0 +1,171 @@
+package dev.tidelog.internal.write;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidelog.data.Rows;
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.history.WriteResult;
+import dev.tidelog.history.WriteResult.Outcome;
+import dev.tidelog.internal.action.AppTransaction;
+import dev.tidelog.internal.commit.Change;
+import dev.tidelog.internal.commit.Committed;
+import dev.tidelog.internal.commit.TableContext;
+import dev.tidelog.internal.log.LogState;
+import dev.tidelog.schema.TableDefinition;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs an operation from the check of the table to its commit, and takes its files back if it
+ * fails.
+ */
+public final class Writer {
+  private final TableContext table;
+  private final WriteSettings settings;
+  private final StagedFiles staged;
+
+  public Writer(TableContext table, WriteSettings settings) {
+    this.table = table;
+    this.settings = settings;
+    this.staged = new StagedFiles(table.root(), settings);
+  }
+
+  /** Prepares an operation on the latest version, and commits it unless a later one conflicts. */
+  public WriteResult run(Function<Job, Prepared> operation) {
+    LogState basis = table.log().latest();
+    Prepared prepared = prepare(basis, operation);
+    return withoutCommit(basis, prepared)
+        .orElseGet(
+            () ->
+                settle(
+                    prepared,
+                    committing(() -> table.committer().commit(basis, toCommit(prepared)))));
+  }
+
+  /** Does the same, but does not wait for the commit. */
+  public CompletableFuture<WriteResult> submit(Function<Job, Prepared> operation) {
+    LogState basis = table.log().latest();
+    Prepared prepared = prepare(basis, operation);
+    Optional<WriteResult> settled = withoutCommit(basis, prepared);
+    if (settled.isPresent()) {
+      return CompletableFuture.completedFuture(settled.get());
+    }
+    // The copy keeps a caller's cancel() from skipping the removal of files.
+    return committing(() -> table.committer().submit(basis, toCommit(prepared)))
+        .whenComplete(
+            (committed, failure) ->
+                discardIfCertain(
+                    failure instanceof CompletionException ? failure.getCause() : failure))
+        .thenApply(committed -> settle(prepared, committed))
+        .copy();
+  }
+
+  /** Runs an operation that writes no file, preparing it again after each lost race. */
+  public WriteResult replan(Function<Job, Prepared> operation) {
+    if (settings.preview()) {
+      return run(operation);
+    }
+    AtomicReference<Prepared> last = new AtomicReference<>(Prepared.NOTHING);
+    Committed committed =
+        table
+            .committer()
+            .commit(
+                head -> {
+                  Prepared prepared = prepare(head, operation);
+                  last.set(prepared);
+                  return withoutCommit(head, prepared).isPresent()
+                      ? Optional.empty()
+                      : Optional.of(toCommit(prepared));
+                });
+    Prepared prepared = requireNonNull(last.get());
+    return committed.commit().isPresent()
+        ? settle(prepared, committed)
+        : withoutCommit(committed.state(), prepared).orElseThrow();
+  }
+
+  /** Commits a definition and its first rows as version 0. */
+  public WriteResult create(TableDefinition definition, Rows rows) {
+    Destination destination = Definitions.create(table.root(), definition);
+    settings.approval().accept(null, destination.metadata());
+    if (table.log().exists()) {
+      throw new TidelogException(
+          ErrorCode.TABLE_EXISTS,
+          "There is already a table at " + table.root() + ". Open it, or choose another location.");
+    }
+    Prepared prepared;
+    try {
+      prepared = Insertion.first(staged, destination, rows);
+    } catch (RuntimeException | Error failure) {
+      staged.discardWithFolders();
+      throw failure;
+    }
+    return settle(prepared, committing(() -> table.committer().create(toCommit(prepared))));
+  }
+
+  private Prepared prepare(LogState basis, Function<Job, Prepared> operation) {
+    if (settings.preview()) {
+      table.committer().requireCommittable(basis);
+    } else {
+      table.committer().requireWritable(basis);
+    }
+    try {
+      return isWritten(basis)
+          ? Prepared.NOTHING
+          : operation.apply(new Job(basis, settings, staged));
+    } catch (RuntimeException | Error failure) {
+      staged.discard();
+      throw failure;
+    }
+  }
+
+  private Optional<WriteResult> withoutCommit(LogState basis, Prepared prepared) {
+    if (isWritten(basis)) {
+      return Optional.of(Prepared.NOTHING.result(Outcome.ALREADY_WRITTEN, basis, Optional.empty()));
+    } else if (prepared.equals(Prepared.NOTHING) && settings.application() == null) {
+      return Optional.of(prepared.result(Outcome.NOTHING_TO_DO, basis, Optional.empty()));
+    }
+    return settings.preview()
+        ? Optional.of(prepared.result(Outcome.PREVIEW, basis, Optional.empty()))
+        : Optional.empty();
+  }
+
+  private boolean isWritten(LogState state) {
+    AppTransaction own = settings.application();
+    AppTransaction written = own == null ? null : state.transactions().get(own.appId());
+    return own != null && written != null && written.version() >= own.version();
+  }
+
+  private Change toCommit(Prepared prepared) {
+    return prepared.toCommit(settings.application());
+  }
+
+  private <T> T committing(Supplier<T> commit) {
+    try {
+      return commit.get();
+    } catch (TidelogException failure) {
+      discardIfCertain(failure);
+      throw failure;
+    }
+  }
+
+  /** A commit that may have happened may name the files, so only a known refusal removes them. */
+  private void discardIfCertain(@Nullable Throwable failure) {
+    if (failure instanceof TidelogException known && known.code() != ErrorCode.OUTCOME_UNKNOWN) {
+      staged.discard();
+    }
+  }
+
+  private WriteResult settle(Prepared prepared, Committed committed) {
+    if (committed.commit().isPresent()) {
+      return prepared.result(Outcome.COMMITTED, committed.state(), committed.commit());
+    }
+    staged.discard();
+    return Prepared.NOTHING.result(Outcome.ALREADY_WRITTEN, committed.state(), Optional.empty());
+  }
+}
