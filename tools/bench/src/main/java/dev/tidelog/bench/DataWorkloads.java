@@ -1,0 +1,74 @@
+package dev.tidelog.bench;
+
+import dev.tidelog.Table;
+import dev.tidelog.Transaction;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+
+/** Moving rows and bytes. */
+record DataWorkloads(Bench bench) {
+  private static final int FILE_BYTES = 1 << 20;
+
+  /** Both engines scan the table that Kernel wrote. */
+  List<Result> rows() throws IOException {
+    int rows = bench.fixtures().size(10_000_000);
+    Path table = bench.fixtures().scratch("rows");
+    Samples ourAppend = bench.probe(Contender.Name.TIDELOG, Probe.Task.APPEND, table, rows);
+    Samples kernelAppend = bench.probe(Contender.Name.KERNEL, Probe.Task.APPEND, table, rows);
+    return List.of(
+        Result.speedUp(
+            "scan 10 million rows of 8 mixed columns",
+            bench.probe(Contender.Name.TIDELOG, Probe.Task.SCAN, table),
+            bench.probe(Contender.Name.KERNEL, Probe.Task.SCAN, table),
+            2),
+        Result.speedUp("append them", ourAppend, kernelAppend, 1.5));
+  }
+
+  List<Result> copy() throws IOException {
+    int files = bench.fixtures().size(2000);
+    Path source = bench.fixtures().kept("files-" + files, table -> fill(table, files));
+    Path replica = bench.fixtures().scratch("replica");
+    Probe.Step clear =
+        () -> {
+          Fixtures.delete(replica);
+          Fixtures.flush();
+        };
+    List<Samples> copies =
+        bench.inTurn(clear, shell("cp -r \"$1\" \"$2\" && sync", source, replica), bench.tidelog("copy", source, replica, "--json"));
+    List<Samples> proofs =
+        bench.inTurn(
+            () -> {},
+            shell("find \"$1\" \"$2\" -type f -exec sha256sum {} +", source, replica),
+            bench.tidelog("verify", source, replica, "--deep", "--json"));
+    Fixtures.delete(replica);
+    return List.of(
+        Result.cost("`copy` of 2 GB in 2,000 files", copies.get(1), "`cp -r` and `sync`", copies.get(0), "ms", 1.25),
+        Result.cost("`verify --deep` of that copy", proofs.get(1), "`sha256sum` of both sides", proofs.get(0), "ms", 1.25));
+  }
+
+  private static ProcessBuilder shell(String script, Path source, Path replica) {
+    return new ProcessBuilder("sh", "-c", script, "sh", source.toString(), replica.toString());
+  }
+
+  /** Commits files of random bytes, twenty at a time. Copying never looks inside them. */
+  private static void fill(Path path, int files) throws IOException {
+    SplittableRandom random = new SplittableRandom(3);
+    byte[] content = new byte[FILE_BYTES];
+    TidelogContender.createForFiles(path);
+    try (Table table = Table.open(path.toString())) {
+      for (int first = 0; first < files; first += 20) {
+        Transaction transaction = table.transaction();
+        for (int i = first; i < Math.min(files, first + 20); i++) {
+          random.nextBytes(content);
+          Files.write(path.resolve("part-" + i + ".parquet"), content);
+          transaction.add(transaction.inspect("part-" + i + ".parquet", Map.of()));
+        }
+        transaction.commit();
+      }
+    }
+  }
+}

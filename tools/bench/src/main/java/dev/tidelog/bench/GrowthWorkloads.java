@@ -1,0 +1,76 @@
+package dev.tidelog.bench;
+
+import static java.util.Objects.requireNonNull;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** How cost and memory grow with a table. */
+record GrowthWorkloads(Bench bench) {
+  /** Two measurements of one cost differ by about this much on a shared machine. */
+  private static final double SAME = 1.2;
+
+  List<Result> millionCommits() throws IOException {
+    int few = bench.fixtures().size(LogWorkloads.LONG_COMMITS);
+    Path small = bench.fixtures().checkpointed(few, 1);
+    Path large = bench.fixtures().checkpointed(10 * few, 1);
+    int commits = bench.fixtures().size(2000);
+    return List.of(
+        Result.cost(
+            "a time lookup among a million commits",
+            bench.probe(Contender.Name.TIDELOG, Probe.Task.WARM_LOOKUPS, large, 10 * few, LogWorkloads.LOOKUPS),
+            "in `long`",
+            bench.probe(Contender.Name.TIDELOG, Probe.Task.WARM_LOOKUPS, small, few, LogWorkloads.LOOKUPS),
+            "ms",
+            1.5),
+        Result.cost(
+            "a commit after a million commits",
+            bench.probe(Contender.Name.TIDELOG, Probe.Task.COMMITS_ONTO, large, commits),
+            "in `long`",
+            bench.probe(Contender.Name.TIDELOG, Probe.Task.COMMITS_ONTO, small, commits),
+            "µs",
+            SAME));
+  }
+
+  List<Result> writerHeap() throws IOException {
+    List<Double> heap =
+        bench.probe(Contender.Name.TIDELOG, Probe.Task.HEAP, bench.fixtures().scratch("heap"), bench.fixtures().size(200_000)).values();
+    return List.of(
+        Result.cost(
+            "a writer's heap late in 200,000 commits with cleanup",
+            new Samples(heap.subList(heap.size() / 2, heap.size()), ""),
+            "early",
+            new Samples(heap.subList(0, heap.size() / 2), ""),
+            "MB",
+            SAME));
+  }
+
+  /** Runs each command once on {@code wide} in 512 MB, and on ten times that in 4 GB. */
+  List<Result> heapLimits() throws IOException {
+    Map<String, Samples> wide = commands(LogWorkloads.WIDE_COMMITS, "-Xmx512m");
+    List<Result> results = new ArrayList<>();
+    commands(10 * LogWorkloads.WIDE_COMMITS, "-Xmx4g")
+        .forEach(
+            (command, time) ->
+                results.add(Result.cost("`" + command + "` of ten times `wide` in 4 GB", time, "`wide` in 512 MB", requireNonNull(wide.get(command)), "ms", 12)));
+    return results;
+  }
+
+  private Map<String, Samples> commands(int commits, String heap) throws IOException {
+    Path table = bench.fixtures().scratch("limits");
+    Path replica = bench.fixtures().scratch("replica");
+    Fixtures.linkCommits(bench.fixtures().log(commits, bench.fixtures().size(LogWorkloads.WIDE_FILES)), table, 0, commits);
+    Map<String, Samples> times = new LinkedHashMap<>();
+    for (String name : List.of("describe", "files", "checkpoint", "copy", "verify", "vacuum", "cleanup")) {
+      boolean pair = name.equals("copy") || name.equals("verify");
+      ProcessBuilder command = pair ? bench.tidelog(name, table, replica, "--json") : bench.tidelog(name, table, "--json");
+      command.environment().put("TIDELOG_OPTS", heap);
+      times.put(name, Bench.timed(command.redirectOutput(ProcessBuilder.Redirect.DISCARD)));
+    }
+    Fixtures.delete(replica);
+    return times;
+  }
+}

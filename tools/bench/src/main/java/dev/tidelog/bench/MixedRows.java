@@ -1,0 +1,59 @@
+package dev.tidelog.bench;
+
+import dev.tidelog.schema.Schema;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Rows of eight mixed columns, each value a cheap function of the row's number. */
+final class MixedRows {
+  static final Schema SCHEMA =
+      Schema.parse("id long, quantity int, price double, city string, code string, paid boolean, day date, at timestamp");
+
+  private static final List<String> CITIES = IntStream.range(0, 500).mapToObj(i -> "City number " + i).toList();
+
+  private long rows;
+  private long digest;
+
+  static int quantity(long id) {
+    return (int) (mix(id) % 1000);
+  }
+
+  static double price(long id) {
+    return (mix(id) >> 10) % 1_000_000 / 100.0;
+  }
+
+  static String city(long id) {
+    return CITIES.get((int) ((mix(id) >> 20) % CITIES.size()));
+  }
+
+  static String code(long id) {
+    return Long.toHexString(mix(id) >> 15);
+  }
+
+  static boolean paid(long id) {
+    return mix(id) % 3 == 0;
+  }
+
+  static int epochDay(long id) {
+    return 20_000 + (int) (id / 50_000);
+  }
+
+  static long epochMicros(long id) {
+    return 1_750_000_000_000_000L + id * 1_700_123;
+  }
+
+  /** Adds a row that was read. The digest does not depend on the order of rows. */
+  void add(long id, long quantity, double price, String city, String code, boolean paid, long epochDay, long epochMicros) {
+    rows++;
+    digest += mix(id) ^ (quantity + Double.doubleToLongBits(price) + city.length() + code.hashCode() + (paid ? 1 : 0) + epochDay + epochMicros);
+  }
+
+  String answer() {
+    return rows + " rows, digest " + digest;
+  }
+
+  private static long mix(long id) {
+    long mixed = id * 0x9E3779B97F4A7C15L;
+    return ((mixed ^ (mixed >>> 29)) * 0xBF58476D1CE4E5B9L) >>> 1;
+  }
+}

@@ -1,0 +1,160 @@
+package dev.tidelog.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.LongUnaryOperator;
+
+/** The measured JVM. It runs one task for one engine, and prints each sample and then the answer. */
+public final class Probe {
+  /** What a probe can measure. */
+  enum Task {
+    COMMITS,
+    BARE_LOOP,
+    GROUP_COMMITS,
+    RACING_COMMITS,
+    COMMITS_ONTO,
+    HEAP,
+    WARM_LOOKUPS,
+    NEW_HANDLE_LOOKUPS,
+    FILES,
+    SELECTED_FILES,
+    CHECKPOINT,
+    DESCRIBE,
+    APPEND,
+    SCAN
+  }
+
+  /** Something done for its effect. */
+  interface Step {
+    void run() throws IOException;
+  }
+
+  /** One run, which gives one value. */
+  interface Run {
+    double measure() throws IOException;
+  }
+
+  private final Contender engine;
+  private final int runs;
+  private final Path table;
+  private final List<String> arguments;
+  private String answer = "";
+
+  private Probe(List<String> words) {
+    this.engine = Contender.Name.valueOf(words.get(0)).start();
+    this.runs = Integer.parseInt(words.get(2));
+    this.table = Path.of(words.get(3));
+    this.arguments = words.subList(4, words.size());
+  }
+
+  public static void main(String[] words) throws IOException {
+    Probe probe = new Probe(List.of(words));
+    probe.run(Task.valueOf(words[1]));
+    System.out.println(probe.answer);
+  }
+
+  static double millis(Step step) throws IOException {
+    long start = System.nanoTime();
+    step.run();
+    return (System.nanoTime() - start) / 1e6;
+  }
+
+  private void run(Task task) throws IOException {
+    CommitProbes commits = new CommitProbes(table);
+    switch (task) {
+      case COMMITS -> repeat(() -> commits.oneWriter(engine, number(0)));
+      case BARE_LOOP -> repeat(() -> commits.bareLoop(number(0)));
+      case GROUP_COMMITS -> {
+        repeat(() -> commits.manyThreads(number(0), number(1)));
+        answer = commits.latencies();
+      }
+      case RACING_COMMITS -> System.out.println(commits.race(arguments.get(0), number(1)));
+      case COMMITS_ONTO -> repeat(() -> commits.microsPerCommit(number(0)));
+      case HEAP -> commits.heapMegabytes(number(0)).forEach(System.out::println);
+      case WARM_LOOKUPS -> lookups(engine.versionsByTime(table));
+      case NEW_HANDLE_LOOKUPS -> lookups(millis -> engine.versionsByTime(table).applyAsLong(millis));
+      case FILES -> repeat(() -> millis(() -> answer = engine.files(table, Optional.empty())));
+      case SELECTED_FILES -> {
+        long rows = (long) number(0) * SyntheticLog.ROWS_PER_FILE;
+        Contender.Selection selection = new Contender.Selection(SyntheticLog.dayOf(100), rows / 4, rows / 2);
+        repeat(() -> millis(() -> answer = engine.files(table, Optional.of(selection))));
+      }
+      case CHECKPOINT -> checkpoints(Path.of(arguments.get(0)), number(1), number(2));
+      case DESCRIBE -> answer = engine.describe(table);
+      case APPEND -> {
+        repeat(() -> {
+          Fixtures.delete(table);
+          return millis(() -> engine.appendRows(table, number(0)));
+        });
+        answer = new TidelogContender().scanRows(table);
+      }
+      case SCAN -> repeat(() -> millis(() -> answer = engine.scanRows(table)));
+    }
+  }
+
+  /** Looks up random times, and holds each version against the generator's own times. */
+  private void lookups(LongUnaryOperator versions) throws IOException {
+    long[] times = SyntheticLog.times(number(0));
+    Random random = new Random(5);
+    int lookups = number(1);
+    Step batch =
+        () -> {
+          for (int i = 0; i < lookups; i++) {
+            long time = random.nextLong(times[0], times[times.length - 1]);
+            int found = Arrays.binarySearch(times, time);
+            if (versions.applyAsLong(time) != (found >= 0 ? found : -found - 2)) {
+              throw new IllegalStateException("The wrong version for the time " + time);
+            }
+          }
+        };
+    repeat(() -> millis(batch) / lookups);
+    answer = "every version right";
+  }
+
+  /** Checkpoints {@code commits} of a log, after the engine's own checkpoint of the first few. */
+  private void checkpoints(Path log, int before, int commits) throws IOException {
+    if (before > 0) {
+      Fixtures.linkCommits(log, table, 0, before);
+      engine.checkpoint(table);
+    }
+    Fixtures.linkCommits(log, table, before, commits);
+    Path folder = table.resolve("_delta_log");
+    Path hint = folder.resolve("_last_checkpoint");
+    byte[] oldHint = before > 0 ? Files.readAllBytes(hint) : null;
+    String last = String.format(Locale.ROOT, "%020d", commits - 1);
+    repeat(
+        () -> {
+          Files.deleteIfExists(folder.resolve(last + ".checkpoint.parquet"));
+          Files.deleteIfExists(folder.resolve(last + ".crc"));
+          Files.deleteIfExists(hint);
+          if (oldHint != null) {
+            Files.write(hint, oldHint);
+          }
+          return millis(() -> engine.checkpoint(table));
+        });
+    // With the commits gone, the answer can come only from the checkpoint.
+    for (int version = 0; version < commits - 1; version++) {
+      Files.delete(SyntheticLog.commit(table, version));
+    }
+    answer = new TidelogContender().files(table, Optional.empty());
+  }
+
+  private void repeat(Run run) throws IOException {
+    for (int i = 0; i <= runs; i++) {
+      double value = run.measure();
+      if (i > 0) {
+        System.out.println(value);
+      }
+    }
+  }
+
+  private int number(int index) {
+    return Integer.parseInt(arguments.get(index));
+  }
+}

@@ -1,0 +1,33 @@
+package dev.tidelog.bench;
+
+import java.io.IOException;
+import java.util.List;
+
+/** The workloads, each of which gives one or more rows of the table. */
+enum Workload {
+  COMMITS,
+  LOOKUPS,
+  FILES,
+  CHECKPOINTS,
+  DESCRIBE,
+  ROWS,
+  COPY,
+  MILLION_COMMITS,
+  WRITER_HEAP,
+  HEAP_LIMITS;
+
+  List<Result> run(Bench bench) throws IOException {
+    return switch (this) {
+      case COMMITS -> new CommitWorkloads(bench).rates();
+      case LOOKUPS -> new LogWorkloads(bench).lookups();
+      case FILES -> new LogWorkloads(bench).files();
+      case CHECKPOINTS -> new LogWorkloads(bench).checkpoints();
+      case DESCRIBE -> new LogWorkloads(bench).describe();
+      case ROWS -> new DataWorkloads(bench).rows();
+      case COPY -> new DataWorkloads(bench).copy();
+      case MILLION_COMMITS -> new GrowthWorkloads(bench).millionCommits();
+      case WRITER_HEAP -> new GrowthWorkloads(bench).writerHeap();
+      case HEAP_LIMITS -> new GrowthWorkloads(bench).heapLimits();
+    };
+  }
+}
