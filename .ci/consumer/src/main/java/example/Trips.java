@@ -19,7 +19,8 @@ public final class Trips {
       Instant then = table.latest().time().timestamp();
       table.append(List.of(new Trip(2, "Bergen")));
       table.checkpoint();
-      try (Stream<Trip> trips = table.asOf(then).scan().where(Filter.parse("id > 0")).as(Trip.class)) {
+      try (Stream<Trip> trips =
+          table.asOf(then).scan().where(Filter.parse("id > 0")).as(Trip.class)) {
         trips.forEach(System.out::println);
       }
     }

@@ -1,6 +1,7 @@
 package dev.tidelog.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,30 +17,38 @@ record Bench(Fixtures fixtures, Path launcher, int runs) {
   }
 
   Process start(Contender.Name engine, Probe.Task task, Object... arguments) throws IOException {
-    return new ProcessBuilder(probeCommand(engine, task, arguments)).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    return new ProcessBuilder(probeCommand(engine, task, arguments))
+        .redirectError(ProcessBuilder.Redirect.INHERIT)
+        .start();
   }
 
   List<String> probeCommand(Contender.Name engine, Probe.Task task, Object... arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-Xmx6g", "-cp", System.getProperty("java.class.path"), Probe.class.getName()));
-    Stream.concat(Stream.of(engine, task, runs), Stream.of(arguments)).forEach(word -> command.add(word.toString()));
+    command.addAll(
+        List.of("-Xmx6g", "-cp", System.getProperty("java.class.path"), Probe.class.getName()));
+    Stream.concat(Stream.of(engine, task, runs), Stream.of(arguments))
+        .forEach(word -> command.add(word.toString()));
     return command;
   }
 
   /** Reads what a probe printed: a value a line, and then its answer. */
   static Samples collect(Process probe) throws IOException {
     List<String> lines = finish(probe, "A probe").lines().toList();
-    return new Samples(lines.subList(0, lines.size() - 1).stream().map(Double::valueOf).toList(), lines.get(lines.size() - 1));
+    return new Samples(
+        lines.subList(0, lines.size() - 1).stream().map(Double::valueOf).toList(),
+        lines.get(lines.size() - 1));
   }
 
   ProcessBuilder tidelog(Object... arguments) {
-    return new ProcessBuilder(Stream.concat(Stream.of(launcher), Stream.of(arguments)).map(Object::toString).toList());
+    return new ProcessBuilder(
+        Stream.concat(Stream.of(launcher), Stream.of(arguments)).map(Object::toString).toList());
   }
 
   /** Times whole processes in turn, so that a drift in the machine's speed hits them alike. */
   List<Samples> inTurn(Probe.Step beforeEach, ProcessBuilder... commands) throws IOException {
-    List<List<Double>> times = Stream.of(commands).<List<Double>>map(command -> new ArrayList<>()).toList();
+    List<List<Double>> times =
+        Stream.of(commands).<List<Double>>map(command -> new ArrayList<>()).toList();
     String[] answers = new String[commands.length];
     for (int run = 0; run <= runs; run++) {
       for (int i = 0; i < commands.length; i++) {
@@ -49,13 +58,18 @@ record Bench(Fixtures fixtures, Path launcher, int runs) {
         times.get(i).addAll(run == 0 ? List.of() : once.values());
       }
     }
-    return IntStream.range(0, commands.length).mapToObj(i -> new Samples(times.get(i), answers[i])).toList();
+    return IntStream.range(0, commands.length)
+        .mapToObj(i -> new Samples(times.get(i), answers[i]))
+        .toList();
   }
 
   /** Runs a command once, and returns its milliseconds and its output. */
   static Samples timed(ProcessBuilder command) throws IOException {
     long start = System.nanoTime();
-    String output = finish(command.redirectError(ProcessBuilder.Redirect.INHERIT).start(), command.command().toString());
+    String output =
+        finish(
+            command.redirectError(ProcessBuilder.Redirect.INHERIT).start(),
+            command.command().toString());
     return new Samples(List.of((System.nanoTime() - start) / 1e6), output);
   }
 

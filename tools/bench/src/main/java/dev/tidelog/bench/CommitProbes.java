@@ -6,6 +6,7 @@ import dev.tidelog.TableOptions;
 import dev.tidelog.Transaction;
 import dev.tidelog.filter.Filter;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,9 +27,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-
-import java.lang.management.ManagementFactory;
-import java.time.InstantSource;
 
 /** The measurements of committing. Each fails if an acknowledged file is not in the table. */
 final class CommitProbes {
@@ -46,7 +45,10 @@ final class CommitProbes {
     double millis = Probe.millis(() -> engine.commitFiles(path, commits));
     requireFiles(path, commits);
     try (Stream<Path> files = Files.list(path.resolve("_delta_log"))) {
-      require(files.filter(file -> file.toString().endsWith(".checkpoint.parquet")).count(), commits / Contender.CHECKPOINT_INTERVAL, "checkpoints");
+      require(
+          files.filter(file -> file.toString().endsWith(".checkpoint.parquet")).count(),
+          commits / Contender.CHECKPOINT_INTERVAL,
+          "checkpoints");
     }
     return commits * 1000 / millis;
   }
@@ -60,7 +62,9 @@ final class CommitProbes {
           () -> {
             for (int i = 0; i < commits; i++) {
               Path temporary = path.resolve(i + ".tmp");
-              try (FileChannel file = FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+              try (FileChannel file =
+                  FileChannel.open(
+                      temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
                 file.write(ByteBuffer.allocate(COMMIT_BYTES));
                 file.force(true);
               }
@@ -81,9 +85,13 @@ final class CommitProbes {
     ExecutorService pool = Executors.newFixedThreadPool(threads);
     Probe.Step appends =
         () -> {
-          try (Table table = Table.open(path.toString(), TableOptions.defaults().withGroupCommit())) {
+          try (Table table =
+              Table.open(path.toString(), TableOptions.defaults().withGroupCommit())) {
             IntStream.range(0, threads)
-                .mapToObj(thread -> CompletableFuture.runAsync(() -> append(table, thread * appendsEach, appendsEach, nanos), pool))
+                .mapToObj(
+                    thread ->
+                        CompletableFuture.runAsync(
+                            () -> append(table, thread * appendsEach, appendsEach, nanos), pool))
                 .toList()
                 .forEach(CompletableFuture::join);
           }
@@ -96,12 +104,18 @@ final class CommitProbes {
   }
 
   String latencies() {
-    return "p50 " + Samples.number(latencies[latencies.length / 2] / 1e6) + " ms, p99 " + Samples.number(latencies[latencies.length * 99 / 100] / 1e6) + " ms";
+    return "p50 "
+        + Samples.number(latencies[latencies.length / 2] / 1e6)
+        + " ms, p99 "
+        + Samples.number(latencies[latencies.length * 99 / 100] / 1e6)
+        + " ms";
   }
 
   /** Warms up on a table of its own, waits for a line of input, and counts commits for a while. */
   long race(String writer, int millis) throws IOException {
-    new TidelogContender().commitFiles(Fixtures.delete(path.resolveSibling(path.getFileName() + "-" + writer)), millis);
+    new TidelogContender()
+        .commitFiles(
+            Fixtures.delete(path.resolveSibling(path.getFileName() + "-" + writer)), millis);
     System.out.println();
     if (System.in.read() < 0) {
       throw new IOException("The race was called off");
@@ -124,14 +138,21 @@ final class CommitProbes {
       Probe.Step appends =
           () -> {
             for (int i = 0; i < commits; i++) {
-              table.appendFiles(List.of(DataFile.of("more-" + i + ".parquet", 1, Map.of("day", "2025-01-01"), "5e".repeat(32))));
+              table.appendFiles(
+                  List.of(
+                      DataFile.of(
+                          "more-" + i + ".parquet",
+                          1,
+                          Map.of("day", "2025-01-01"),
+                          "5e".repeat(32))));
             }
           };
       millis = Probe.millis(appends);
     }
     for (long version = before + commits; version > before; version--) {
       Files.delete(SyntheticLog.commit(path, version));
-      Files.deleteIfExists(path.resolve("_delta_log").resolve(String.format(Locale.ROOT, "%020d.crc", version)));
+      Files.deleteIfExists(
+          path.resolve("_delta_log").resolve(String.format(Locale.ROOT, "%020d.crc", version)));
     }
     return millis * 1000 / commits;
   }
@@ -146,7 +167,9 @@ final class CommitProbes {
     AtomicLong now = new AtomicLong(System.currentTimeMillis());
     InstantSource time = () -> Instant.ofEpochMilli(now.get());
     List<Double> heap = new ArrayList<>();
-    try (Table table = Table.open(path.toString(), TableOptions.defaults().withClock(time.withZone(ZoneOffset.UTC)))) {
+    try (Table table =
+        Table.open(
+            path.toString(), TableOptions.defaults().withClock(time.withZone(ZoneOffset.UTC)))) {
       for (int i = 1; i <= commits; i++) {
         now.addAndGet(Duration.ofMinutes(10).toMillis());
         Transaction transaction = table.transaction().add(TidelogContender.file("one", i));

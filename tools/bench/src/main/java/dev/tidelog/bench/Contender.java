@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.Optional;
-
 import java.util.function.LongUnaryOperator;
 
 /** What both engines are asked to do. A text result is an answer that they must agree on. */

@@ -38,7 +38,10 @@ record DataWorkloads(Bench bench) {
           Fixtures.flush();
         };
     List<Samples> copies =
-        bench.inTurn(clear, shell("cp -r \"$1\" \"$2\" && sync", source, replica), bench.tidelog("copy", source, replica, "--json"));
+        bench.inTurn(
+            clear,
+            shell("cp -r \"$1\" \"$2\" && sync", source, replica),
+            bench.tidelog("copy", source, replica, "--json"));
     List<Samples> proofs =
         bench.inTurn(
             () -> {},
@@ -46,8 +49,20 @@ record DataWorkloads(Bench bench) {
             bench.tidelog("verify", source, replica, "--deep", "--json"));
     Fixtures.delete(replica);
     return List.of(
-        Result.cost("`copy` of 2 GB in 2,000 files", copies.get(1), "`cp -r` and `sync`", copies.get(0), "ms", 1.25),
-        Result.cost("`verify --deep` of that copy", proofs.get(1), "`sha256sum` of both sides", proofs.get(0), "ms", 1.25));
+        Result.cost(
+            "`copy` of 2 GB in 2,000 files",
+            copies.get(1),
+            "`cp -r` and `sync`",
+            copies.get(0),
+            "ms",
+            1.25),
+        Result.cost(
+            "`verify --deep` of that copy",
+            proofs.get(1),
+            "`sha256sum` of both sides",
+            proofs.get(0),
+            "ms",
+            1.25));
   }
 
   private static ProcessBuilder shell(String script, Path source, Path replica) {

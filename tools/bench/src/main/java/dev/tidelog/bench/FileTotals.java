@@ -1,6 +1,5 @@
 package dev.tidelog.bench;
 
-
 /** Sums up a list of files, in any order. */
 final class FileTotals {
   private long files;

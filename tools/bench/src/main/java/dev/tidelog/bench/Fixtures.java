@@ -19,7 +19,9 @@ record Fixtures(Path folder, int shrink) {
 
   /** Returns a log of commits alone. */
   Path log(int commits, int filesPerCommit) throws IOException {
-    return kept("log-" + commits + "x" + filesPerCommit, table -> SyntheticLog.write(table, commits, filesPerCommit));
+    return kept(
+        "log-" + commits + "x" + filesPerCommit,
+        table -> SyntheticLog.write(table, commits, filesPerCommit));
   }
 
   /** Returns the same log with a checkpoint of its last version, which Tidelog wrote. */

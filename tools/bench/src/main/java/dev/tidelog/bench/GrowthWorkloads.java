@@ -1,6 +1,7 @@
 package dev.tidelog.bench;
 
 import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,9 +22,15 @@ record GrowthWorkloads(Bench bench) {
     return List.of(
         Result.cost(
             "a time lookup among a million commits",
-            bench.probe(Contender.Name.TIDELOG, Probe.Task.WARM_LOOKUPS, large, 10 * few, LogWorkloads.LOOKUPS),
+            bench.probe(
+                Contender.Name.TIDELOG,
+                Probe.Task.WARM_LOOKUPS,
+                large,
+                10 * few,
+                LogWorkloads.LOOKUPS),
             "in `long`",
-            bench.probe(Contender.Name.TIDELOG, Probe.Task.WARM_LOOKUPS, small, few, LogWorkloads.LOOKUPS),
+            bench.probe(
+                Contender.Name.TIDELOG, Probe.Task.WARM_LOOKUPS, small, few, LogWorkloads.LOOKUPS),
             "ms",
             1.5),
         Result.cost(
@@ -37,7 +44,13 @@ record GrowthWorkloads(Bench bench) {
 
   List<Result> writerHeap() throws IOException {
     List<Double> heap =
-        bench.probe(Contender.Name.TIDELOG, Probe.Task.HEAP, bench.fixtures().scratch("heap"), bench.fixtures().size(200_000)).values();
+        bench
+            .probe(
+                Contender.Name.TIDELOG,
+                Probe.Task.HEAP,
+                bench.fixtures().scratch("heap"),
+                bench.fixtures().size(200_000))
+            .values();
     return List.of(
         Result.cost(
             "a writer's heap late in 200,000 commits with cleanup",
@@ -55,18 +68,33 @@ record GrowthWorkloads(Bench bench) {
     commands(10 * LogWorkloads.WIDE_COMMITS, "-Xmx4g")
         .forEach(
             (command, time) ->
-                results.add(Result.cost("`" + command + "` of ten times `wide` in 4 GB", time, "`wide` in 512 MB", requireNonNull(wide.get(command)), "ms", 12)));
+                results.add(
+                    Result.cost(
+                        "`" + command + "` of ten times `wide` in 4 GB",
+                        time,
+                        "`wide` in 512 MB",
+                        requireNonNull(wide.get(command)),
+                        "ms",
+                        12)));
     return results;
   }
 
   private Map<String, Samples> commands(int commits, String heap) throws IOException {
     Path table = bench.fixtures().scratch("limits");
     Path replica = bench.fixtures().scratch("replica");
-    Fixtures.linkCommits(bench.fixtures().log(commits, bench.fixtures().size(LogWorkloads.WIDE_FILES)), table, 0, commits);
+    Fixtures.linkCommits(
+        bench.fixtures().log(commits, bench.fixtures().size(LogWorkloads.WIDE_FILES)),
+        table,
+        0,
+        commits);
     Map<String, Samples> times = new LinkedHashMap<>();
-    for (String name : List.of("describe", "files", "checkpoint", "copy", "verify", "vacuum", "cleanup")) {
+    for (String name :
+        List.of("describe", "files", "checkpoint", "copy", "verify", "vacuum", "cleanup")) {
       boolean pair = name.equals("copy") || name.equals("verify");
-      ProcessBuilder command = pair ? bench.tidelog(name, table, replica, "--json") : bench.tidelog(name, table, "--json");
+      ProcessBuilder command =
+          pair
+              ? bench.tidelog(name, table, replica, "--json")
+              : bench.tidelog(name, table, "--json");
       command.environment().put("TIDELOG_OPTS", heap);
       times.put(name, Bench.timed(command.redirectOutput(ProcessBuilder.Redirect.DISCARD)));
     }

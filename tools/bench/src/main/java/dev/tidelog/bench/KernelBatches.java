@@ -1,9 +1,5 @@
 package dev.tidelog.bench;
 
-import java.util.Iterator;
-import java.util.Optional;
-import java.util.stream.IntStream;
-
 import io.delta.kernel.data.ColumnVector;
 import io.delta.kernel.data.ColumnarBatch;
 import io.delta.kernel.data.FilteredColumnarBatch;
@@ -11,10 +7,14 @@ import io.delta.kernel.defaults.internal.data.DefaultColumnarBatch;
 import io.delta.kernel.internal.types.DataTypeJsonSerDe;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructType;
+import java.util.Iterator;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** {@link MixedRows} as Kernel's vectors, with no boxing and no copies. */
 final class KernelBatches {
-  static final StructType SCHEMA = DataTypeJsonSerDe.deserializeStructType(MixedRows.SCHEMA.toJson());
+  static final StructType SCHEMA =
+      DataTypeJsonSerDe.deserializeStructType(MixedRows.SCHEMA.toJson());
 
   private static final int BATCH = 4096;
 
@@ -25,18 +25,31 @@ final class KernelBatches {
         .mapToObj(
             first -> {
               int size = Math.min(BATCH, rows - first);
-              ColumnVector[] columns = IntStream.range(0, SCHEMA.length()).mapToObj(column -> new Computed(column, first, size)).toArray(ColumnVector[]::new);
-              return new FilteredColumnarBatch(new DefaultColumnarBatch(size, SCHEMA, columns), Optional.empty());
+              ColumnVector[] columns =
+                  IntStream.range(0, SCHEMA.length())
+                      .mapToObj(column -> new Computed(column, first, size))
+                      .toArray(ColumnVector[]::new);
+              return new FilteredColumnarBatch(
+                  new DefaultColumnarBatch(size, SCHEMA, columns), Optional.empty());
             })
         .iterator();
   }
 
   static void read(ColumnarBatch batch, MixedRows seen) {
-    ColumnVector[] columns = IntStream.range(0, SCHEMA.length()).mapToObj(batch::getColumnVector).toArray(ColumnVector[]::new);
+    ColumnVector[] columns =
+        IntStream.range(0, SCHEMA.length())
+            .mapToObj(batch::getColumnVector)
+            .toArray(ColumnVector[]::new);
     for (int row = 0; row < batch.getSize(); row++) {
       seen.add(
-          columns[0].getLong(row), columns[1].getInt(row), columns[2].getDouble(row), columns[3].getString(row), columns[4].getString(row),
-          columns[5].getBoolean(row), columns[6].getInt(row), columns[7].getLong(row));
+          columns[0].getLong(row),
+          columns[1].getInt(row),
+          columns[2].getDouble(row),
+          columns[3].getString(row),
+          columns[4].getString(row),
+          columns[5].getBoolean(row),
+          columns[6].getInt(row),
+          columns[7].getLong(row));
     }
   }
 

@@ -1,11 +1,5 @@
 package dev.tidelog.bench;
 
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.LongUnaryOperator;
-
 import static io.delta.kernel.internal.util.Utils.singletonCloseableIterator;
 import static io.delta.kernel.internal.util.Utils.toCloseableIterator;
 
@@ -38,12 +32,21 @@ import io.delta.kernel.types.StructType;
 import io.delta.kernel.utils.CloseableIterable;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.DataFileStatus;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongUnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 
 /** Delta Kernel at its fastest: no local checksum files, only the checkpoint hook, and vectors. */
 final class KernelContender implements Contender {
   private static final Map<String, String> PROPERTIES =
-      Map.of("delta.enableInCommitTimestamps", "true", "delta.checkpointInterval", Integer.toString(CHECKPOINT_INTERVAL));
+      Map.of(
+          "delta.enableInCommitTimestamps",
+          "true",
+          "delta.checkpointInterval",
+          Integer.toString(CHECKPOINT_INTERVAL));
 
   private final Engine engine;
 
@@ -59,9 +62,17 @@ final class KernelContender implements Contender {
     Column id = new Column("id");
     for (int i = 0; i < commits; i++) {
       Map<Column, Literal> bound = Map.of(id, Literal.ofLong(i));
-      DataFileStatistics statistics = new DataFileStatistics(10, bound, bound, Map.of(id, 0L), Optional.empty());
-      DataFileStatus file = new DataFileStatus(table.getPath(engine) + "/part-one-" + i + ".parquet", 1000, 1, Optional.of(statistics));
-      commit(table.createTransactionBuilder(engine, "bench", Operation.WRITE).build(engine), singletonCloseableIterator(file));
+      DataFileStatistics statistics =
+          new DataFileStatistics(10, bound, bound, Map.of(id, 0L), Optional.empty());
+      DataFileStatus file =
+          new DataFileStatus(
+              table.getPath(engine) + "/part-one-" + i + ".parquet",
+              1000,
+              1,
+              Optional.of(statistics));
+      commit(
+          table.createTransactionBuilder(engine, "bench", Operation.WRITE).build(engine),
+          singletonCloseableIterator(file));
     }
   }
 
@@ -82,7 +93,8 @@ final class KernelContender implements Contender {
         new And(
             new Predicate(">=", new Column("id"), Literal.ofLong(only.firstId())),
             new Predicate("<=", new Column("id"), Literal.ofLong(only.lastId())));
-    Predicate day = new Predicate("=", new Column("day"), Literal.ofDate((int) only.day().toEpochDay()));
+    Predicate day =
+        new Predicate("=", new Column("day"), Literal.ofDate((int) only.day().toEpochDay()));
     return totals(scan.withFilter(new And(day, ids)).build().getScanFiles(engine), false).answer();
   }
 
@@ -95,17 +107,32 @@ final class KernelContender implements Contender {
   public String describe(Path path) throws IOException {
     Snapshot latest = latest(path);
     FileTotals totals = totals(latest.getScanBuilder().build().getScanFiles(engine), false);
-    return latest.getVersion() + " " + latest.getTimestamp(engine) + " " + totals.files() + " " + totals.bytes();
+    return latest.getVersion()
+        + " "
+        + latest.getTimestamp(engine)
+        + " "
+        + totals.files()
+        + " "
+        + totals.bytes();
   }
 
   @Override
   public void appendRows(Path path, int rows) throws IOException {
-    Transaction transaction = create(path, KernelBatches.SCHEMA).createTransactionBuilder(engine, "bench", Operation.WRITE).build(engine);
+    Transaction transaction =
+        create(path, KernelBatches.SCHEMA)
+            .createTransactionBuilder(engine, "bench", Operation.WRITE)
+            .build(engine);
     Row state = transaction.getTransactionState(engine);
     DataWriteContext context = Transaction.getWriteContext(engine, state, Map.of());
     CloseableIterator<FilteredColumnarBatch> physical =
-        Transaction.transformLogicalData(engine, state, toCloseableIterator(KernelBatches.of(rows)), Map.of());
-    commit(transaction, engine.getParquetHandler().writeParquetFiles(context.getTargetDirectory(), physical, context.getStatisticsColumns()));
+        Transaction.transformLogicalData(
+            engine, state, toCloseableIterator(KernelBatches.of(rows)), Map.of());
+    commit(
+        transaction,
+        engine
+            .getParquetHandler()
+            .writeParquetFiles(
+                context.getTargetDirectory(), physical, context.getStatisticsColumns()));
   }
 
   @Override
@@ -113,13 +140,18 @@ final class KernelContender implements Contender {
     MixedRows seen = new MixedRows();
     Scan scan = latest(path).getScanBuilder().build();
     Row state = scan.getScanState(engine);
-    for (Row file : scan.getScanFiles(engine).flatMap(FilteredColumnarBatch::getRows).toInMemoryList()) {
+    for (Row file :
+        scan.getScanFiles(engine).flatMap(FilteredColumnarBatch::getRows).toInMemoryList()) {
       CloseableIterator<ColumnarBatch> physical =
-          engine.getParquetHandler()
+          engine
+              .getParquetHandler()
               .readParquetFiles(
-                  singletonCloseableIterator(InternalScanFileUtils.getAddFileStatus(file)), ScanStateRow.getPhysicalDataReadSchema(state), Optional.empty())
+                  singletonCloseableIterator(InternalScanFileUtils.getAddFileStatus(file)),
+                  ScanStateRow.getPhysicalDataReadSchema(state),
+                  Optional.empty())
               .map(FileReadResult::getData);
-      try (CloseableIterator<FilteredColumnarBatch> batches = Scan.transformPhysicalData(engine, state, file, physical)) {
+      try (CloseableIterator<FilteredColumnarBatch> batches =
+          Scan.transformPhysicalData(engine, state, file, physical)) {
         batches.forEachRemaining(batch -> KernelBatches.read(batch.getData(), seen));
       }
     }
@@ -132,16 +164,23 @@ final class KernelContender implements Contender {
 
   private Table create(Path path, StructType schema) {
     Table table = Table.forPath(engine, path.toString());
-    table.createTransactionBuilder(engine, "bench", Operation.CREATE_TABLE)
-        .withSchema(engine, schema).withTableProperties(engine, PROPERTIES).build(engine)
+    table
+        .createTransactionBuilder(engine, "bench", Operation.CREATE_TABLE)
+        .withSchema(engine, schema)
+        .withTableProperties(engine, PROPERTIES)
+        .build(engine)
         .commit(engine, CloseableIterable.emptyIterable());
     return table;
   }
 
-  private void commit(Transaction transaction, CloseableIterator<DataFileStatus> files) throws IOException {
+  private void commit(Transaction transaction, CloseableIterator<DataFileStatus> files)
+      throws IOException {
     Row state = transaction.getTransactionState(engine);
-    CloseableIterator<Row> actions = Transaction.generateAppendActions(engine, state, files, Transaction.getWriteContext(engine, state, Map.of()));
-    TransactionCommitResult result = transaction.commit(engine, CloseableIterable.inMemoryIterable(actions));
+    CloseableIterator<Row> actions =
+        Transaction.generateAppendActions(
+            engine, state, files, Transaction.getWriteContext(engine, state, Map.of()));
+    TransactionCommitResult result =
+        transaction.commit(engine, CloseableIterable.inMemoryIterable(actions));
     for (PostCommitHook hook : result.getPostCommitHooks()) {
       if (hook.getType() == PostCommitHook.PostCommitHookType.CHECKPOINT) {
         hook.threadSafeInvoke(engine);
@@ -149,7 +188,9 @@ final class KernelContender implements Contender {
     }
   }
 
-  private static FileTotals totals(CloseableIterator<FilteredColumnarBatch> scanFiles, boolean withStatistics) throws IOException {
+  private static FileTotals totals(
+      CloseableIterator<FilteredColumnarBatch> scanFiles, boolean withStatistics)
+      throws IOException {
     FileTotals totals = new FileTotals();
     try (scanFiles) {
       while (scanFiles.hasNext()) {
@@ -162,7 +203,10 @@ final class KernelContender implements Contender {
         ColumnVector selected = batch.getSelectionVector().orElse(null);
         for (int row = 0; row < add.getSize(); row++) {
           if (selected == null || (!selected.isNullAt(row) && selected.getBoolean(row))) {
-            totals.add(paths.getString(row), sizes.getLong(row), statistics == null ? "" : statistics.getString(row));
+            totals.add(
+                paths.getString(row),
+                sizes.getLong(row),
+                statistics == null ? "" : statistics.getString(row));
           }
         }
       }

@@ -24,7 +24,12 @@ record LogWorkloads(Bench bench) {
             1000),
         Result.speedUp(
             "the same, on a new handle",
-            bench.probe(Contender.Name.TIDELOG, Probe.Task.NEW_HANDLE_LOOKUPS, table, commits, LOOKUPS / 10),
+            bench.probe(
+                Contender.Name.TIDELOG,
+                Probe.Task.NEW_HANDLE_LOOKUPS,
+                table,
+                commits,
+                LOOKUPS / 10),
             bench.probe(Contender.Name.KERNEL, Probe.Task.NEW_HANDLE_LOOKUPS, table, commits, 1),
             100));
   }
@@ -33,15 +38,29 @@ record LogWorkloads(Bench bench) {
     int files = bench.fixtures().size(WIDE_FILES);
     Path checkpointed = bench.fixtures().checkpointed(WIDE_COMMITS, files);
     return List.of(
-        both("all files of `wide` with statistics, from a checkpoint", 5, Probe.Task.FILES, checkpointed),
-        both("the same, from JSON commits", 4, Probe.Task.FILES, bench.fixtures().log(WIDE_COMMITS, files)),
-        both("files of `wide` in one partition and a range of `id`", 10, Probe.Task.SELECTED_FILES, checkpointed, WIDE_COMMITS * files));
+        both(
+            "all files of `wide` with statistics, from a checkpoint",
+            5,
+            Probe.Task.FILES,
+            checkpointed),
+        both(
+            "the same, from JSON commits",
+            4,
+            Probe.Task.FILES,
+            bench.fixtures().log(WIDE_COMMITS, files)),
+        both(
+            "files of `wide` in one partition and a range of `id`",
+            10,
+            Probe.Task.SELECTED_FILES,
+            checkpointed,
+            WIDE_COMMITS * files));
   }
 
   List<Result> checkpoints() throws IOException {
     return List.of(
         checkpoint("checkpoint of `wide` from its commits", 3, 0, WIDE_COMMITS),
-        checkpoint("the next checkpoint, after 10 more commits", 10, WIDE_COMMITS, WIDE_COMMITS + 10));
+        checkpoint(
+            "the next checkpoint, after 10 more commits", 10, WIDE_COMMITS, WIDE_COMMITS + 10));
   }
 
   List<Result> describe() throws IOException {
@@ -50,26 +69,53 @@ record LogWorkloads(Bench bench) {
         bench.inTurn(
             () -> {},
             bench.tidelog("describe", table, "--json"),
-            new ProcessBuilder(bench.probeCommand(Contender.Name.KERNEL, Probe.Task.DESCRIBE, table)));
+            new ProcessBuilder(
+                bench.probeCommand(Contender.Name.KERNEL, Probe.Task.DESCRIBE, table)));
     String answer =
         Stream.of("version", "timestampMillis", "numFiles", "sizeBytes")
-            .map(key -> both.get(0).answer().replaceFirst("(?s).*?\"" + key + "\"\\s*:\\s*(\\d+).*", "$1"))
+            .map(
+                key ->
+                    both.get(0)
+                        .answer()
+                        .replaceFirst("(?s).*?\"" + key + "\"\\s*:\\s*(\\d+).*", "$1"))
             .collect(Collectors.joining(" ", "", System.lineSeparator()));
-    return List.of(Result.speedUp("`describe` of 1,000 commits, whole process", new Samples(both.get(0).values(), answer), both.get(1), 4));
+    return List.of(
+        Result.speedUp(
+            "`describe` of 1,000 commits, whole process",
+            new Samples(both.get(0).values(), answer),
+            both.get(1),
+            4));
   }
 
-  private Result checkpoint(String workload, double target, int before, int commits) throws IOException {
+  private Result checkpoint(String workload, double target, int before, int commits)
+      throws IOException {
     Fixtures fixtures = bench.fixtures();
     Path log = fixtures.log(WIDE_COMMITS + 10, fixtures.size(WIDE_FILES));
     return Result.speedUp(
         workload,
-        bench.probe(Contender.Name.TIDELOG, Probe.Task.CHECKPOINT, fixtures.scratch("checkpoint"), log, before, commits),
-        bench.probe(Contender.Name.KERNEL, Probe.Task.CHECKPOINT, fixtures.scratch("checkpoint"), log, before, commits),
+        bench.probe(
+            Contender.Name.TIDELOG,
+            Probe.Task.CHECKPOINT,
+            fixtures.scratch("checkpoint"),
+            log,
+            before,
+            commits),
+        bench.probe(
+            Contender.Name.KERNEL,
+            Probe.Task.CHECKPOINT,
+            fixtures.scratch("checkpoint"),
+            log,
+            before,
+            commits),
         target);
   }
 
-  private Result both(String workload, double target, Probe.Task task, Object... arguments) throws IOException {
+  private Result both(String workload, double target, Probe.Task task, Object... arguments)
+      throws IOException {
     return Result.speedUp(
-        workload, bench.probe(Contender.Name.TIDELOG, task, arguments), bench.probe(Contender.Name.KERNEL, task, arguments), target);
+        workload,
+        bench.probe(Contender.Name.TIDELOG, task, arguments),
+        bench.probe(Contender.Name.KERNEL, task, arguments),
+        target);
   }
 }

@@ -5,25 +5,33 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
-
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Runs the chosen workloads and prints a Markdown table. */
-@Command(name = "tools/bench/run", description = "Measures Tidelog beside Delta Kernel.", mixinStandardHelpOptions = true)
+@Command(
+    name = "tools/bench/run",
+    description = "Measures Tidelog beside Delta Kernel.",
+    mixinStandardHelpOptions = true)
 public final class Main implements Callable<Integer> {
-  @Parameters(paramLabel = "WORKLOAD", description = "Any of ${COMPLETION-CANDIDATES}. The default is all.")
+  @Parameters(
+      paramLabel = "WORKLOAD",
+      description = "Any of ${COMPLETION-CANDIDATES}. The default is all.")
   private List<Workload> workloads = List.of(Workload.values());
 
-  @Option(names = "--runs", description = "Counted runs after one warm-up (default: ${DEFAULT-VALUE}).")
+  @Option(
+      names = "--runs",
+      description = "Counted runs after one warm-up (default: ${DEFAULT-VALUE}).")
   private int runs = 5;
 
   @Option(names = "--shrink", description = "Divides every size by this, for a quick trial.")
   private int shrink = 1;
 
-  @Option(names = "--dir", description = "Where tables are made, and kept for later runs (default: ${DEFAULT-VALUE}).")
+  @Option(
+      names = "--dir",
+      description = "Where tables are made, and kept for later runs (default: ${DEFAULT-VALUE}).")
   private Path folder = Path.of("target", "bench");
 
   @Option(names = "--tidelog", hidden = true)
@@ -32,15 +40,20 @@ public final class Main implements Callable<Integer> {
   private Main() {}
 
   public static void main(String[] arguments) {
-    System.exit(new CommandLine(new Main()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
+    System.exit(
+        new CommandLine(new Main()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
   }
 
   @Override
   public Integer call() throws IOException {
-    Bench bench = new Bench(new Fixtures(folder.toAbsolutePath(), shrink), launcher.toAbsolutePath(), runs);
+    Bench bench =
+        new Bench(new Fixtures(folder.toAbsolutePath(), shrink), launcher.toAbsolutePath(), runs);
     System.out.printf(
-        Locale.ROOT, "%d processors, JDK %s. Medians of %d runs, with their range.%n%n",
-        Runtime.getRuntime().availableProcessors(), Runtime.version(), runs);
+        Locale.ROOT,
+        "%d processors, JDK %s. Medians of %d runs, with their range.%n%n",
+        Runtime.getRuntime().availableProcessors(),
+        Runtime.version(),
+        runs);
     System.out.println(Result.HEADER);
     for (Workload workload : workloads) {
       workload.run(bench).forEach(System.out::println);

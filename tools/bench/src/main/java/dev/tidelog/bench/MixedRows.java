@@ -7,9 +7,11 @@ import java.util.stream.IntStream;
 /** Rows of eight mixed columns, each value a cheap function of the row's number. */
 final class MixedRows {
   static final Schema SCHEMA =
-      Schema.parse("id long, quantity int, price double, city string, code string, paid boolean, day date, at timestamp");
+      Schema.parse(
+          "id long, quantity int, price double, city string, code string, paid boolean, day date, at timestamp");
 
-  private static final List<String> CITIES = IntStream.range(0, 500).mapToObj(i -> "City number " + i).toList();
+  private static final List<String> CITIES =
+      IntStream.range(0, 500).mapToObj(i -> "City number " + i).toList();
 
   private long rows;
   private long digest;
@@ -43,9 +45,25 @@ final class MixedRows {
   }
 
   /** Adds a row that was read. The digest does not depend on the order of rows. */
-  void add(long id, long quantity, double price, String city, String code, boolean paid, long epochDay, long epochMicros) {
+  void add(
+      long id,
+      long quantity,
+      double price,
+      String city,
+      String code,
+      boolean paid,
+      long epochDay,
+      long epochMicros) {
     rows++;
-    digest += mix(id) ^ (quantity + Double.doubleToLongBits(price) + city.length() + code.hashCode() + (paid ? 1 : 0) + epochDay + epochMicros);
+    digest +=
+        mix(id)
+            ^ (quantity
+                + Double.doubleToLongBits(price)
+                + city.length()
+                + code.hashCode()
+                + (paid ? 1 : 0)
+                + epochDay
+                + epochMicros);
   }
 
   String answer() {

@@ -10,7 +10,9 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.function.LongUnaryOperator;
 
-/** The measured JVM. It runs one task for one engine, and prints each sample and then the answer. */
+/**
+ * The measured JVM. It runs one task for one engine, and prints each sample and then the answer.
+ */
 public final class Probe {
   /** What a probe can measure. */
   enum Task {
@@ -78,20 +80,23 @@ public final class Probe {
       case COMMITS_ONTO -> repeat(() -> commits.microsPerCommit(number(0)));
       case HEAP -> commits.heapMegabytes(number(0)).forEach(System.out::println);
       case WARM_LOOKUPS -> lookups(engine.versionsByTime(table));
-      case NEW_HANDLE_LOOKUPS -> lookups(millis -> engine.versionsByTime(table).applyAsLong(millis));
+      case NEW_HANDLE_LOOKUPS ->
+          lookups(millis -> engine.versionsByTime(table).applyAsLong(millis));
       case FILES -> repeat(() -> millis(() -> answer = engine.files(table, Optional.empty())));
       case SELECTED_FILES -> {
         long rows = (long) number(0) * SyntheticLog.ROWS_PER_FILE;
-        Contender.Selection selection = new Contender.Selection(SyntheticLog.dayOf(100), rows / 4, rows / 2);
+        Contender.Selection selection =
+            new Contender.Selection(SyntheticLog.dayOf(100), rows / 4, rows / 2);
         repeat(() -> millis(() -> answer = engine.files(table, Optional.of(selection))));
       }
       case CHECKPOINT -> checkpoints(Path.of(arguments.get(0)), number(1), number(2));
       case DESCRIBE -> answer = engine.describe(table);
       case APPEND -> {
-        repeat(() -> {
-          Fixtures.delete(table);
-          return millis(() -> engine.appendRows(table, number(0)));
-        });
+        repeat(
+            () -> {
+              Fixtures.delete(table);
+              return millis(() -> engine.appendRows(table, number(0)));
+            });
         answer = new TidelogContender().scanRows(table);
       }
       case SCAN -> repeat(() -> millis(() -> answer = engine.scanRows(table)));

@@ -19,11 +19,17 @@ record Samples(List<Double> values, String answer) {
   }
 
   String describe(String unit) {
-    String range = values.size() == 1 ? "" : " (" + number(Collections.min(values)) + "–" + number(Collections.max(values)) + ")";
+    String range =
+        values.size() == 1
+            ? ""
+            : " (" + number(Collections.min(values)) + "–" + number(Collections.max(values)) + ")";
     return number(median()) + " " + unit + range;
   }
 
   static String number(double value) {
-    return String.format(Locale.ROOT, value >= 100 ? "%,.0f" : value >= 10 ? "%.1f" : value >= 1 ? "%.2f" : "%.3f", value);
+    return String.format(
+        Locale.ROOT,
+        value >= 100 ? "%,.0f" : value >= 10 ? "%.1f" : value >= 1 ? "%.2f" : "%.3f",
+        value);
   }
 }

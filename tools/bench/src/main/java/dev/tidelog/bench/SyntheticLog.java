@@ -2,6 +2,7 @@ package dev.tidelog.bench;
 
 import dev.tidelog.schema.Schema;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -10,14 +11,13 @@ import java.util.Locale;
 import java.util.Random;
 import java.util.UUID;
 
-import java.io.Writer;
-
 /** Writes a log with in-commit timestamps and no data files. Commits come in bursts. */
 final class SyntheticLog {
   static final long START_MILLIS = 1_750_000_000_000L;
   static final int ROWS_PER_FILE = 1000;
 
-  private static final Schema SCHEMA = Schema.parse("id long, name string, amount double, day date");
+  private static final Schema SCHEMA =
+      Schema.parse("id long, name string, amount double, day date");
 
   private final Random random = new Random(7);
   private final int filesPerCommit;
@@ -61,21 +61,62 @@ final class SyntheticLog {
 
   private String commit(int version, long time) {
     StringBuilder lines = new StringBuilder();
-    lines.append("{'commitInfo':{'inCommitTimestamp':" + time + ",'timestamp':" + time + ",'operation':'" + (version == 0 ? "CREATE TABLE" : "WRITE")
-        + "','operationParameters':{},'isBlindAppend':true,'txnId':'" + id() + "'}}\n");
+    lines.append(
+        "{'commitInfo':{'inCommitTimestamp':"
+            + time
+            + ",'timestamp':"
+            + time
+            + ",'operation':'"
+            + (version == 0 ? "CREATE TABLE" : "WRITE")
+            + "','operationParameters':{},'isBlindAppend':true,'txnId':'"
+            + id()
+            + "'}}\n");
     if (version == 0) {
-      lines.append("{'protocol':{'minReaderVersion':1,'minWriterVersion':7,'writerFeatures':['inCommitTimestamp']}}\n");
-      lines.append("{'metaData':{'id':'" + id() + "','format':{'provider':'parquet','options':{}},'schemaString':'" + SCHEMA.toJson().replace("\"", "\\'")
-          + "','partitionColumns':['day'],'configuration':{'delta.enableInCommitTimestamps':'true','delta.checkpointInterval':'100000000',"
-          + "'delta.enableExpiredLogCleanup':'false'},'createdTime':" + time + "}}\n");
+      lines.append(
+          "{'protocol':{'minReaderVersion':1,'minWriterVersion':7,'writerFeatures':['inCommitTimestamp']}}\n");
+      lines.append(
+          "{'metaData':{'id':'"
+              + id()
+              + "','format':{'provider':'parquet','options':{}},'schemaString':'"
+              + SCHEMA.toJson().replace("\"", "\\'")
+              + "','partitionColumns':['day'],'configuration':{'delta.enableInCommitTimestamps':'true','delta.checkpointInterval':'100000000',"
+              + "'delta.enableExpiredLogCleanup':'false'},'createdTime':"
+              + time
+              + "}}\n");
     }
     for (int i = 0; version > 0 && i < filesPerCommit; i++, file++) {
       String stats =
-          "{'numRecords':" + ROWS_PER_FILE + ",'minValues':{'id':" + file * ROWS_PER_FILE + ",'name':'a" + name() + "','amount':" + random.nextDouble()
-              + "},'maxValues':{'id':" + ((file + 1) * ROWS_PER_FILE - 1) + ",'name':'z" + name() + "','amount':" + (1 + random.nextDouble() * 1000)
-              + "},'nullCount':{'id':0,'name':" + random.nextInt(5) + ",'amount':0}}";
-      lines.append("{'add':{'path':'day=" + dayOf(file) + "/part-00000-" + id() + ".c000.snappy.parquet','partitionValues':{'day':'" + dayOf(file)
-          + "'},'size':" + (100_000 + random.nextInt(900_000)) + ",'modificationTime':" + time + ",'dataChange':true,'stats':'" + stats.replace("'", "\\'") + "'}}\n");
+          "{'numRecords':"
+              + ROWS_PER_FILE
+              + ",'minValues':{'id':"
+              + file * ROWS_PER_FILE
+              + ",'name':'a"
+              + name()
+              + "','amount':"
+              + random.nextDouble()
+              + "},'maxValues':{'id':"
+              + ((file + 1) * ROWS_PER_FILE - 1)
+              + ",'name':'z"
+              + name()
+              + "','amount':"
+              + (1 + random.nextDouble() * 1000)
+              + "},'nullCount':{'id':0,'name':"
+              + random.nextInt(5)
+              + ",'amount':0}}";
+      lines.append(
+          "{'add':{'path':'day="
+              + dayOf(file)
+              + "/part-00000-"
+              + id()
+              + ".c000.snappy.parquet','partitionValues':{'day':'"
+              + dayOf(file)
+              + "'},'size':"
+              + (100_000 + random.nextInt(900_000))
+              + ",'modificationTime':"
+              + time
+              + ",'dataChange':true,'stats':'"
+              + stats.replace("'", "\\'")
+              + "'}}\n");
     }
     return lines.toString();
   }

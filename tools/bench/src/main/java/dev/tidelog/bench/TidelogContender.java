@@ -1,6 +1,7 @@
 package dev.tidelog.bench;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.tidelog.DataFile;
 import dev.tidelog.Snapshot;
 import dev.tidelog.Table;
@@ -27,7 +28,12 @@ final class TidelogContender implements Contender {
   /** Describes a file that no one reads, with the statistics that an engine would supply. */
   static DataFile file(String writer, long number) {
     return DataFile.of("part-" + writer + "-" + number + ".parquet", 1000, Map.of(), CHECKSUM)
-        .withStatistics("{\"numRecords\":10,\"minValues\":{\"id\":" + number + "},\"maxValues\":{\"id\":" + number + "},\"nullCount\":{\"id\":0}}");
+        .withStatistics(
+            "{\"numRecords\":10,\"minValues\":{\"id\":"
+                + number
+                + "},\"maxValues\":{\"id\":"
+                + number
+                + "},\"nullCount\":{\"id\":0}}");
   }
 
   static void createForFiles(Path table) {
@@ -52,11 +58,22 @@ final class TidelogContender implements Contender {
 
   @Override
   public String files(Path path, Optional<Selection> selection) {
-    Filter filter = selection.map(only -> Filter.eq("day", only.day()).and(Filter.between("id", only.firstId(), only.lastId()))).orElse(Filter.all());
+    Filter filter =
+        selection
+            .map(
+                only ->
+                    Filter.eq("day", only.day())
+                        .and(Filter.between("id", only.firstId(), only.lastId())))
+            .orElse(Filter.all());
     FileTotals totals = new FileTotals();
     try (Table table = Table.open(path.toString());
         Stream<DataFile> files = table.latest().scan().where(filter).files()) {
-      files.forEach(file -> totals.add(file.path(), file.size(), selection.isPresent() ? "" : file.statistics().orElseThrow()));
+      files.forEach(
+          file ->
+              totals.add(
+                  file.path(),
+                  file.size(),
+                  selection.isPresent() ? "" : file.statistics().orElseThrow()));
     }
     return totals.answer();
   }
@@ -73,7 +90,13 @@ final class TidelogContender implements Contender {
     try (Table table = Table.open(path.toString())) {
       Snapshot latest = table.latest();
       Snapshot.Size size = latest.size();
-      return latest.version() + " " + latest.time().timestamp().toEpochMilli() + " " + size.numFiles() + " " + size.sizeBytes();
+      return latest.version()
+          + " "
+          + latest.time().timestamp().toEpochMilli()
+          + " "
+          + size.numFiles()
+          + " "
+          + size.sizeBytes();
     }
   }
 
@@ -84,8 +107,15 @@ final class TidelogContender implements Contender {
             .mapToObj(
                 id ->
                     Row.of(
-                        MixedRows.SCHEMA, id, MixedRows.quantity(id), MixedRows.price(id), MixedRows.city(id), MixedRows.code(id), MixedRows.paid(id),
-                        LocalDate.ofEpochDay(MixedRows.epochDay(id)), Instant.ofEpochSecond(0, MixedRows.epochMicros(id) * 1000)))
+                        MixedRows.SCHEMA,
+                        id,
+                        MixedRows.quantity(id),
+                        MixedRows.price(id),
+                        MixedRows.city(id),
+                        MixedRows.code(id),
+                        MixedRows.paid(id),
+                        LocalDate.ofEpochDay(MixedRows.epochDay(id)),
+                        Instant.ofEpochSecond(0, MixedRows.epochMicros(id) * 1000)))
             .iterator();
     try (Table table = Table.create(path.toString(), MixedRows.SCHEMA)) {
       table.append(Rows.of(MixedRows.SCHEMA, source, () -> {}));
@@ -100,8 +130,13 @@ final class TidelogContender implements Contender {
       for (Row row : rows) {
         Instant at = (Instant) requireNonNull(row.get(7));
         seen.add(
-            row.getLong(0), row.getLong(1), row.getDouble(2), (String) requireNonNull(row.get(3)), (String) requireNonNull(row.get(4)),
-            (Boolean) requireNonNull(row.get(5)), ((LocalDate) requireNonNull(row.get(6))).toEpochDay(),
+            row.getLong(0),
+            row.getLong(1),
+            row.getDouble(2),
+            (String) requireNonNull(row.get(3)),
+            (String) requireNonNull(row.get(4)),
+            (Boolean) requireNonNull(row.get(5)),
+            ((LocalDate) requireNonNull(row.get(6))).toEpochDay(),
             at.getEpochSecond() * 1_000_000 + at.getNano() / 1000);
       }
     }
