@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 
 /**
  * Reads and writes Parquet files that belong to no table, in bounded memory.
@@ -32,10 +34,25 @@ public final class ParquetFiles {
     return FileRows.open(file);
   }
 
-  /** Writes the rows to a file, replacing any that is there, and returns how many there were. */
+  /**
+   * Writes the rows to a file and returns how many there were. If that fails, any file that was
+   * there stays as it was.
+   */
   public static long write(Rows rows, Path file) {
-    try (OutputStream out = Files.newOutputStream(file)) {
-      return copy(rows, out);
+    Path draft =
+        file.resolveSibling("." + file.getFileName() + "." + ProcessHandle.current().pid());
+    try {
+      OutputStream out = Files.newOutputStream(draft, StandardOpenOption.CREATE_NEW);
+      try {
+        long count;
+        try (out) {
+          count = copy(rows, out);
+        }
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        return count;
+      } finally {
+        Files.deleteIfExists(draft);
+      }
     } catch (IOException e) {
       throw TableRoot.failure("write", file.toString(), e);
     }

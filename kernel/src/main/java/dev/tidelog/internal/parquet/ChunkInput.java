@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.PageHeader;
 
-/** The stored bytes of one column chunk, fetched a window at a time. */
+/** The stored bytes of one column chunk or of a footer, fetched a window at a time. */
 final class ChunkInput extends InputStream {
   /** A page whose bytes are still compressed, and are valid until the next page is read. */
   record StoredPage(PageHeader header, ByteBuffer bytes) {}
@@ -71,7 +71,7 @@ final class ChunkInput extends InputStream {
     if (length >= 0 && length <= kept) {
       return;
     }
-    require(length >= 0 && length <= remaining(), "a page runs past the end of its column");
+    require(length >= 0 && length <= remaining(), "a page or the footer runs past its end");
     MalformedParquetException.requireRoom(length, "a page");
     int size = (int) Math.min(remaining(), Math.max(length, windowBytes));
     byte[] bytes = window.capacity() >= size ? window.array() : new byte[size];

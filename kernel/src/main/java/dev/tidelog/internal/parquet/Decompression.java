@@ -7,7 +7,6 @@ import io.airlift.compress.MalformedInputException;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.lzo.LzoDecompressor;
 import io.airlift.compress.snappy.SnappyDecompressor;
-import io.airlift.compress.zstd.ZstdDecompressor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -48,7 +47,7 @@ final class Decompression {
         yield length;
       }
       case SNAPPY -> new SnappyDecompressor().decompress(in, start, length, page, 0, size);
-      case ZSTD -> new ZstdDecompressor().decompress(in, start, length, page, 0, size);
+      case ZSTD -> Zstandard.expand(in, start, length, page, size);
       case LZ4_RAW -> new Lz4Decompressor().decompress(in, start, length, page, 0, size);
       case LZ4 -> framedOrRaw(new Lz4Decompressor(), stored, page, size);
       case LZO -> framedOrRaw(new LzoDecompressor(), stored, page, size);

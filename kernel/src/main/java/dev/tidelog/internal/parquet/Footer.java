@@ -3,7 +3,6 @@ package dev.tidelog.internal.parquet;
 import static dev.tidelog.internal.parquet.MalformedParquetException.require;
 
 import dev.tidelog.storage.RangeReader;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -76,11 +75,9 @@ final class Footer {
     long start = size - TRAILER_BYTES - length;
     require(length > 0 && start >= Integer.BYTES, "its footer is longer than the file");
     MalformedParquetException.requireRoom(length, "its footer");
-    byte[] bytes = new byte[length];
-    source.readFully(start, bytes, 0, length);
-    return new Footer(
-        Thrift.read(new FileMetaData(), new ByteArrayInputStream(bytes), length, "its footer"),
-        start);
+    ChunkInput bytes =
+        new ChunkInput(source, start, start + length, ByteBuffer.allocate(0), length);
+    return new Footer(Thrift.read(new FileMetaData(), bytes, length, "its footer"), start);
   }
 
   FileMetaData metadata() {

@@ -3,7 +3,6 @@ package dev.tidelog.internal.parquet;
 import io.airlift.compress.Compressor;
 import io.airlift.compress.lz4.Lz4Compressor;
 import io.airlift.compress.snappy.SnappyCompressor;
-import io.airlift.compress.zstd.ZstdCompressor;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -62,7 +61,7 @@ final class PageEncoder {
     switch (codec) {
       case UNCOMPRESSED -> scratch.write(plain.array(), 0, plain.size());
       case SNAPPY -> block(new SnappyCompressor(), plain);
-      case ZSTD -> block(new ZstdCompressor(), plain);
+      case ZSTD -> Zstandard.compress(plain, scratch);
       case LZ4_RAW -> block(new Lz4Compressor(), plain);
       case GZIP -> {
         try (OutputStream gzip = new GZIPOutputStream(scratch, 8192)) {

@@ -1,0 +1,63 @@
+package dev.tidelog.internal.parquet;
+
+import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdException;
+import com.github.luben.zstd.util.Native;
+import io.airlift.compress.zstd.ZstdCompressor;
+import io.airlift.compress.zstd.ZstdDecompressor;
+import java.io.IOException;
+
+/**
+ * Zstandard, by the native library for large pages and in Java for the rest. The native one is
+ * several times faster, but loading it would be felt in a short command, and can be forbidden.
+ */
+final class Zstandard {
+  private static final int NATIVE_FROM_BYTES = 32 << 10;
+
+  /** Higher levels gain little on pages that are already encoded. */
+  private static final int LEVEL = 1;
+
+  /** Making one costs more than a small page does. */
+  private static final ThreadLocal<ZstdDecompressor> IN_JAVA =
+      ThreadLocal.withInitial(ZstdDecompressor::new);
+
+  private Zstandard() {}
+
+  static void compress(ByteSink plain, ByteSink target) {
+    int size = plain.size();
+    int room = size + size / 128 + 512;
+    target.reserve(room);
+    long stored =
+        size >= NATIVE_FROM_BYTES && Library.LOADED
+            ? Zstd.compressByteArray(target.array(), 0, room, plain.array(), 0, size, LEVEL)
+            : new ZstdCompressor().compress(plain.array(), 0, size, target.array(), 0, room);
+    target.resize(Math.toIntExact(stored));
+  }
+
+  /** Returns how many bytes came out, which is at most {@code size}. */
+  static int expand(byte[] stored, int start, int length, byte[] page, int size)
+      throws IOException {
+    if (size < NATIVE_FROM_BYTES || !Library.LOADED) {
+      return IN_JAVA.get().decompress(stored, start, length, page, 0, size);
+    }
+    try {
+      return (int) Zstd.decompressByteArray(page, 0, size, stored, start, length);
+    } catch (ZstdException e) {
+      throw new IOException(e);
+    }
+  }
+
+  /** Loaded with the first large page. */
+  private static final class Library {
+    static final boolean LOADED = load();
+
+    private static boolean load() {
+      try {
+        Native.load();
+        return true;
+      } catch (LinkageError unavailable) {
+        return false;
+      }
+    }
+  }
+}
