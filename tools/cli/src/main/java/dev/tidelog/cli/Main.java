@@ -18,12 +18,16 @@ public final class Main {
 
   /** Runs a command and exits with its status. */
   public static void main(String[] arguments) {
+    configureLibraries();
+    System.exit(run(List.of(arguments), Terminal.ofProcess()).status());
+  }
+
+  static void configureLibraries() {
     // Naming the provider spares a search through every jar; so does leaving out these converters.
     System.setProperty("slf4j.provider", WarningLog.class.getName());
     System.setProperty("slf4j.internal.verbosity", "WARN");
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     System.setProperty("picocli.disable.closures", "true");
-    System.exit(run(List.of(arguments), Terminal.ofProcess()).status());
   }
 
   /** Runs a command inside this process. */

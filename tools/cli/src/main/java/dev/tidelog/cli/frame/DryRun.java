@@ -1,5 +1,7 @@
 package dev.tidelog.cli.frame;
 
+import dev.tidelog.Table;
+import dev.tidelog.Write;
 import picocli.CommandLine.Option;
 
 /** The {@code --dry-run} flag, mixed into every command that deletes or rewrites. */
@@ -9,5 +11,10 @@ public final class DryRun {
 
   public boolean isRequested() {
     return requested;
+  }
+
+  /** The way to change the table, which only previews in a dry run. */
+  public Write write(Table table) {
+    return requested ? table.write().dryRun() : table.write();
   }
 }

@@ -6,13 +6,17 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The optional {@code --where} condition. */
+/** The {@code --where} condition. */
 public final class Where {
   @Option(
       names = "--where",
       paramLabel = "PREDICATE",
       description = "A SQL condition, such as \"city = 'Oslo'\". Times in it are read in --zone.")
   private @Nullable String predicate;
+
+  public boolean isGiven() {
+    return predicate != null;
+  }
 
   /** The condition, if the user gave one. */
   public Optional<Filter> filter(Session session) {

@@ -5,6 +5,8 @@ import dev.tidelog.cli.spelling.BadValue;
 import dev.tidelog.cli.text.Printable;
 import dev.tidelog.cli.text.Refusal;
 import dev.tidelog.error.TidelogException;
+import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,9 @@ final class BadField extends RuntimeException {
   private static final Pattern LIKE_NULL =
       Pattern.compile("#?n/?a|null|none|nil|\\\\N|-+|\\?|#.*[!?]", Pattern.CASE_INSENSITIVE);
 
+  private static final Pattern WITH_UNIT =
+      Pattern.compile("-?(\\p{Sc}|[A-Z]{3}) ?-?[\\d.,]+|-?[\\d.,]+ ?([\\p{L}\\p{Sc}%°]{1,4})");
+
   BadField(String path, @Nullable Object value, BadValue reason) {
     super(describe(path, value == null ? null : Scalars.text(value), reason), null, false, false);
   }
@@ -26,10 +31,7 @@ final class BadField extends RuntimeException {
 
   private static String describe(String path, @Nullable String text, BadValue reason) {
     String subject = text == null ? "the value" : Printable.quoted(text);
-    String hint =
-        text != null && looksLikeNull(text)
-            ? " If it means no value, pass --null " + subject + "."
-            : "";
+    String hint = text == null ? "" : hint(text);
     return "column "
         + Printable.quoted(path)
         + ": "
@@ -40,8 +42,26 @@ final class BadField extends RuntimeException {
         + hint;
   }
 
-  TidelogException at(InputFile file, String place) {
+  private static String hint(String text) {
+    if (looksLikeNull(text)) {
+      return " If it means no value, pass --null " + Printable.quoted(text) + ".";
+    }
+    Matcher unit = WITH_UNIT.matcher(text);
+    return unit.matches()
+        ? " If it has a unit, pass --unit "
+            + Printable.quoted(Objects.requireNonNullElse(unit.group(1), unit.group(2)))
+            + "."
+        : "";
+  }
+
+  TidelogException atLine(InputFile file, long line) {
     return Refusal.invalid(
-        file.name() + ", " + place + ", " + getMessage() + " Nothing was committed.");
+        "%s, line %d, %s Nothing was committed; --skip-line %d leaves the line out."
+            .formatted(file.name(), line, getMessage(), line));
+  }
+
+  TidelogException atRow(InputFile file, long row) {
+    return Refusal.invalid(
+        "%s, row %d, %s Nothing was committed.".formatted(file.name(), row, getMessage()));
   }
 }

@@ -2,7 +2,6 @@ package dev.tidelog.cli.input;
 
 import dev.tidelog.cli.frame.Progress;
 import dev.tidelog.cli.frame.Session;
-import dev.tidelog.cli.frame.UsageException;
 import dev.tidelog.cli.input.source.ColumnNames;
 import dev.tidelog.cli.input.source.InputFile;
 import dev.tidelog.cli.text.Printable;
@@ -13,7 +12,6 @@ import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -21,49 +19,29 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of the files that a command was given, in bounded memory however large they are. */
-public final class Input implements Rows {
-  private final List<InputFile> files = new ArrayList<>();
+final class Input implements Rows {
+  /** The column metadata by which the table fills in a missing column itself. */
+  private static final List<String> FILLED_BY =
+      List.of("delta.generationExpression", "CURRENT_DEFAULT");
+
+  private final List<InputFile> files;
   private final List<SurveyedFile> surveyed = new ArrayList<>();
   private final Session session;
-  private Schema schema = Schema.of();
+  private final Schema schema;
   private SurveyedFile.@Nullable Reading reading;
   private @Nullable Progress progress;
 
-  private Input(Session session) {
-    this.session = session;
-  }
-
-  /** Surveys the files for a new table, whose schema is inferred from all of their values. */
-  public static Input infer(List<String> arguments, InputOptions options, Session session) {
-    return open(arguments, options, Schema.of(), ExtraColumns.ADD, session);
-  }
-
-  /** Surveys the files for a table with this schema. The rows have the columns that were found. */
-  public static Input into(
-      Schema table, List<String> arguments, InputOptions options, Session session) {
-    return open(arguments, options, table, options.extraColumns(), session);
-  }
-
-  private static Input open(
-      List<String> arguments,
+  /** Surveys the files, and fits their columns to the table's. */
+  Input(
+      List<InputFile> files,
       InputOptions options,
       Schema table,
       ExtraColumns policy,
       Session session) {
-    if (Collections.frequency(arguments, "-") > 1) {
-      throw new UsageException("Standard input can be read only once. Pass - a single time.");
-    }
-    Input input = new Input(session);
-    try {
-      arguments.forEach(
-          argument -> input.files.add(InputFile.of(argument, session.terminal().in())));
-      input.survey(options, table);
-      input.fit(table, policy);
-      return input;
-    } catch (RuntimeException e) {
-      input.close();
-      throw e;
-    }
+    this.files = files;
+    this.session = session;
+    survey(options, table);
+    this.schema = fit(table, policy);
   }
 
   private void survey(InputOptions options, Schema table) {
@@ -91,7 +69,7 @@ public final class Input implements Rows {
     return bar;
   }
 
-  private void fit(Schema table, ExtraColumns policy) {
+  private Schema fit(Schema table, ExtraColumns policy) {
     Schema found = Schema.of();
     for (SurveyedFile file : surveyed) {
       SchemaFit fit = new SchemaFit(policy);
@@ -107,10 +85,28 @@ public final class Input implements Rows {
         throw file.file()
             .refusal("there is no column to load. Check the file, and its header or keys.");
       }
+      warnOfGaps(file, columns, table);
       warnOfClashes(found, file, table);
       found = Types.unionOfColumns(found, file.found());
     }
-    schema = new SchemaFit(policy).columns(table, found);
+    return new SchemaFit(policy).columns(table, found);
+  }
+
+  private void warnOfGaps(SurveyedFile file, Schema columns, Schema table) {
+    List<String> lacking =
+        table.fields().stream()
+            .filter(
+                field ->
+                    field.nullable()
+                        && columns.indexOf(field.name()) < 0
+                        && FILLED_BY.stream().noneMatch(field.metadata().keys()::contains))
+            .map(Field::name)
+            .toList();
+    if (!lacking.isEmpty()) {
+      session.warn(
+          "%s has no column %s, which is left null."
+              .formatted(file.file().name(), listed(lacking)));
+    }
   }
 
   private void warnOfClashes(Schema earlier, SurveyedFile file, Schema table) {
@@ -178,6 +174,9 @@ public final class Input implements Rows {
       reading = next;
       row = next.next();
     }
+    if (row == null) {
+      close();
+    }
     return row;
   }
 
@@ -195,6 +194,5 @@ public final class Input implements Rows {
       progress = null;
     }
     closeReading();
-    files.forEach(InputFile::close);
   }
 }

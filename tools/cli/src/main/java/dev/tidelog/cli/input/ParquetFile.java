@@ -72,7 +72,7 @@ final class ParquetFile implements SurveyedFile {
         try {
           return converter.row(asInput(() -> values(rest.next(), schema, members)));
         } catch (BadField bad) {
-          throw bad.at(file, "row " + number);
+          throw bad.atRow(file, number);
         }
       }
 

@@ -118,9 +118,9 @@ final class Profile {
     if (target == null && shared.json) {
       guess.addString(text, line);
     } else if (target == null) {
-      guess.addField(text, line);
+      guess.addField(shared.spelling.withoutUnit(text), line);
     } else if (Types.isNumber(target)) {
-      numbers.observe(text);
+      numbers.observe(shared.spelling.withoutUnit(text));
     } else if (Types.isTime(target)) {
       dates.observe(text.strip());
     } else if (Types.isNested(target)) {

@@ -66,7 +66,7 @@ final class Scalars {
 
   BigDecimal decimal(Object value, DecimalType type) {
     BigDecimal number =
-        exact(value instanceof JsonNumber json ? json.text() : profile.numbers.read(text(value)))
+        exact(value instanceof JsonNumber json ? json.text() : profile.numbers.read(digits(value)))
             .stripTrailingZeros();
     if (number.scale() > type.scale()) {
       throw new BadValue("has more decimals than " + type + " keeps; round it first");
@@ -78,6 +78,10 @@ final class Scalars {
     return number.setScale(type.scale(), RoundingMode.UNNECESSARY);
   }
 
+  private String digits(Object value) {
+    return profile.shared.spelling.withoutUnit(text(value));
+  }
+
   private static Boolean truth(String text) {
     if (!TRUE.contains(text) && !FALSE.contains(text)) {
       throw new BadValue("is neither true nor false");
@@ -87,7 +91,7 @@ final class Scalars {
 
   private long whole(Object value, PrimitiveType type, long max) {
     String plain =
-        value instanceof JsonNumber json ? json.text() : profile.numbers.readWhole(text(value));
+        value instanceof JsonNumber json ? json.text() : profile.numbers.readWhole(digits(value));
     if (plain.length() <= DIGITS_ANY_LONG_HOLDS && NumberText.isPlainInteger(plain)) {
       long number = Long.parseLong(plain);
       if (number <= max && number >= -max - 1) {
@@ -123,7 +127,7 @@ final class Scalars {
     if (nonFinite != null) {
       return nonFinite;
     }
-    String plain = value instanceof JsonNumber ? text : profile.numbers.read(text);
+    String plain = value instanceof JsonNumber ? text : profile.numbers.read(digits(value));
     double number =
         type == PrimitiveType.FLOAT ? Float.parseFloat(plain) : Double.parseDouble(plain);
     if (Double.isInfinite(number)) {

@@ -110,8 +110,7 @@ final class TextFile implements SurveyedFile {
         columns.get(column).observe(values[column], records.line());
       }
     } catch (BadValue reason) {
-      throw new BadField(names.get(column), values[column], reason)
-          .at(file(), "line " + records.line());
+      throw new BadField(names.get(column), values[column], reason).atLine(file(), records.line());
     }
   }
 
@@ -199,7 +198,7 @@ final class TextFile implements SurveyedFile {
           }
           return rows.row(values);
         } catch (BadField bad) {
-          throw bad.at(file(), "line " + records.line());
+          throw bad.atLine(file(), records.line());
         }
       }
 

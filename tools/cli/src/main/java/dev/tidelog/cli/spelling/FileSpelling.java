@@ -13,6 +13,11 @@ public final class FileSpelling {
     this.usesSemicolons = delimiter == ';';
   }
 
+  /** The text of a number without any unit that the user named. */
+  public String withoutUnit(String text) {
+    return options.withoutUnit(text);
+  }
+
   /** Whether the user said that this text stands for null. */
   public boolean meansNull(String text) {
     return options.meansNull(text);

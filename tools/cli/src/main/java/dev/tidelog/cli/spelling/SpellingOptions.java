@@ -31,6 +31,28 @@ public final class SpellingOptions {
       description = "Text that stands for null, such as n/a. Repeatable.")
   private List<String> nullTexts = new ArrayList<>();
 
+  @Option(
+      names = "--unit",
+      paramLabel = "TEXT",
+      description = "Text beside numbers to drop, such as kg or a currency sign. Repeatable.")
+  private List<String> units = new ArrayList<>();
+
+  /** The text without a named unit before or after its digits: -$12 and 12 kg both lose it. */
+  String withoutUnit(String text) {
+    for (String unit : units) {
+      int at = text.indexOf(unit);
+      if (at >= 0 && !unit.isEmpty()) {
+        String before = text.substring(0, at).strip();
+        String after = text.substring(at + unit.length()).strip();
+        if (before.chars().noneMatch(Character::isDigit)
+            || after.chars().noneMatch(Character::isDigit)) {
+          return before + after;
+        }
+      }
+    }
+    return text;
+  }
+
   /** Whether the user said that this text stands for null. */
   public boolean meansNull(String text) {
     return nullTexts.contains(text);

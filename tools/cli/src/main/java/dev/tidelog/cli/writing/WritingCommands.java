@@ -6,7 +6,18 @@ import java.util.List;
 /** The commands that write, in the order of the help. */
 public final class WritingCommands {
   public static final CommandGroup GROUP =
-      new CommandGroup("Writing", List.of(CheckpointCommand.class));
+      new CommandGroup(
+          "Writing",
+          List.of(
+              CreateCommand.class,
+              AppendCommand.class,
+              OverwriteCommand.class,
+              DeleteCommand.class,
+              SetCommand.class,
+              UnsetCommand.class,
+              RestoreCommand.class,
+              CompactCommand.class,
+              CheckpointCommand.class));
 
   private WritingCommands() {}
 }

@@ -229,6 +229,13 @@ class CsvInputTest {
   }
 
   @Test
+  void aUnitIsDroppedOnlyWhenItIsNamed() {
+    String csv = "price,weight\n\"-$1,200.50\",3 kg\n";
+    assertThat(Load.refusal(csv, "--into", "price double, weight int")).contains("--unit '$'");
+    assertThat(Load.rows(csv, "--unit", "$", "--unit", "kg")).isEqualTo("-1200.5|3");
+  }
+
+  @Test
   void aNamedDateFormatIsUsed() {
     assertThat(Load.rows("d\n45322\n", "--into", "d date", "--date-format", "excel"))
         .isEqualTo("2024-01-31");

@@ -11,6 +11,7 @@ import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.frame.Subcommand;
 import dev.tidelog.cli.output.ValueText;
 import dev.tidelog.data.Row;
+import dev.tidelog.data.Rows;
 import dev.tidelog.schema.Schema;
 import java.util.Arrays;
 import java.util.List;
@@ -38,10 +39,8 @@ final class Load extends Subcommand {
 
   @Override
   protected Exit run(Session session) {
-    try (Input rows =
-        into == null
-            ? Input.infer(files, input, session)
-            : Input.into(Schema.parse(into), files, input, session)) {
+    try (InputFiles opened = InputFiles.open(files, input, session);
+        Rows rows = into == null ? opened.inferred() : opened.into(Schema.parse(into))) {
       session.say(
           text ->
               text.line(
