@@ -11,8 +11,11 @@ import dev.tidelog.internal.json.JsonValue;
 import dev.tidelog.storage.Content;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -22,12 +25,18 @@ import org.jspecify.annotations.Nullable;
  * it holds, and one that cannot be read counts as absent.
  *
  * @param source where the table is copied from, while it is a replica and takes no commit
+ * @param promotedMillis when it stopped being a replica
+ * @param settled the version up to which a copy is known to be whole, or -1
+ * @param claimed the newest version that a copy may have published, or -1
  * @param holes versions that the source had cleaned up before they could be copied
  * @param times the source's times of versions that carry none of their own
  */
 public record ReplicaManifest(
     String tableId,
     @Nullable String source,
+    @Nullable Long promotedMillis,
+    long settled,
+    long claimed,
     List<VersionRange> holes,
     NavigableMap<Long, RecordedTime> times) {
   public static final String FOLDER = "_tidelog";
@@ -38,6 +47,11 @@ public record ReplicaManifest(
 
   /** A version's time, which holds only while its commit file has this hash. */
   public record RecordedTime(long millis, String commitSha256) {}
+
+  /** Returns a manifest that says nothing yet. */
+  public static ReplicaManifest blank(String tableId) {
+    return new ReplicaManifest(tableId, null, null, -1, -1, List.of(), new TreeMap<>());
+  }
 
   /** Returns the manifest of one table. */
   public static Optional<ReplicaManifest> read(TableRoot root, String tableId) {
@@ -65,9 +79,53 @@ public record ReplicaManifest(
 
   /** Tells whether a version is missing because the source had cleaned it up. */
   public static boolean isHole(TableRoot root, long version) {
-    return read(root).stream()
-        .flatMap(manifest -> manifest.holes().stream())
-        .anyMatch(hole -> hole.contains(version));
+    return read(root).filter(manifest -> manifest.isHole(version)).isPresent();
+  }
+
+  public boolean isHole(long version) {
+    return holes.stream().anyMatch(hole -> hole.contains(version));
+  }
+
+  /** Returns the manifest of a replica that is about to receive versions up to one. */
+  public ReplicaManifest following(String newSource, long upTo) {
+    return new ReplicaManifest(
+        tableId, newSource, null, settled, Math.max(claimed, upTo), holes, times);
+  }
+
+  public ReplicaManifest settledAt(long version) {
+    return new ReplicaManifest(tableId, source, promotedMillis, version, claimed, holes, times);
+  }
+
+  public ReplicaManifest promotedAt(long millis) {
+    return new ReplicaManifest(tableId, null, millis, settled, claimed, holes, times);
+  }
+
+  /** Returns the manifest with a hole, which takes the place of those inside it. */
+  public ReplicaManifest withHole(VersionRange hole) {
+    List<VersionRange> all = new ArrayList<>(holes);
+    all.removeIf(old -> hole.contains(old.first()) && hole.contains(old.last()));
+    all.add(hole);
+    all.sort(Comparator.comparingLong(VersionRange::first));
+    return new ReplicaManifest(
+        tableId, source, promotedMillis, settled, claimed, List.copyOf(all), times);
+  }
+
+  public ReplicaManifest withTimes(Map<Long, RecordedTime> more) {
+    NavigableMap<Long, RecordedTime> all = new TreeMap<>(times);
+    all.putAll(more);
+    return new ReplicaManifest(tableId, source, promotedMillis, settled, claimed, holes, all);
+  }
+
+  /** Returns what the manifest says of the versions up to one. */
+  public ReplicaManifest upTo(long version) {
+    return new ReplicaManifest(
+        tableId,
+        source,
+        promotedMillis,
+        Math.min(settled, version),
+        Math.min(claimed, version),
+        holes.stream().filter(hole -> hole.last() <= version).toList(),
+        new TreeMap<>(times.headMap(version, true)));
   }
 
   public void write(TableRoot root) {
@@ -88,6 +146,9 @@ public record ReplicaManifest(
             .with("formatVersion", FORMAT)
             .with("tableId", tableId)
             .with("source", source)
+            .with("promotedAt", promotedMillis)
+            .with("settledVersion", settled)
+            .with("claimedVersion", claimed)
             .with("holes", new JsonValue.Array(holeItems))
             .with("times", new JsonValue.Array(timeItems));
     root.replace(PATH, Content.of((json.toJson() + "\n").getBytes(UTF_8)));
@@ -109,7 +170,14 @@ public record ReplicaManifest(
           present(time.number("version")),
           new RecordedTime(present(time.number("timestamp")), present(time.text("commitSha256"))));
     }
-    return new ReplicaManifest(present(json.text("tableId")), json.text("source"), holes, times);
+    return new ReplicaManifest(
+        present(json.text("tableId")),
+        json.text("source"),
+        json.number("promotedAt"),
+        Objects.requireNonNullElse(json.number("settledVersion"), -1L),
+        Objects.requireNonNullElse(json.number("claimedVersion"), -1L),
+        List.copyOf(holes),
+        times);
   }
 
   private static JsonObject object(JsonValue item) {

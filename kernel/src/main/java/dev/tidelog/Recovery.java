@@ -1,0 +1,72 @@
+package dev.tidelog;
+
+import dev.tidelog.internal.commit.TableContext;
+import dev.tidelog.internal.recovery.Adoption;
+import dev.tidelog.internal.recovery.Promotion;
+import dev.tidelog.recovery.AdoptReport;
+import dev.tidelog.recovery.SealFrom;
+import java.util.function.Function;
+
+/**
+ * What protects one table against a disaster, and mends it after one. It works on a table that is
+ * too damaged to open, and holds nothing open between calls. See {@link Replication} for two
+ * tables.
+ *
+ * <pre>{@code
+ * Recovery recovery = Recovery.at("/data/sales");
+ * if (!recovery.check(Depth.CONTENT).isOk()) {
+ *   recovery.repairFrom("s3a://backup/sales");
+ * }
+ * }</pre>
+ */
+public final class Recovery {
+  private final String location;
+  private final TableOptions options;
+  private final boolean preview;
+
+  private Recovery(String location, TableOptions options, boolean preview) {
+    this.location = location;
+    this.options = options;
+    this.preview = preview;
+  }
+
+  /** Names a table by path or URI. */
+  public static Recovery at(String location) {
+    return at(location, TableOptions.defaults());
+  }
+
+  /** Does the same, with the options under which it is opened. */
+  public static Recovery at(String location, TableOptions options) {
+    return new Recovery(location, options, false);
+  }
+
+  /** Returns a view whose methods report what they would do, and change nothing. */
+  public Recovery preview() {
+    return new Recovery(location, options, true);
+  }
+
+  /**
+   * Turns in-commit timestamps on and seals the times of the earlier versions in the same commit,
+   * so that they survive a copy by any tool. A second run changes nothing.
+   */
+  public AdoptReport adopt() {
+    return adopt(SealFrom.FILE_TIMES);
+  }
+
+  /** Does the same with a choice of times. Those of {@code commitInfo} replace an earlier seal. */
+  public AdoptReport adopt(SealFrom times) {
+    return withTable(
+        table -> preview ? Adoption.preview(table, times) : Adoption.run(table, times));
+  }
+
+  /** Makes a replica a table of its own, which takes commits, and returns its latest version. */
+  public long promote() {
+    return withTable(table -> preview ? table.log().latest().version() : Promotion.run(table));
+  }
+
+  private <T> T withTable(Function<TableContext, T> work) {
+    try (TableContext table = options.context(location)) {
+      return work.apply(table);
+    }
+  }
+}

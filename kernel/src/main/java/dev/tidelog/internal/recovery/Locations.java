@@ -1,0 +1,69 @@
+package dev.tidelog.internal.recovery;
+
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.storage.Entry;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What can be told of tables from where they are. */
+public final class Locations {
+  private Locations() {}
+
+  /** Refuses two tables of which one is, or lies inside, the other. */
+  public static void requireApart(TableRoot read, TableRoot written) {
+    String one = real(read.store().root());
+    String other = real(written.store().root());
+    if (one.startsWith(other) || other.startsWith(one)) {
+      throw new TidelogException(
+          ErrorCode.UNSAFE_OPERATION,
+          read
+              + " and "
+              + written
+              + " are one folder, or one lies inside the other, so writing to the one would change the other. Choose folders that are apart.");
+    }
+  }
+
+  /** Tells whether a table's folder holds nothing but its log, as an export of metadata does. */
+  public static boolean holdsOnlyALog(TableRoot root) {
+    List<Entry> others = new ArrayList<>();
+    root.list(
+        "",
+        "",
+        entry -> {
+          String name = entry.name();
+          if (!name.equals(LogFile.FOLDER)
+              && !name.equals(ReplicaManifest.FOLDER)
+              && !name.startsWith(".")) {
+            others.add(entry);
+          }
+          return others.isEmpty();
+        });
+    return others.isEmpty();
+  }
+
+  /** Returns a root with the links in it followed, as far as it exists. */
+  private static String real(URI root) {
+    if (!"file".equals(root.getScheme())) {
+      return root.toString();
+    }
+    Path path = Path.of(root);
+    Path existing = path;
+    while (!Files.exists(existing) && existing.getParent() != null) {
+      existing = existing.getParent();
+    }
+    try {
+      String real = existing.toRealPath().resolve(existing.relativize(path)).toUri().toString();
+      return real.endsWith("/") ? real : real + "/";
+    } catch (IOException e) {
+      throw TableRoot.failure("resolve", root.getPath(), e);
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package dev.tidelog.internal.recovery;
+
+import dev.tidelog.internal.commit.TableContext;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.log.ReplicaManifest;
+import java.util.Optional;
+
+/**
+ * Makes a replica a table of its own. That takes no commit, so the two logs stay equal until one is
+ * written.
+ */
+public final class Promotion {
+  private Promotion() {}
+
+  /** Returns the table's latest version. A table that is no replica stays as it is. */
+  public static long run(TableContext table) {
+    TableRoot root = table.root();
+    LogState head = table.log().latest().requireReadable();
+    Optional<ReplicaManifest> manifest = ReplicaManifest.read(root, head.metadata().id());
+    if (manifest.isPresent() && manifest.get().source() != null) {
+      manifest
+          .get()
+          .upTo(head.version())
+          .promotedAt(root.environment().clock().millis())
+          .write(root);
+    }
+    return head.version();
+  }
+}

@@ -1,0 +1,140 @@
+package dev.tidelog.internal.recovery.copy;
+
+import dev.tidelog.history.VersionRange;
+import dev.tidelog.internal.action.Sidecar;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.Checkpoint;
+import dev.tidelog.internal.log.CheckpointHint;
+import dev.tidelog.internal.log.CheckpointReader;
+import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.LogListing;
+import dev.tidelog.internal.recovery.FileCopy;
+import dev.tidelog.internal.recovery.Findings;
+import dev.tidelog.recovery.FindingCode;
+import dev.tidelog.storage.Content;
+import dev.tidelog.storage.Entry;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+
+/**
+ * Copies checkpoints, checksum files, compactions and the hint, each after the commits that it sums
+ * up.
+ */
+final class DerivedFiles {
+  private static final int MAX_HINT = 16 << 20;
+
+  private final TableRoot source;
+  private final TableRoot replica;
+  private final CopySettings settings;
+  private final Tally tally;
+  private final FileCopy.Mode mode;
+
+  DerivedFiles(TableRoot source, TableRoot replica, CopySettings settings, Tally tally) {
+    this.source = source;
+    this.replica = replica;
+    this.settings = settings;
+    this.tally = tally;
+    this.mode =
+        settings.has(CopySettings.Option.PREVIEW)
+            ? FileCopy.Mode.PREVIEW
+            : FileCopy.Mode.UNLESS_SAME_SIZE;
+  }
+
+  /** Tells whether a checkpoint of the source decodes in full. */
+  boolean reads(Checkpoint checkpoint) {
+    try (CheckpointReader reader = new CheckpointReader(source, checkpoint)) {
+      return Findings.damageIn(reader::actionCount).isEmpty();
+    }
+  }
+
+  /** Copies a checkpoint, sidecars first, and tells whether all of it arrived. */
+  boolean copy(Checkpoint checkpoint) {
+    List<Sidecar> sidecars = new ArrayList<>();
+    try (CheckpointReader reader = new CheckpointReader(source, checkpoint)) {
+      // Reading it first keeps out one that is damaged, or that another engine is still writing.
+      if (Findings.damageIn(reader::tableActions).isPresent()) {
+        return false;
+      }
+      sidecars.addAll(reader.sidecars());
+    }
+    return copyAll(sidecars.stream().map(Sidecar::plainPath).toList())
+        && copyAll(checkpoint.parts().stream().map(Entry::path).toList());
+  }
+
+  /** Copies the derived files of some versions, which the replica can already rebuild. */
+  void copy(Standing standing, VersionRange versions) {
+    Map<String, Long> present = new HashMap<>();
+    standing.replica().derivedFiles().stream()
+        .filter(file -> versions.contains(lastVersion(file)))
+        .forEach(file -> present.put(file.path(), file.entry().size()));
+    Predicate<Entry> lacking = file -> !Objects.equals(present.get(file.path()), file.size());
+    for (Checkpoint checkpoint : standing.source().checkpoints()) {
+      if (versions.contains(checkpoint.version())
+          && checkpoint.parts().stream().anyMatch(lacking)
+          && !copy(checkpoint)
+          && source.stat(checkpoint.path()).isPresent()) {
+        tally.warnings.add(
+            Findings.warning(
+                FindingCode.CHECKPOINT_BAD,
+                checkpoint.path(),
+                checkpoint.version(),
+                "The source's checkpoint at version "
+                    + checkpoint.version()
+                    + " cannot be read, so it was not copied.",
+                "Run 'tidelog repair' on the source."));
+      }
+    }
+    copyAll(
+        standing.source().derivedFiles().stream()
+            .filter(
+                file ->
+                    file.kind() == LogFile.Kind.CHECKSUM || file.kind() == LogFile.Kind.COMPACTION)
+            .filter(file -> versions.contains(lastVersion(file)) && lacking.test(file.entry()))
+            .map(LogFile::path)
+            .toList());
+  }
+
+  /** Copies the source's hint, once the replica has the checkpoint that it points at. */
+  void copyHint() {
+    OptionalLong hinted = CheckpointHint.read(source);
+    if (hinted.isEmpty()
+        || hinted.equals(CheckpointHint.read(replica))
+        || mode == FileCopy.Mode.PREVIEW) {
+      return;
+    }
+    Optional<byte[]> hint = source.readStart(CheckpointHint.PATH, MAX_HINT);
+    if (hint.isPresent()
+        && hinted.equals(CheckpointHint.read(source))
+        && !LogListing.of(replica, hinted.getAsLong(), hinted.getAsLong())
+            .checkpoints()
+            .isEmpty()) {
+      replica.replace(CheckpointHint.PATH, Content.of(hint.get()));
+    }
+  }
+
+  static long lastVersion(LogFile file) {
+    return file.kind() == LogFile.Kind.COMPACTION ? file.extent() : file.version();
+  }
+
+  private boolean copyAll(List<String> paths) {
+    List<FileCopy> tasks = new ArrayList<>();
+    for (String path : paths) {
+      source.stat(path).ifPresent(file -> tasks.add(FileCopy.of(path, file.size(), mode)));
+    }
+    List<FileCopy.Result> results = tasks.isEmpty() ? List.of() : settings.work().run(tasks);
+    results.forEach(tally::count);
+    return tasks.size() == paths.size()
+        && results.stream()
+            .map(FileCopy.Result::outcome)
+            .allMatch(
+                outcome ->
+                    outcome == FileCopy.Outcome.COPIED
+                        || outcome == FileCopy.Outcome.ALREADY_THERE);
+  }
+}

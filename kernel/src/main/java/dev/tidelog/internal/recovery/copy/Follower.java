@@ -1,0 +1,79 @@
+package dev.tidelog.internal.recovery.copy;
+
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.commit.TableContext;
+import dev.tidelog.internal.io.Environment;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.io.Warnings;
+import dev.tidelog.recovery.CopyReport;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Keeps a replica up with its source, through outages of either store. */
+public final class Follower {
+  private static final Duration MAX_BACKOFF = Duration.ofMinutes(1);
+
+  /** Pruning lists both tables in full, which is too dear for every pass. */
+  private static final Duration PRUNE_EVERY = Duration.ofMinutes(10);
+
+  private Follower() {}
+
+  /**
+   * Returns the report of the last pass. The first must succeed, so that a wrong setting shows at
+   * once.
+   */
+  public static CopyReport follow(
+      TableContext source,
+      TableRoot replica,
+      CopySettings settings,
+      Duration pause,
+      Predicate<CopyReport> carryOn) {
+    if (pause.isNegative() || pause.isZero()) {
+      throw new TidelogException(
+          ErrorCode.INVALID_INPUT,
+          "The pause between copies must be longer than zero, not " + pause + ".");
+    }
+    Environment environment = replica.environment();
+    // Only the fork that the operator saw is set aside. A later one means a new writer, and stops
+    // the copy.
+    CopySettings pruning = without(settings, CopySettings.Option.RESYNC);
+    CopySettings plain = without(pruning, CopySettings.Option.PRUNE);
+    CopyReport last = Copier.copy(source, replica, settings);
+    Duration sincePrune = Duration.ZERO;
+    Duration wait = pause;
+    for (boolean wanted = carryOn.test(last); wanted; ) {
+      try {
+        environment.sleeper().sleep(wait);
+        sincePrune = sincePrune.plus(wait);
+        boolean prunes = sincePrune.compareTo(PRUNE_EVERY) >= 0;
+        last = Copier.copy(source, replica, prunes ? pruning : plain);
+        sincePrune = prunes ? Duration.ZERO : sincePrune;
+        wait = pause;
+      } catch (TidelogException e) {
+        if (Thread.currentThread().isInterrupted()) {
+          return last;
+        } else if (e.code() != ErrorCode.STORAGE_FAILURE) {
+          throw e;
+        }
+        Warnings.warn("The copy will be tried again. " + e.getMessage());
+        wait =
+            Collections.max(
+                List.of(pause, Collections.min(List.of(MAX_BACKOFF, wait.multipliedBy(2)))));
+        continue;
+      }
+      wanted = carryOn.test(last);
+    }
+    return last;
+  }
+
+  private static CopySettings without(CopySettings settings, CopySettings.Option option) {
+    Set<CopySettings.Option> rest = new HashSet<>(settings.options());
+    rest.remove(option);
+    return new CopySettings(rest, settings.work(), settings.progress());
+  }
+}

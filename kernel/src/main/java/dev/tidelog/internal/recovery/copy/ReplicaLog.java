@@ -1,0 +1,218 @@
+package dev.tidelog.internal.recovery.copy;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidelog.history.CommitTime;
+import dev.tidelog.history.TimestampSource;
+import dev.tidelog.history.VersionRange;
+import dev.tidelog.internal.io.Sha256;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.LogListing;
+import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.recovery.AcceptedEdits;
+import dev.tidelog.internal.recovery.Attic;
+import dev.tidelog.internal.recovery.CommitFacts;
+import dev.tidelog.internal.recovery.FileCopy;
+import dev.tidelog.internal.recovery.FileTimes;
+import dev.tidelog.internal.time.CommitTimes;
+import dev.tidelog.storage.Content;
+import dev.tidelog.storage.Entry;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Publishes the source's commits in a replica, byte for byte, and keeps its manifest. */
+final class ReplicaLog {
+  private final TableRoot source;
+  private final TableRoot replica;
+  private final Standing standing;
+  private final boolean preview;
+  private final Tally tally;
+  private final Attic attic;
+  private ReplicaManifest manifest;
+  private Optional<ReplicaManifest> stored;
+
+  ReplicaLog(
+      TableRoot source,
+      TableRoot replica,
+      Standing standing,
+      String tableId,
+      CopySettings settings,
+      Tally tally) {
+    this.source = source;
+    this.replica = replica;
+    this.standing = standing;
+    this.preview = settings.has(CopySettings.Option.PREVIEW);
+    this.tally = tally;
+    this.attic = new Attic(replica, Attic.REPLACED);
+    this.stored = standing.manifest();
+    // A manifest that outlived its log says nothing of the next one.
+    this.manifest =
+        stored
+            .filter(own -> own.tableId().equals(tableId) && standing.replica().latestVersion() >= 0)
+            .orElse(ReplicaManifest.blank(tableId));
+  }
+
+  /** Marks the table as a replica, and records the times that its commits will not carry. */
+  void begin(CommitTimes times) {
+    long lastEarly = Math.min(standing.source().latestVersion(), times.era().firstVersion() - 1);
+    long firstUnrecorded =
+        standing.settled() < 0 || manifest.times().isEmpty() ? 0 : manifest.times().lastKey() + 1;
+    Map<Long, ReplicaManifest.RecordedTime> found = new TreeMap<>();
+    if (firstUnrecorded <= lastEarly) {
+      Set<Long> versions = LogListing.of(source, firstUnrecorded, lastEarly).commits().keySet();
+      for (CommitFacts commit : CommitFacts.readAll(source, versions).values()) {
+        timeOf(commit, times)
+            .ifPresent(
+                millis ->
+                    found.put(
+                        commit.version(),
+                        new ReplicaManifest.RecordedTime(millis, commit.sha256())));
+      }
+    }
+    save(
+        manifest
+            .following(source.store().root().toString(), standing.source().latestVersion())
+            .settledAt(standing.settled())
+            .withTimes(found));
+    found.forEach(
+        (version, time) -> {
+          if (!preview && replica.stat(LogFile.commitPath(version)).isPresent()) {
+            FileTimes.set(replica, version, time.millis());
+          }
+        });
+  }
+
+  /** A file time that was recorded once stands: it is the source's that can be lost later. */
+  private Optional<Long> timeOf(CommitFacts commit, CommitTimes times) {
+    Optional<CommitTime> time = times.find(commit.version());
+    ReplicaManifest.RecordedTime recorded = manifest.times().get(commit.version());
+    boolean keeps =
+        recorded != null
+            && time.filter(own -> own.timestampSource() == TimestampSource.SEALED).isEmpty()
+            && (recorded.commitSha256().equals(commit.sha256())
+                || standing.amended().containsKey(commit.version()));
+    return keeps
+        ? Optional.of(requireNonNull(recorded).millis())
+        : time.map(own -> own.timestamp().toEpochMilli());
+  }
+
+  void recordHole(VersionRange hole) {
+    save(manifest.withHole(hole));
+  }
+
+  void settle(long version) {
+    save(manifest.settledAt(version));
+  }
+
+  /** Stops a copy whose replica was promoted since it began. */
+  void requireStillAReplica() {
+    Long promoted = ReplicaManifest.read(replica).map(ReplicaManifest::promotedMillis).orElse(null);
+    if (promoted != null
+        && !promoted.equals(stored.map(ReplicaManifest::promotedMillis).orElse(null))) {
+      throw Roles.promoted(replica);
+    }
+  }
+
+  /** Publishes a commit whose files are in place, unless the replica has it. */
+  void publish(CommitFacts commit) {
+    long version = commit.version();
+    String path = LogFile.commitPath(version);
+    boolean present = standing.replica().commits().containsKey(version);
+    if (present && !isAmended(commit)) {
+      return;
+    }
+    long[] size = {0};
+    Content content = out -> size[0] = transfer(commit, out);
+    if (preview) {
+      size[0] = source.stat(path).map(Entry::size).orElse(0L);
+    } else if (present) {
+      attic.keep(path).ifPresent(tally.setAside::add);
+      replica.replace(path, content);
+    } else if (!replica.createIfAbsent(path, content) && !holds(commit)) {
+      throw new Fork(version, "another writer committed that version during the copy")
+          .refusal(source, replica);
+    }
+    tally.copied(size[0]);
+    ReplicaManifest.RecordedTime time = manifest.times().get(version);
+    if (time != null && !preview) {
+      FileTimes.set(replica, version, time.millis());
+    }
+  }
+
+  /** Sets aside what was derived from commits that have been amended since, to be copied anew. */
+  void dropOutdated() {
+    Long first =
+        standing
+            .amended()
+            .ceilingKey(
+                standing.commits().isEmpty() ? Long.MAX_VALUE : standing.commits().firstKey());
+    if (first == null || preview) {
+      return;
+    }
+    for (LogFile file : standing.replica().derivedFiles()) {
+      String path = file.path();
+      Optional<String> wanted =
+          DerivedFiles.lastVersion(file) < first ? Optional.empty() : source.sha256(path);
+      if (DerivedFiles.lastVersion(file) < first || wanted.equals(replica.sha256(path))) {
+        continue;
+      }
+      attic.keep(path).ifPresent(tally.setAside::add);
+      if (wanted.isPresent()) {
+        tally.count(
+            FileCopy.of(path, -1, FileCopy.Mode.ALWAYS).run(source.store(), replica.store()));
+      } else {
+        replica.delete(path);
+      }
+    }
+  }
+
+  /** Records the amendments, last, so that an interrupted copy takes them up again. */
+  void acceptAmendments() {
+    if (!standing.amended().isEmpty() && !preview) {
+      AcceptedEdits.of(replica).with(standing.amended()).write(replica);
+    }
+  }
+
+  private boolean isAmended(CommitFacts commit) {
+    return commit.sha256().equals(standing.amended().get(commit.version())) && !holds(commit);
+  }
+
+  private boolean holds(CommitFacts commit) {
+    return replica
+        .sha256(LogFile.commitPath(commit.version()))
+        .filter(commit.sha256()::equals)
+        .isPresent();
+  }
+
+  /** Only the bytes whose files were copied may be published. */
+  private long transfer(CommitFacts commit, OutputStream out) throws IOException {
+    MessageDigest digest = Sha256.start();
+    try (InputStream in =
+        new DigestInputStream(
+            source.open(LogFile.commitPath(commit.version())).orElseThrow(SourceMoved::new),
+            digest)) {
+      long size = in.transferTo(out);
+      if (!Sha256.finish(digest).equals(commit.sha256())) {
+        throw new SourceMoved();
+      }
+      return size;
+    }
+  }
+
+  private void save(ReplicaManifest changed) {
+    manifest = changed;
+    if (!preview && !stored.equals(Optional.of(changed))) {
+      requireStillAReplica();
+      changed.write(replica);
+      stored = Optional.of(changed);
+    }
+  }
+}

@@ -1,0 +1,194 @@
+package dev.tidelog.internal.recovery.copy;
+
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.action.FileProjection;
+import dev.tidelog.internal.commit.TableContext;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.recovery.FileCopy;
+import dev.tidelog.internal.recovery.Findings;
+import dev.tidelog.internal.recovery.Locations;
+import dev.tidelog.internal.recovery.NeededFile;
+import dev.tidelog.recovery.Finding;
+import dev.tidelog.recovery.FindingCode;
+import dev.tidelog.recovery.Severity;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries the files that commits need to the replica, in batches, and judges those that the source
+ * lacks.
+ */
+final class Shipment {
+
+  private record Item(NeededFile file, long version) {}
+
+  private final TableContext source;
+  private final TableRoot replica;
+  private final CopySettings settings;
+  private final FileCopy.Mode mode;
+  private final Tally tally;
+  private final Map<String, Item> waiting = new LinkedHashMap<>();
+
+  private @Nullable Boolean logOnly;
+  private @Nullable PathSet live;
+  private long liveAt = -1;
+
+  Shipment(
+      TableContext source,
+      TableRoot replica,
+      CopySettings settings,
+      FileCopy.Mode mode,
+      Tally tally) {
+    this.source = source;
+    this.replica = replica;
+    this.settings = settings;
+    this.mode = mode;
+    this.tally = tally;
+  }
+
+  /** Takes a file on board, and sends the batch if that fills it. Returns whether it did. */
+  boolean add(NeededFile file, long version) {
+    if (file.isUnsafe()) {
+      throw new TidelogException(
+          ErrorCode.UNSAFE_OPERATION,
+          "Version "
+              + version
+              + " of "
+              + source.root()
+              + " names '"
+              + file.path()
+              + "' as a "
+              + file.role()
+              + ", and copying that would write among the replica's own records. Run 'tidelog check' on the source.");
+    }
+    if (file.absolute()) {
+      tally.warnings.add(
+          FindingCode.FILE_EXTERNAL, Severity.WARNING, () -> external(file, version));
+    }
+    if (file.isOutside()
+        || Boolean.TRUE.equals(logOnly)
+        || waiting.putIfAbsent(file.path(), new Item(file, version)) != null) {
+      return false;
+    }
+
+    if (waiting.size() < settings.work().batchSize()) {
+      return false;
+    }
+    send();
+    return true;
+  }
+
+  /**
+   * Returns once every file taken on is durable in the replica, or is known to have been vacuumed.
+   */
+  void send() {
+    List<Item> items = List.copyOf(waiting.values());
+    waiting.clear();
+
+    List<FileCopy.Result> results =
+        settings.work().run(items.stream().map(item -> FileCopy.of(item.file(), mode)).toList());
+    results.forEach(tally::count);
+    tally.tell();
+    for (int i = 0; i < items.size(); i++) {
+      FileCopy.Outcome outcome = results.get(i).outcome();
+      if (outcome == FileCopy.Outcome.DAMAGED_AT_SOURCE
+          || (outcome == FileCopy.Outcome.MISSING_AT_SOURCE && !isLogOnly())) {
+        judge(items.get(i), outcome);
+      }
+    }
+  }
+
+  private void judge(Item item, FileCopy.Outcome outcome) {
+    NeededFile file = item.file();
+    boolean missing = outcome == FileCopy.Outcome.MISSING_AT_SOURCE;
+    boolean needed = isLive(file.path());
+    if (missing && !needed) {
+      return;
+    }
+    String fault =
+        "The "
+            + file.role()
+            + " "
+            + source.root().describe(file.path())
+            + " of version "
+            + item.version()
+            + (missing
+                ? " is missing."
+                : " does not have the size or checksum that the log records.");
+    if (needed && !settings.has(CopySettings.Option.SKIP_DAMAGED_FILES)) {
+      throw new SourceDamaged(item.version(), fault);
+    }
+    tally.warnings.add(
+        Findings.warning(
+            missing ? FindingCode.FILE_MISSING : FindingCode.FILE_ALTERED,
+            file.path(),
+            item.version(),
+            fault + " It was not copied.",
+            "Repair the source from a healthy copy, then repair the replica from the source."));
+  }
+
+  /** A file that has gone was vacuumed, unless the source's latest version still needs it. */
+  private boolean isLive(String path) {
+    if (live != null && !live.contains(path)) {
+      return false;
+    }
+    LogState latest = source.log().latest();
+    if (live == null || latest.version() != liveAt) {
+      live = PathSet.liveIn(latest);
+      liveAt = latest.version();
+    }
+    return live.contains(path);
+  }
+
+  /**
+   * A log that was exported without its data is copied as it is, unless that would break a real
+   * replica.
+   */
+  private boolean isLogOnly() {
+    if (logOnly == null) {
+      logOnly =
+          Locations.holdsOnlyALog(source.root())
+              && Locations.holdsOnlyALog(replica)
+              && !needsNothingItLacks();
+      if (logOnly) {
+        tally.warnings.add(
+            Findings.warning(
+                FindingCode.FILE_MISSING,
+                null,
+                -1,
+                source.root() + " holds a log and no data file at all, so only the log was copied.",
+                "If the table should have data, run 'tidelog check' on the source."));
+      }
+    }
+    return logOnly;
+  }
+
+  /** A table that was emptied and vacuumed has no data either, but then it needs none. */
+  private boolean needsNothingItLacks() {
+    try (Stream<AddFile> files =
+        source.log().latest().files(FileProjection.FILES_WITHOUT_STATISTICS)) {
+      return files
+          .findFirst()
+          .map(add -> NeededFile.data(add, source.root().paths()))
+          .filter(file -> !file.isOutside() && source.root().stat(file.path()).isEmpty())
+          .isEmpty();
+    }
+  }
+
+  private Finding external(NeededFile file, long version) {
+    return Findings.warning(
+        FindingCode.FILE_EXTERNAL,
+        source.root().describe(file.path()),
+        version,
+        "The log names this "
+            + file.role()
+            + " by an absolute path, or one outside the table, so the replica still depends on that place for it.",
+        "Protect that place too, or rewrite the rows into the table.");
+  }
+}

@@ -1,0 +1,218 @@
+package dev.tidelog.internal.recovery.copy;
+
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.history.VersionRange;
+import dev.tidelog.internal.action.Action;
+import dev.tidelog.internal.action.Protocol;
+import dev.tidelog.internal.action.RemoveFile;
+import dev.tidelog.internal.commit.TableContext;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.Checkpoint;
+import dev.tidelog.internal.log.CheckpointReader;
+import dev.tidelog.internal.log.CommitFiles;
+import dev.tidelog.internal.log.LogErrors;
+import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.recovery.CommitFacts;
+import dev.tidelog.internal.recovery.Findings;
+import dev.tidelog.internal.recovery.NeededFile;
+import dev.tidelog.recovery.FindingCode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Carries out a plan: the files of a batch of commits side by side, then those commits in order.
+ */
+final class Transfer {
+  private static final int MAX_WAITING_COMMITS = 500;
+  private static final Duration SETTLE_EVERY = Duration.ofSeconds(30);
+
+  private final TableContext table;
+  private final TableRoot source;
+  private final Standing standing;
+  private final ReplicaLog log;
+  private final Shipment shipment;
+  private final DerivedFiles derived;
+  private final Tally tally;
+  private final Deque<CommitFacts> waiting = new ArrayDeque<>();
+  private Instant lastSettled;
+
+  Transfer(
+      TableContext table,
+      Standing standing,
+      ReplicaLog log,
+      Shipment shipment,
+      DerivedFiles derived,
+      Tally tally) {
+    this.table = table;
+    this.source = table.root();
+    this.standing = standing;
+    this.log = log;
+    this.shipment = shipment;
+    this.derived = derived;
+    this.tally = tally;
+    this.lastSettled = source.environment().clock().instant();
+  }
+
+  void run(CopyPlan.Step step) {
+    if (step instanceof CopyPlan.Jump jump) {
+      jump(jump);
+      return;
+    }
+    try {
+      commits(((CopyPlan.Commits) step).versions());
+    } catch (SourceDamaged damage) {
+      // Files are sent in the order of their versions, so all before this one are in place.
+      waiting.removeIf(commit -> commit.version() >= damage.version());
+      publishWaiting();
+      throw damage;
+    }
+  }
+
+  private void commits(VersionRange versions) {
+    Optional<CommitFacts> previous = Optional.empty();
+    for (long version = versions.first(); version <= versions.last(); version++) {
+      CommitFacts commit = CommitFacts.read(source, version).orElseThrow(SourceMoved::new);
+      requireNoStray(commit, previous);
+      boolean[] sent = {false};
+      Optional<TidelogException> damage =
+          Findings.damageIn(
+              () ->
+                  actions(commit.version())
+                      .forEach(action -> sent[0] |= ship(action, commit.version())));
+      if (damage.isPresent()) {
+        throw stopAt(version, damage.get());
+      }
+      waiting.add(commit);
+      if (sent[0] || waiting.size() >= MAX_WAITING_COMMITS || version == versions.last()) {
+        shipment.send();
+        publishWaiting();
+      }
+      previous = Optional.of(commit);
+    }
+  }
+
+  /** The commits before a torn one are still worth having. */
+  private RuntimeException stopAt(long version, TidelogException damage) {
+    if (damage instanceof SourceDamaged) {
+      return damage;
+    }
+    shipment.send();
+    publishWaiting();
+    return source.stat(LogFile.commitPath(version)).isEmpty() ? new SourceMoved() : damage;
+  }
+
+  /** A writer that stalled past a cleanup can leave a file under a version that is long gone. */
+  private void requireNoStray(CommitFacts commit, Optional<CommitFacts> previous) {
+    long before = commit.version() - 1;
+    boolean proven =
+        previous.filter(seen -> seen.sha256().equals(commit.previousHash())).isPresent();
+    if (!proven
+        && standing.commits().containsKey(before)
+        && source.stat(LogFile.commitPath(before)).isEmpty()) {
+      throw new SourceMoved();
+    }
+  }
+
+  private void publishWaiting() {
+    if (waiting.isEmpty()) {
+      return;
+    }
+    // Both fail if a table is no longer the one that the plan was made for.
+    table.log().latest();
+    log.requireStillAReplica();
+    VersionRange versions =
+        new VersionRange(waiting.getFirst().version(), waiting.getLast().version());
+    while (!waiting.isEmpty()) {
+      CommitFacts commit = waiting.remove();
+      log.publish(commit);
+      tally.reached(commit.version());
+    }
+    derived.copy(standing, versions);
+    Instant now = source.environment().clock().instant();
+    if (standing.amended().isEmpty() && now.isAfter(lastSettled.plus(SETTLE_EVERY))) {
+      log.settle(versions.last());
+      lastSettled = now;
+    }
+  }
+
+  private void jump(CopyPlan.Jump jump) {
+    Checkpoint checkpoint = jump.checkpoint();
+    long version = checkpoint.version();
+    shipSnapshot(checkpoint);
+    List<CommitFacts> commits = new ArrayList<>();
+    for (long at : Stream.concat(Stream.of(version), jump.preceding().stream()).toList()) {
+      if (standing.commits().containsKey(at)) {
+        commits.add(CommitFacts.read(source, at).orElseThrow(SourceMoved::new));
+        actions(at).forEach(action -> shipChanges(action, at));
+      }
+    }
+    shipment.send();
+    table.log().latest();
+    log.requireStillAReplica();
+    jump.hole().ifPresent(this::recordHole);
+    // The checkpoint goes first, since its commit alone would stand beyond a gap.
+    if (!derived.copy(checkpoint)) {
+      throw new SourceMoved();
+    }
+    commits.forEach(log::publish);
+    tally.reached(version);
+    derived.copy(standing, new VersionRange(version - jump.preceding().size(), version));
+  }
+
+  private void shipSnapshot(Checkpoint checkpoint) {
+    try (CheckpointReader reader = new CheckpointReader(source, checkpoint)) {
+      reader.forEachFileAction(action -> ship(action, checkpoint.version()));
+    } catch (TidelogException e) {
+      if (LogErrors.isDamage(e) && source.stat(checkpoint.path()).isEmpty()) {
+        throw new SourceMoved();
+      }
+      throw e;
+    }
+  }
+
+  private void recordHole(VersionRange hole) {
+    log.recordHole(hole);
+    tally.warnings.add(
+        Findings.warning(
+            FindingCode.HISTORY_HOLE,
+            null,
+            hole.first(),
+            "The source no longer has version "
+                + hole
+                + ", so the replica's history has a hole there.",
+            "Copy more often than the source's delta.logRetentionDuration."));
+  }
+
+  private Stream<Action> actions(long version) {
+    return CommitFiles.actions(source, version).orElseThrow(SourceMoved::new);
+  }
+
+  private boolean ship(Action action, long version) {
+    if (action instanceof Protocol protocol) {
+      // An unknown reader feature may depend on files that we would leave behind.
+      protocol.requireReadable(source.toString());
+    }
+    boolean sent = false;
+    for (NeededFile file : NeededFile.broughtBy(action, source.paths())) {
+      sent |= shipment.add(file, version);
+    }
+    return sent;
+  }
+
+  /**
+   * The change feed of a commit also reads what it removed, which no earlier commit brought here.
+   */
+  private void shipChanges(Action action, long version) {
+    if (action instanceof RemoveFile remove && remove.dataChange()) {
+      NeededFile.removedBy(remove, source.paths()).forEach(file -> shipment.add(file, version));
+    } else {
+      ship(action, version);
+    }
+  }
+}

@@ -1,0 +1,9 @@
+package dev.tidelog.recovery;
+
+/** How closely data files are looked at. The log is always read in full. */
+public enum Depth {
+  /** Each file must be there at the right size. */
+  SIZE,
+  /** Each file is read, and must have the right content. */
+  CONTENT
+}

@@ -1,0 +1,51 @@
+package dev.tidelog.recovery;
+
+/** The stable kind of a {@link Finding}. Later releases may add codes. */
+public enum FindingCode {
+  /** A commit is missing from the log. */
+  COMMIT_MISSING,
+  /** A commit is empty, torn or not valid. */
+  COMMIT_DAMAGED,
+  /** The next commit's hash, or the table's checksum files, show that a commit was changed. */
+  COMMIT_EDITED,
+  /** A commit that must start with its timestamp does not. */
+  COMMIT_INFO_MISPLACED,
+  /** A timestamp is not after the one before it. */
+  TIME_NOT_RISING,
+  /** A timestamp is ahead of the clock. */
+  TIME_IN_FUTURE,
+  /** The properties that say where in-commit timestamps begin disagree with the log. */
+  ENABLEMENT_MISMATCH,
+  /** The times of versions that carry none were reset by a copy, or their seal is broken. */
+  TIMES_LOST,
+  /** A checkpoint or log compaction cannot be read, or disagrees with the commits. */
+  CHECKPOINT_BAD,
+  /** A version checksum file cannot be read, or disagrees with the commits. */
+  CHECKSUM_BAD,
+  /** {@code _last_checkpoint} cannot be read, or points at no checkpoint. */
+  HINT_BAD,
+  /** A record of Tidelog's own under {@code _tidelog} cannot be read. */
+  RECORD_BAD,
+  /** A data, deletion vector or change file is missing. */
+  FILE_MISSING,
+  /** Such a file has another size or content than it should. */
+  FILE_ALTERED,
+  /** Files that only earlier versions need are gone, as after a vacuum. */
+  FILES_VACUUMED,
+  /** The log names a file by an absolute path, which does not move with the table. */
+  FILE_EXTERNAL,
+  /** The log names a file where no data file may be. */
+  PATH_UNSAFE,
+  /** Versions were cleaned up at the source before they could be copied. */
+  HISTORY_HOLE,
+  /** The replica is another table than the source. */
+  OTHER_TABLE,
+  /** A version holds other actions in the replica than in the source. */
+  VERSION_DIFFERS,
+  /** A version has another time in the replica than in the source. */
+  TIME_DIFFERS,
+  /** The replica has versions that the source lacks. */
+  REPLICA_AHEAD,
+  /** The replica is further behind than was allowed. */
+  LAG_EXCEEDED
+}

@@ -1,0 +1,76 @@
+package dev.tidelog.cli.recovery;
+
+import dev.tidelog.cli.frame.Session;
+import dev.tidelog.cli.text.JsonObject;
+import dev.tidelog.cli.text.Text;
+import dev.tidelog.recovery.Finding;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Prints findings, the same way for every command. */
+final class FindingsOutput {
+  /** People are shown this many of a kind. The JSON and the HTML page hold the rest. */
+  private static final int SHOWN_OF_A_KIND = 10;
+
+  private FindingsOutput() {}
+
+  static void put(List<Finding> findings, JsonObject json) {
+    json.objects(
+        "findings",
+        findings,
+        (finding, item) ->
+            item.put("code", finding.code().name())
+                .put("severity", finding.severity().toString())
+                .put("path", finding.path())
+                .put("version", finding.version())
+                .put("message", finding.message())
+                .put("remedy", finding.remedy()));
+  }
+
+  static void print(List<Finding> findings, Text text) {
+    Map<String, List<Finding>> kinds = new LinkedHashMap<>();
+    findings.forEach(
+        finding ->
+            kinds
+                .computeIfAbsent(
+                    finding.severity() + " " + finding.code(), key -> new ArrayList<>())
+                .add(finding));
+    kinds.forEach(
+        (kind, all) -> {
+          text.blankLine().line(kind);
+          List<Finding> shown = all.subList(0, Math.min(SHOWN_OF_A_KIND, all.size()));
+          for (int i = 0; i < shown.size(); i++) {
+            Finding finding = shown.get(i);
+            text.line("  " + describe(finding));
+            if (i + 1 == shown.size() || !shown.get(i + 1).remedy().equals(finding.remedy())) {
+              text.line("  Remedy: " + finding.remedy());
+            }
+          }
+          if (all.size() > shown.size()) {
+            text.line("  ... and " + (all.size() - shown.size()) + " more; see --json.");
+          }
+        });
+  }
+
+  /** Prints the findings of a command that has no verdict on standard error. */
+  static void warn(List<Finding> findings, Session session) {
+    findings.stream()
+        .limit(SHOWN_OF_A_KIND)
+        .forEach(finding -> session.warn(describe(finding) + " " + finding.remedy()));
+    if (findings.size() > SHOWN_OF_A_KIND) {
+      session.warn(
+          "There are " + (findings.size() - SHOWN_OF_A_KIND) + " more warnings; see --json.");
+    }
+  }
+
+  private static String describe(Finding finding) {
+    return finding
+            .path()
+            .filter(path -> !finding.message().contains(path))
+            .map(path -> path + ": ")
+            .orElse("")
+        + finding.message();
+  }
+}
