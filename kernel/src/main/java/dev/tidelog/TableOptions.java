@@ -5,6 +5,7 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.TableListener;
 import dev.tidelog.internal.commit.CommitSettings;
 import dev.tidelog.internal.commit.TableContext;
+import dev.tidelog.internal.housekeeping.AutomaticCleanup;
 import dev.tidelog.internal.io.Environment;
 import dev.tidelog.storage.StoreProvider;
 import dev.tidelog.storage.Stores;
@@ -91,7 +92,7 @@ public final class TableOptions {
           ErrorCode.INVALID_INPUT, Stores.redact(String.valueOf(e.getMessage())));
     }
     return TableContext.of(
-        root, environment(), grouping, maxAttempts, listener, (table, state) -> {});
+        root, environment(), grouping, maxAttempts, listener, new AutomaticCleanup());
   }
 
   private TableOptions with(Consumer<TableOptions> change) {

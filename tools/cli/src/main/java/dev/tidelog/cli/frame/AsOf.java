@@ -1,5 +1,6 @@
 package dev.tidelog.cli.frame;
 
+import dev.tidelog.Maintenance;
 import dev.tidelog.Snapshot;
 import dev.tidelog.Table;
 import dev.tidelog.history.TimeBound;
@@ -21,14 +22,17 @@ public final class AsOf {
       description = "With --at, take a time after the last commit as the latest version.")
   private boolean orLatest;
 
+  @Option(names = "--pin", paramLabel = "NAME", description = "The version that this pin names.")
+  private @Nullable String pin;
+
   /** Whether the user chose a version. */
   public boolean isGiven() {
-    return version != null || at != null;
+    return version != null || at != null || pin != null;
   }
 
   /** The chosen version, or else the latest. */
   public Snapshot snapshot(Table table, Session session) {
-    if (Stream.of(version, at).filter(Objects::nonNull).count() > 1) {
+    if (Stream.of(version, at, pin).filter(Objects::nonNull).count() > 1) {
       throw new UsageException("Pass only one of --version, --at and --pin.");
     }
     if (at != null) {
@@ -38,6 +42,9 @@ public final class AsOf {
     }
     if (orLatest) {
       throw new UsageException("--or-latest goes with --at TIME.");
+    }
+    if (pin != null) {
+      return Maintenance.of(table).atPin(pin);
     }
     return version != null ? table.atVersion(version) : table.latest();
   }

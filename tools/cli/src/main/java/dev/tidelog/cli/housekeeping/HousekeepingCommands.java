@@ -5,7 +5,16 @@ import java.util.List;
 
 /** The housekeeping commands, in the order of the help. */
 public final class HousekeepingCommands {
-  public static final CommandGroup GROUP = new CommandGroup("Housekeeping", List.of());
+  public static final CommandGroup GROUP =
+      new CommandGroup(
+          "Housekeeping",
+          List.of(
+              MaintainCommand.class,
+              CleanupCommand.class,
+              VacuumCommand.class,
+              PinCommand.class,
+              UnpinCommand.class,
+              FreshnessCommand.class));
 
   private HousekeepingCommands() {}
 }

@@ -1,0 +1,87 @@
+package dev.tidelog.internal.housekeeping;
+
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.housekeeping.DeletionReport;
+import dev.tidelog.internal.commit.TableContext;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.LogState;
+import dev.tidelog.storage.Entry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cleanup after a handle's checkpoints. The cutoff moves once a day: until then this costs no
+ * request, and when nothing has expired it reads only the start of the log.
+ */
+public final class AutomaticCleanup implements BiConsumer<TableContext, LogState> {
+  private static final Duration MAX_CLOCK_LEAD = Duration.ofDays(1);
+
+  /** All that decides which versions have expired. */
+  private record Limits(Instant cutoff, long oldestPin) {}
+
+  private volatile @Nullable Limits done;
+
+  @Override
+  public void accept(TableContext table, LogState state) {
+    Instant now = table.environment().clock().instant();
+    Limits limits =
+        new Limits(
+            Cleanup.cutoff(state, now),
+            Pins.in(state).values().stream().min(Long::compare).orElse(Long.MAX_VALUE));
+    if (limits.equals(done)) {
+      return;
+    }
+    // A refusal would only repeat itself, so nothing but a store's failure is tried again today.
+    done = limits;
+    try {
+      if (hasExpired(table, state, limits)) {
+        requireAllDeleted(table.root(), new Cleanup(table, boundedByTheStore(state, now)).run());
+      }
+    } catch (TidelogException failure) {
+      done = failure.code() == ErrorCode.STORAGE_FAILURE ? null : limits;
+      throw failure;
+    }
+  }
+
+  private static void requireAllDeleted(TableRoot root, DeletionReport report) {
+    if (!report.failed().isEmpty()) {
+      DeletionReport.Failure first = report.failed().get(0);
+      throw new TidelogException(
+          ErrorCode.STORAGE_FAILURE,
+          "Could not delete "
+              + root.describe(first.path())
+              + " ("
+              + first.reason()
+              + "). Check the store's permissions.");
+    }
+  }
+
+  private static boolean hasExpired(TableContext table, LogState state, Limits limits) {
+    TableRoot root = table.root();
+    Cutoff cutoff = new Cutoff(limits.cutoff(), table.timeline().upTo(state));
+    Optional<Long> first =
+        root.stat(LogFile.commitPath(0)).isPresent()
+            ? Optional.of(0L)
+            : LogFolder.firstCommit(root);
+    return first
+        .filter(cutoff::isPast)
+        .flatMap(oldest -> LogFolder.firstCheckpointAfter(root, oldest))
+        .filter(next -> next <= limits.oldestPin() && cutoff.isPast(next))
+        .isPresent();
+  }
+
+  /** Nobody asked for this cleanup, so a clock that runs far ahead must not wipe the history. */
+  private static Instant boundedByTheStore(LogState state, Instant now) {
+    return state
+        .root()
+        .stat(LogFile.checkpointPath(state.version()))
+        .map(Entry::modified)
+        .filter(written -> now.isAfter(written.plus(MAX_CLOCK_LEAD)))
+        .orElse(now);
+  }
+}

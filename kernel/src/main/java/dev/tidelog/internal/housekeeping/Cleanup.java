@@ -1,0 +1,134 @@
+package dev.tidelog.internal.housekeeping;
+
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.housekeeping.DeletionReport;
+import dev.tidelog.internal.action.TableFeature;
+import dev.tidelog.internal.action.TableProperties;
+import dev.tidelog.internal.commit.TableContext;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.io.Warnings;
+import dev.tidelog.internal.log.CheckpointHint;
+import dev.tidelog.internal.log.LogState;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Optional;
+
+/** One log cleanup, by commit time. It makes no commit. */
+public final class Cleanup {
+  private static final int FILES_BETWEEN_CHECKS = 1000;
+
+  private final TableContext table;
+  private final TableRoot root;
+  private final Instant now;
+  private final LogState head;
+  private final Instant cutoff;
+  private final PinLedger ledger;
+  private final LogFolder folder;
+  private final Optional<CleanupPlan> plan;
+
+  /** Plans a cleanup, and changes nothing. */
+  public Cleanup(TableContext table, Instant now) {
+    this.table = table;
+    this.root = table.root();
+    this.now = now;
+    this.head = requireCleanable(table.log().latest());
+    this.cutoff = cutoff(head, now);
+    this.ledger = PinLedger.upTo(head);
+    NavigableSet<Long> kept = ledger.pinnedVersions();
+    this.folder = new LogFolder(root, head.version());
+    kept.add(new Cutoff(cutoff, table.timeline().afresh(head)).newestPast(folder.commits()));
+    this.plan = CleanupPlan.keeping(root, folder, kept.first(), now);
+  }
+
+  /** Tells whether a table lets its log expire without being asked. */
+  public static boolean isAutomatic(LogState state) {
+    return Boolean.parseBoolean(
+        state
+            .metadata()
+            .configuration()
+            .getOrDefault(TableProperties.EXPIRED_LOG_CLEANUP, "true")
+            .strip());
+  }
+
+  /** Returns the midnight, in UTC, up to which commits have expired. */
+  static Instant cutoff(LogState state, Instant now) {
+    return now.minus(TableProperties.logRetention(state.metadata())).truncatedTo(ChronoUnit.DAYS);
+  }
+
+  /** Reports what {@link #run} would delete. */
+  public DeletionReport preview() {
+    return Tally.expected(plan.map(CleanupPlan::files).orElse(List.of()))
+        .report(
+            cutoff,
+            plan.map(found -> found.base().version()).orElseGet(table.log()::earliestVersion));
+  }
+
+  public DeletionReport run() {
+    Tally tally = new Tally();
+    if (plan.isPresent() && !(plan.get().expired().isEmpty() && plan.get().leftovers().isEmpty())) {
+      root.requireWritable();
+      ClaimFile intent = ClaimFile.publish(root, claim(plan.get()));
+      try {
+        confirm(plan.get(), intent).ifPresent(confirmed -> delete(confirmed, intent, tally));
+      } catch (RuntimeException failure) {
+        intent.withdraw();
+        throw failure;
+      }
+      intent.withdraw();
+    }
+    return tally.report(cutoff, table.log().earliestVersion());
+  }
+
+  /** Gives way to the pins and holds that came before the intent could be seen. */
+  private Optional<CleanupPlan> confirm(CleanupPlan planned, ClaimFile intent) {
+    NavigableSet<Long> kept = intent.heldVersions();
+    ledger.advanceTo(requireCleanable(table.log().latest()));
+    kept.addAll(ledger.pinnedVersions());
+    ledger.cache();
+    return kept.isEmpty() || kept.first() >= planned.base().version()
+        ? Optional.of(planned)
+        : CleanupPlan.keeping(root, folder, kept.first(), now);
+  }
+
+  private void delete(CleanupPlan confirmed, ClaimFile intent, Tally tally) {
+    if (CheckpointHint.read(root).orElse(Long.MAX_VALUE) < confirmed.base().version()) {
+      CheckpointHint.write(root, confirmed.base(), confirmed.baseActions());
+    }
+    int count = 0;
+    for (Garbage file : confirmed.expired()) {
+      if (count++ % FILES_BETWEEN_CHECKS == 0 && !intent.stands()) {
+        Warnings.warn("The cleanup of " + root + " has stopped, as its intent was removed.");
+        return;
+      }
+      // Going on past a commit or a checkpoint that stays would leave a gap in the history.
+      if (!tally.delete(root.store(), file) && !isDispensable(file)) {
+        return;
+      }
+    }
+    confirmed.leftovers().forEach(file -> tally.delete(root.store(), file));
+    intent.removeCompleted(claim(confirmed));
+  }
+
+  private static boolean isDispensable(Garbage file) {
+    return file.path().endsWith(".crc") || file.path().endsWith(".compacted.json");
+  }
+
+  private Claim claim(CleanupPlan planned) {
+    return new Claim(Claim.Kind.CLEANUP, head.metadata().id(), planned.base().version(), List.of());
+  }
+
+  private static LogState requireCleanable(LogState state) {
+    state.protocol().requireKnownToWriters(state.root().toString());
+    if (state.protocol().supports(TableFeature.CHECKPOINT_PROTECTION)) {
+      throw new TidelogException(
+          ErrorCode.UNSUPPORTED_FEATURE,
+          "Tidelog cannot clean up the log of "
+              + state.root()
+              + ": it has the table feature checkpointProtection. Clean it up with an engine that supports it, or drop the feature there.");
+    }
+    return state;
+  }
+}

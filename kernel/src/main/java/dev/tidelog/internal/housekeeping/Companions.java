@@ -1,0 +1,31 @@
+package dev.tidelog.internal.housekeeping;
+
+import dev.tidelog.storage.Entry;
+
+/** Hadoop's local file system keeps a checksum {@code .name.crc} beside each file. */
+final class Companions {
+  private static final String SUFFIX = ".crc";
+
+  private final Fingerprints owners = new Fingerprints();
+
+  /** Notes an entry if it is a companion, and tells whether it was. */
+  boolean note(Entry entry) {
+    String name = entry.name();
+    if (!name.startsWith(".") || !name.endsWith(SUFFIX) || name.length() <= SUFFIX.length() + 1) {
+      return false;
+    }
+    String folder = entry.path().substring(0, entry.path().length() - name.length());
+    owners.add(folder + name.substring(1, name.length() - SUFFIX.length()));
+    return true;
+  }
+
+  /** Returns a file with its companion, if one was noted. */
+  Garbage attachTo(Garbage file) {
+    return owners.contains(file.path()) ? new Garbage(file.path(), file.size(), true) : file;
+  }
+
+  static String of(String path) {
+    int name = path.lastIndexOf('/') + 1;
+    return path.substring(0, name) + "." + path.substring(name) + SUFFIX;
+  }
+}

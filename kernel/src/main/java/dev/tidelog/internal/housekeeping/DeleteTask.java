@@ -1,0 +1,24 @@
+package dev.tidelog.internal.housekeeping;
+
+import dev.tidelog.storage.Store;
+import dev.tidelog.storage.StoreProvider;
+import dev.tidelog.work.StoreTask;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+
+/** A part of a vacuum's plan, which any process that reaches the table can carry out. */
+record DeleteTask(URI table, List<Garbage> files) implements StoreTask<Tally> {
+  @Override
+  public Tally run(StoreProvider stores) throws IOException {
+    try (Store store = stores.open(table)) {
+      return runOn(store);
+    }
+  }
+
+  Tally runOn(Store store) {
+    Tally tally = new Tally();
+    files.forEach(file -> tally.delete(store, file));
+    return tally;
+  }
+}

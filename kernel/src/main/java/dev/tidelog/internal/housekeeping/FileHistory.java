@@ -1,0 +1,171 @@
+package dev.tidelog.internal.housekeeping;
+
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.action.FileAction;
+import dev.tidelog.internal.action.FileProjection;
+import dev.tidelog.internal.action.RemoveFile;
+import dev.tidelog.internal.action.TableProperties;
+import dev.tidelog.internal.commit.TableContext;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.LogErrors;
+import dev.tidelog.internal.log.LogState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** What a log shows about which files the versions in a window need, and which have expired. */
+final class FileHistory {
+  private static final FileProjection TOMBSTONES = new FileProjection(false, true, values -> false);
+
+  private final TableContext table;
+  private final TableRoot root;
+  private final LogState head;
+  private final LogFolder folder;
+  private final Instant cutoff;
+  private final Duration window;
+
+  /** The version that held at the cutoff, or -1 if the log starts after it. */
+  private final long atCutoff;
+
+  private boolean hasGap;
+
+  FileHistory(TableContext table, LogState head, Instant now, Duration window) {
+    this.table = table;
+    this.root = table.root();
+    this.head = head;
+    this.window = window;
+    this.cutoff = now.minus(window);
+    this.folder = new LogFolder(root, head.version());
+    this.atCutoff = new Cutoff(cutoff, table.timeline().afresh(head)).newestPast(folder.commits());
+  }
+
+  /** Returns the first version of the window. It and every later one stay whole. */
+  long firstKept() {
+    return Math.max(0, atCutoff);
+  }
+
+  /**
+   * Visits the files of every version in the window: those of the latest, and those that a commit
+   * in the window names, since a file that is no longer live was removed by one of them.
+   */
+  void forEachNeeded(Consumer<String> logPaths) {
+    Mentions.ofLiveFiles(head, logPaths);
+    long previous = atCutoff;
+    for (long version : folder.commits()) {
+      if (version > atCutoff && Mentions.ofCommit(root, version, logPaths)) {
+        bridge(previous, version, logPaths);
+        previous = version;
+      }
+    }
+    bridge(previous, head.version() + 1, logPaths);
+    if (startsInsideWindow()) {
+      forEachTombstone(
+          tombstone -> {
+            if (!isOld(tombstone)) {
+              Mentions.of(tombstone, logPaths);
+            }
+          });
+    }
+  }
+
+  /**
+   * Tells, after {@link #forEachNeeded}, whether every removal inside the window is on record, so
+   * that a file which the log does not name was not one of them.
+   */
+  boolean showsEveryRemoval() {
+    return !hasGap && (!startsInsideWindow() || tombstonesCoverWindow());
+  }
+
+  /** Visits files that were committed before the window. Those that are not needed have expired. */
+  void forEachOld(Consumer<String> logPaths) {
+    for (long version : folder.commits()) {
+      if (version <= atCutoff) {
+        unlessDamaged(() -> Mentions.ofCommit(root, version, logPaths));
+      }
+    }
+    forEachTombstone(
+        tombstone -> {
+          if ((!hasGap && !startsInsideWindow()) || isOld(tombstone)) {
+            Mentions.of(tombstone, logPaths);
+          }
+        });
+  }
+
+  /** Visits a version's files, and tells whether the log can still rebuild it. */
+  boolean forEachOf(long version, Consumer<String> logPaths) {
+    return unlessDamaged(() -> Mentions.ofLiveFiles(table.log().at(version), logPaths));
+  }
+
+  /** Nothing says what lost commits removed, so the version before them is spared whole. */
+  private void bridge(long previous, long next, Consumer<String> logPaths) {
+    boolean isStartOfLog =
+        previous < 0 && folder.commits().length > 0 && next == folder.commits()[0];
+    if (next > previous + 1 && !isStartOfLog) {
+      hasGap = true;
+      if (previous >= 0 && !forEachOf(previous, logPaths)) {
+        folder
+            .checkpoints()
+            .subSet(atCutoff, true, previous, true)
+            .forEach(version -> forEachOf(version, logPaths));
+      }
+    }
+    // A checkpoint can outlive its commit, and still gives its version.
+    folder
+        .checkpoints()
+        .subSet(previous, false, next, false)
+        .forEach(version -> forEachOf(version, logPaths));
+  }
+
+  private boolean startsInsideWindow() {
+    return atCutoff < 0 && !folder.hasCommit(0);
+  }
+
+  private boolean tombstonesCoverWindow() {
+    List<Duration> reach = new ArrayList<>();
+    unlessDamaged(
+        () ->
+            reach.add(
+                TableProperties.fileRetention(
+                    table.log().at(table.log().earliestVersion()).metadata())));
+    return !reach.isEmpty() && window.compareTo(reach.get(0)) <= 0;
+  }
+
+  /** Visits the tombstones of the commits that are gone, which the oldest checkpoint keeps. */
+  private void forEachTombstone(Consumer<RemoveFile> visitor) {
+    if (!folder.hasCommit(0)
+        && !unlessDamaged(
+            () -> {
+              try (Stream<FileAction> actions =
+                  table.log().at(table.log().earliestVersion()).fileActions(TOMBSTONES)) {
+                actions
+                    .filter(RemoveFile.class::isInstance)
+                    .map(RemoveFile.class::cast)
+                    .forEach(visitor);
+              }
+            })) {
+      hasGap |= startsInsideWindow();
+    }
+  }
+
+  /** The writer's own clock counts only where the commit's time is gone. */
+  private boolean isOld(RemoveFile tombstone) {
+    Long removed = tombstone.deletionTimestamp();
+    return removed != null && removed < cutoff.toEpochMilli();
+  }
+
+  private static boolean unlessDamaged(Runnable reading) {
+    try {
+      reading.run();
+      return true;
+    } catch (TidelogException e) {
+      if (!LogErrors.isDamage(e) && e.code() != ErrorCode.VERSION_UNAVAILABLE) {
+        throw e;
+      }
+      return false;
+    }
+  }
+}

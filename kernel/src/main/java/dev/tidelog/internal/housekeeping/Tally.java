@@ -1,0 +1,78 @@
+package dev.tidelog.internal.housekeeping;
+
+import dev.tidelog.housekeeping.DeletionReport;
+import dev.tidelog.storage.Store;
+import dev.tidelog.storage.Stores;
+import java.io.IOException;
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+
+/** Deletes files, and counts what really went. */
+final class Tally implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  private final ArrayList<String> deleted = new ArrayList<>();
+  private final LinkedHashMap<String, String> failed = new LinkedHashMap<>();
+  private long bytes;
+
+  /** Returns the tally that deleting these files would give. */
+  static Tally expected(List<Garbage> files) {
+    Tally tally = new Tally();
+    for (Garbage file : files) {
+      if (file.hasCompanion()) {
+        tally.deleted.add(Companions.of(file.path()));
+      }
+      tally.deleted.add(file.path());
+      tally.bytes += file.size();
+    }
+    return tally;
+  }
+
+  /** Deletes a file after its companion, and tells whether it is gone. */
+  boolean delete(Store store, Garbage file) {
+    if (file.hasCompanion()) {
+      delete(store, Companions.of(file.path()), 0);
+    }
+    return delete(store, file.path(), file.size());
+  }
+
+  private boolean delete(Store store, String path, long size) {
+    try {
+      if (store.delete(path)) {
+        deleted.add(path);
+        bytes += size;
+      }
+      return true;
+    } catch (IOException refused) {
+      failed.put(
+          path, Stores.redact(refused.getClass().getSimpleName() + ": " + refused.getMessage()));
+      return false;
+    }
+  }
+
+  void add(Tally other) {
+    deleted.addAll(other.deleted);
+    failed.putAll(other.failed);
+    bytes += other.bytes;
+  }
+
+  List<String> deleted() {
+    return Collections.unmodifiableList(deleted);
+  }
+
+  boolean hasFailures() {
+    return !failed.isEmpty();
+  }
+
+  DeletionReport report(Instant cutoff, long earliestVersion) {
+    List<DeletionReport.Failure> failures =
+        failed.entrySet().stream()
+            .map(failure -> new DeletionReport.Failure(failure.getKey(), failure.getValue()))
+            .toList();
+    return new DeletionReport(cutoff, deleted(), bytes, failures, earliestVersion);
+  }
+}
