@@ -156,6 +156,17 @@ class ConflictTest {
   }
 
   @Test
+  void aRivalForOneApplicationIdConflictsEvenIfTheHandleHasSeenIt() throws IOException {
+    start("");
+    Transaction racing = table.transaction().add(file("x", "a")).application("job", 5);
+    log.commit(1, info(1), add("y"), "{'txn':{'appId':'job','version':4}}");
+    assertThat(table.latest().version()).isEqualTo(1);
+    assertThatThrownBy(racing::commit)
+        .isInstanceOfSatisfying(
+            ConflictException.class, e -> assertThat(e.kind()).isEqualTo(Kind.SAME_APPLICATION));
+  }
+
+  @Test
   void anAppendOnlyTableKeepsItsRows() throws IOException {
     start(",'delta.appendOnly':'true'");
     assertFails(ErrorCode.INVALID_INPUT, deleting()::commit).hasMessageContaining("appendOnly");

@@ -6,6 +6,7 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.Commit;
 import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.TimestampSource;
+import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.action.TableProperties;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +53,7 @@ public final class Committer implements AutoCloseable {
   private final Stamper stamper;
   private final CommitQueue queue;
   private final Upkeep upkeep;
+  private final Map<String, AppTransaction> ownWrites = new ConcurrentHashMap<>();
   private volatile boolean storeChecked;
   private volatile @Nullable CommitMark ownLast;
   private volatile boolean warnedOfClock;
@@ -196,7 +199,7 @@ public final class Committer implements AutoCloseable {
         continue;
       }
       try {
-        Optional<Change> change = request.on(head);
+        Optional<Change> change = request.on(head, ownWrites);
         if (change.isPresent()) {
           check(head, change.get());
           group.add(request, change.get());
@@ -236,6 +239,7 @@ public final class Committer implements AutoCloseable {
   /** Records a commit that is durable. Nothing here may fail it. */
   private Commit won(Draft draft, LogState state, Instant started, int attempts, int callers) {
     ownLast = state.mark().orElse(null);
+    draft.applications().forEach(written -> ownWrites.put(written.appId(), written));
     log.committed(state, started);
     Commit commit = Timeline.describe(timeOf(draft, state), draft.info());
     Duration lead = Duration.between(started, Instant.ofEpochMilli(draft.millis()));

@@ -42,17 +42,22 @@ final class ConflictCheck {
         && isHarmless(head.metadata());
   }
 
+  /** Tells whether the change's applications stand as they did, or as its own handle left them. */
+  boolean hasNoRival(LogState head, Map<String, AppTransaction> ownWrites) {
+    for (AppTransaction own : change.all(AppTransaction.class)) {
+      AppTransaction latest = head.transactions().get(own.appId());
+      if (!Objects.equals(latest, basis.transactions().get(own.appId()))
+          && (latest == null || !latest.equals(ownWrites.get(own.appId())))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Fails with a {@link ConflictException} that names the first winner in the way. */
   void requireNoConflictUpTo(LogState head) {
-    List<AppTransaction> applications = change.all(AppTransaction.class);
     if (head.version() == basis.version()
-        || (isBlindAppendOntoSameTable(head)
-            && applications.stream()
-                .allMatch(
-                    own ->
-                        Objects.equals(
-                            basis.transactions().get(own.appId()),
-                            head.transactions().get(own.appId()))))) {
+        || (isBlindAppendOntoSameTable(head) && hasNoRival(head, Map.of()))) {
       return;
     }
     Set<String> removed =

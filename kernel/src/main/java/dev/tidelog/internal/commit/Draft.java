@@ -2,6 +2,7 @@ package dev.tidelog.internal.commit;
 
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.ActionWriter;
+import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.io.Sha256;
 import dev.tidelog.internal.io.TableRoot;
@@ -47,6 +48,13 @@ final class Draft {
 
   CommitInfo info() {
     return info;
+  }
+
+  List<AppTransaction> applications() {
+    return actions.stream()
+        .filter(AppTransaction.class::isInstance)
+        .map(AppTransaction.class::cast)
+        .toList();
   }
 
   Content content() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.log.LogState;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -44,8 +45,12 @@ final class Request {
         .filter(own -> own.isBlindAppend() && own.extension().members().isEmpty());
   }
 
-  /** Returns what to commit on top of a head, or empty if there is nothing to do. */
-  Optional<Change> on(LogState head) {
+  /**
+   * Returns what to commit on top of a head, or empty if there is nothing to do.
+   *
+   * @param ownWrites the last transaction that this handle wrote for each application
+   */
+  Optional<Change> on(LogState head, Map<String, AppTransaction> ownWrites) {
     if (plan != null) {
       return plan.apply(head).filter(planned -> !isAlreadyWritten(planned, head));
     }
@@ -53,7 +58,8 @@ final class Request {
     LogState read = requireNonNull(basis);
     ConflictCheck check = new ConflictCheck(fixed, read);
     // An append that waited in the queue simply comes after those before it.
-    boolean inTurn = !hasRaced && check.isBlindAppendOntoSameTable(head);
+    boolean inTurn =
+        !hasRaced && check.isBlindAppendOntoSameTable(head) && check.hasNoRival(head, ownWrites);
     if (isAlreadyWritten(fixed, inTurn ? head : read)) {
       return Optional.empty();
     }

@@ -40,7 +40,8 @@ final class Upkeep {
     if (state.version() > 0
         && state.version() % TableProperties.checkpointInterval(state.metadata()) == 0) {
       schedule(state, () -> checkpointAndCleanUp(state, cleanup));
-    } else if (millis >= nextChecksumMillis) {
+    } else if (millis >= nextChecksumMillis && !log.root().store().listsFromName()) {
+      // On an object store the replay would cost a request for each commit since the checkpoint.
       nextChecksumMillis = millis + CHECKSUM_EVERY_MILLIS;
       schedule(state, () -> checksum(state));
     }
