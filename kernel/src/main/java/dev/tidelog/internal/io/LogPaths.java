@@ -106,19 +106,14 @@ public final class LogPaths {
   }
 
   private static boolean isAlreadyPlain(String path) {
-    if (path.indexOf('%') >= 0 || path.indexOf(':') >= 0) {
-      return false;
-    }
-    int slash = -1;
-    do {
-      if (slash + 1 == path.length()
-          || path.charAt(slash + 1) == '/'
-          || path.charAt(slash + 1) == '.') {
-        return false;
-      }
-      slash = path.indexOf('/', slash + 1);
-    } while (slash >= 0);
-    return true;
+    return !path.isEmpty()
+        && path.charAt(0) != '/'
+        && path.charAt(0) != '.'
+        && !path.endsWith("/")
+        && path.indexOf('%') < 0
+        && path.indexOf(':') < 0
+        && !path.contains("//")
+        && !path.contains("/.");
   }
 
   /** Returns "" for local disk, else the scheme and host. The three S3 schemes name one store. */

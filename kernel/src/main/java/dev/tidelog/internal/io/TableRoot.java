@@ -67,14 +67,18 @@ public final class TableRoot implements AutoCloseable {
     return paths;
   }
 
+  /** Tells whether the table is on a disk of this machine, where a request is cheap and final. */
+  public boolean isLocal() {
+    return "file".equals(store.root().getScheme());
+  }
+
   /** Returns where a file is, for a message: whole, decoded and without credentials. */
   public String describe(String path) {
     if (LogPaths.isOutside(path)) {
       return Stores.redact(path);
     }
     URI root = store.root();
-    return ("file".equals(root.getScheme()) ? root.getPath() : Stores.redact(root.toString()))
-        + path;
+    return (isLocal() ? root.getPath() : Stores.redact(root.toString())) + path;
   }
 
   @Override

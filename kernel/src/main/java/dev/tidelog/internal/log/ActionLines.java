@@ -11,6 +11,8 @@ import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.json.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -22,8 +24,13 @@ import java.util.stream.Stream;
  * parse on their own, so that a file of any size streams, in parallel and in either direction.
  */
 final class ActionLines {
-  private static final int BLOCK = 2 << 20;
-  private static final int OVERLAP = 16 << 10;
+  /** Small enough for the garbage collector to treat a block as an ordinary object. */
+  private static final int LOCAL_BLOCK = 256 << 10;
+
+  /** Large enough that a request is mostly transfer. */
+  private static final int REMOTE_BLOCK = 4 << 20;
+
+  private static final int OVERLAP = 4 << 10;
   private static final int MAX_LINE = 1 << 30;
   private static final byte[] ADD = "{\"add\":".getBytes(UTF_8);
   private static final byte[] REMOVE = "{\"remove\":".getBytes(UTF_8);
@@ -47,22 +54,29 @@ final class ActionLines {
   private final String path;
   private final byte[] start;
   private final long size;
+  private final int blockSize;
 
   private ActionLines(TableRoot root, String path, byte[] start, long size) {
     this.root = root;
     this.path = path;
     this.start = start;
     this.size = size;
+    this.blockSize = blockSize(root);
   }
 
   static Optional<ActionLines> open(TableRoot root, String path) {
-    return root.readStart(path, BLOCK + OVERLAP)
+    int blockSize = blockSize(root);
+    return root.readStart(path, blockSize + OVERLAP)
         .flatMap(
             start ->
-                start.length < BLOCK + OVERLAP
+                start.length < blockSize + OVERLAP
                     ? Optional.of(new ActionLines(root, path, start, start.length))
                     : root.stat(path)
                         .map(entry -> new ActionLines(root, path, start, entry.size())));
+  }
+
+  private static int blockSize(TableRoot root) {
+    return root.isLocal() ? LOCAL_BLOCK : REMOTE_BLOCK;
   }
 
   /** Returns the bytes that were read on opening. */
@@ -71,7 +85,7 @@ final class ActionLines {
   }
 
   int blocks() {
-    return size == start.length ? 1 : Math.toIntExact((size + BLOCK - 1) / BLOCK);
+    return size == start.length ? 1 : Math.toIntExact((size + blockSize - 1) / blockSize);
   }
 
   /** Decodes the lines that begin inside a block. */
@@ -82,9 +96,9 @@ final class ActionLines {
         return decoder.decode(start, 0, start.length);
       }
       // One byte before the block shows whether a line begins at its very start.
-      long offset = index == 0 ? 0 : (long) index * BLOCK - 1;
-      int lastOwned = index == 0 ? BLOCK - 1 : BLOCK;
-      byte[] bytes = index == 0 ? start : read(offset, BLOCK + OVERLAP);
+      long offset = index == 0 ? 0 : (long) index * blockSize - 1;
+      int lastOwned = index == 0 ? blockSize - 1 : blockSize;
+      byte[] bytes = index == 0 ? start : read(offset, blockSize + OVERLAP);
       int from = index == 0 ? 0 : lineEnd(bytes, 0, bytes.length) + 1;
       if (from > lastOwned || from >= bytes.length) {
         return List.of();
@@ -142,7 +156,15 @@ final class ActionLines {
 
   /** Returns the position of the next line feed, or {@code to}. */
   static int lineEnd(byte[] bytes, int from, int to) {
+    ByteBuffer words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     int at = from;
+    // Eight bytes at a time: a line feed becomes a zero byte, which the subtraction then marks.
+    for (; at + Long.BYTES <= to; at += Long.BYTES) {
+      long word = words.getLong(at) ^ 0x0A0A0A0A0A0A0A0AL;
+      if (((word - 0x0101010101010101L) & ~word & 0x8080808080808080L) != 0) {
+        break;
+      }
+    }
     while (at < to && bytes[at] != '\n') {
       at++;
     }

@@ -14,11 +14,9 @@ import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -72,7 +70,7 @@ final class FileReplay implements Iterator<List<FileAction>>, AutoCloseable {
   private final TableRoot root;
   private final FileProjection projection;
   private final Reuse reuse;
-  private Set<String> seen = new HashSet<>();
+  private KeySet seen = new KeySet();
   private LogSegment segment;
   private long top;
   private int piecesDone;
@@ -133,7 +131,7 @@ final class FileReplay implements Iterator<List<FileAction>>, AutoCloseable {
     if (base != null && pieces == null) {
       top = Math.min(top, base.version());
       checkpoint = new CheckpointReader(root, base);
-      Set<String> superseded = seen;
+      KeySet superseded = seen;
       pieces =
           ReadAhead.map(
               root.environment().workers(),
@@ -163,7 +161,7 @@ final class FileReplay implements Iterator<List<FileAction>>, AutoCloseable {
     return newest;
   }
 
-  private Decoded decode(CheckpointReader.Piece piece, Set<String> keys) {
+  private Decoded decode(CheckpointReader.Piece piece, KeySet keys) {
     Predicate<FileAction> superseded =
         action -> !keys.isEmpty() && keys.contains(action.key(root.paths()));
     if (piece instanceof CheckpointReader.RowGroup group
@@ -222,7 +220,7 @@ final class FileReplay implements Iterator<List<FileAction>>, AutoCloseable {
 
   private void rememberWhatTheCheckpointGave() {
     // A copy, since a worker may still be reading the old set.
-    seen = new HashSet<>(seen);
+    seen = seen.copy();
     try (CheckpointReader again =
         new CheckpointReader(root, requireNonNull(segment.checkpoint()))) {
       for (Iterator<CheckpointReader.Piece> all =

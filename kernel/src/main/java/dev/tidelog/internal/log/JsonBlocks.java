@@ -13,8 +13,8 @@ import java.util.function.Supplier;
 
 /** Reads a run of commits and compactions block by block, opening and parsing ahead on workers. */
 final class JsonBlocks implements Iterator<JsonBlocks.Block>, AutoCloseable {
-  private static final int FILES_AHEAD = 4;
-  private static final int BLOCKS_AHEAD = 4;
+  private static final int FILES_AHEAD = 12;
+  private static final int BLOCKS_AHEAD = 6;
 
   /** The order of the blocks inside each file. */
   enum Order {
@@ -42,12 +42,11 @@ final class JsonBlocks implements Iterator<JsonBlocks.Block>, AutoCloseable {
     this.decoder = decoder;
     Executor workers = root.environment().workers();
     // Handing a small local file to another thread costs more than reading it.
-    boolean local = "file".equals(root.store().root().getScheme());
     this.files =
         ReadAhead.map(
             workers,
             sources,
-            local ? 1 : 4 * FILES_AHEAD,
+            root.isLocal() ? 1 : FILES_AHEAD,
             source -> new Opened(source, ActionLines.open(root, source.path())));
     this.blocks = new ReadAhead<>(workers, new Tasks(), BLOCKS_AHEAD);
   }
