@@ -74,6 +74,14 @@ public final class Scan {
   }
 
   /**
+   * Reads the rows as records, whose components are matched with columns by name. Only those
+   * columns are read, whatever was selected. Close the stream.
+   */
+  public <T extends Record> Stream<T> as(Class<T> type) {
+    return Records.from(select(Records.schema(type).names()).rows(), type);
+  }
+
+  /**
    * Streams the files that can hold a matching row, going by partition values and statistics. The
    * limit plays no part. Close the stream.
    */

@@ -21,11 +21,13 @@ import dev.tidelog.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -58,6 +60,18 @@ class ScanTest {
         .containsExactlyInAnyOrder("{day=2024-01-31, id=1}", "{day=null, id=2}");
     assertThat(read(scan -> scan.select("DAY").where(Filter.eq("id", 1))))
         .containsExactly("{day=2024-01-31}");
+  }
+
+  record Visit(long id, LocalDate day) {}
+
+  @Test
+  void rowsCanBeReadAsRecords() throws IOException {
+    raw.commit(raw.ids(DAY, 1));
+
+    try (Table table = raw.open();
+        Stream<Visit> visits = table.latest().scan().as(Visit.class)) {
+      assertThat(visits).containsExactly(new Visit(1, LocalDate.of(2024, 1, 31)));
+    }
   }
 
   @Test

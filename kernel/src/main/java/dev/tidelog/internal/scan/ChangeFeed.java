@@ -80,7 +80,7 @@ public final class ChangeFeed {
       check();
     }
     ScanShape shape = ScanShape.of(reader.metadata(), reader.columnMapping(), columns, null);
-    Stream<FileTask> tasks =
+    Stream<FileRead> tasks =
         LongStream.rangeClosed(first, last).boxed().flatMap(version -> tasks(version).stream());
     return new ScanRows(root, shape, tasks, Long.MAX_VALUE);
   }
@@ -162,7 +162,7 @@ public final class ChangeFeed {
                 .formatted(version, root));
   }
 
-  private List<FileTask> tasks(long version) {
+  private List<FileRead> tasks(long version) {
     CommitChanges commit = commit(version);
     Map<String, AddFile> earlier = new HashMap<>();
     Set<String> unknown = commit.removedFromUnknownPartitions();

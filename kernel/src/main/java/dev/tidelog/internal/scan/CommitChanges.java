@@ -106,14 +106,14 @@ final class CommitChanges {
    *
    * @param earlier the adds of {@link #removedFromUnknownPartitions}, by plain path
    */
-  List<FileTask> tasks(CommitTime commit, Map<String, AddFile> earlier) {
+  List<FileRead> tasks(CommitTime commit, Map<String, AddFile> earlier) {
     Map<String, Object> stamp =
         Map.of(VERSION.name(), commit.version(), TIMESTAMP.name(), commit.timestamp());
     Map<String, Object> deleted = withType(stamp, "delete");
     Map<String, Object> inserted = withType(stamp, "insert");
-    List<FileTask> tasks = new ArrayList<>();
+    List<FileRead> tasks = new ArrayList<>();
     for (ChangeFile file : changeFiles) {
-      tasks.add(new FileTask(file.path(), file.size(), file.partitionValues(), null, null, stamp));
+      tasks.add(new FileRead(file.path(), file.size(), file.partitionValues(), null, null, stamp));
     }
     removed.forEach(
         (path, remove) -> {
@@ -128,7 +128,7 @@ final class CommitChanges {
         (path, add) -> {
           RemoveFile before = removed.get(path);
           if (before == null) {
-            tasks.add(FileTask.of(add, inserted));
+            tasks.add(FileRead.of(add, inserted));
           } else if (before.deletionVector() != null) {
             tasks.add(part(add, before.deletionVector(), add.deletionVector(), inserted));
           }
@@ -136,10 +136,10 @@ final class CommitChanges {
     return tasks;
   }
 
-  private static FileTask whole(RemoveFile file, @Nullable AddFile add, Map<String, Object> marks) {
+  private static FileRead whole(RemoveFile file, @Nullable AddFile add, Map<String, Object> marks) {
     Map<String, @Nullable String> partition =
         add != null ? add.partitionValues() : file.partitionValues();
-    return new FileTask(
+    return new FileRead(
         file.path(),
         file.size(),
         partition != null ? partition : Collections.emptyMap(),
@@ -149,9 +149,9 @@ final class CommitChanges {
   }
 
   /** A file that only swaps its deletion vector changes the rows in one and not in the other. */
-  private static FileTask part(
+  private static FileRead part(
       AddFile file, DeletionVector in, @Nullable DeletionVector notIn, Map<String, Object> marks) {
-    return new FileTask(file.path(), file.size(), file.partitionValues(), notIn, in, marks);
+    return new FileRead(file.path(), file.size(), file.partitionValues(), notIn, in, marks);
   }
 
   private static Map<String, Object> withType(Map<String, Object> stamp, String type) {

@@ -44,6 +44,6 @@ public final class DataFileReader {
   }
 
   private Rows rows(AddFile file, ScanShape shape) {
-    return new ScanRows(root, shape, Stream.of(FileTask.of(file, Map.of())), Long.MAX_VALUE);
+    return new ScanRows(root, shape, Stream.of(FileRead.of(file, Map.of())), Long.MAX_VALUE);
   }
 }

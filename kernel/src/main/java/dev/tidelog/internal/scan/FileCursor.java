@@ -15,7 +15,7 @@ final class FileCursor implements AutoCloseable {
 
   private final TableRoot root;
   private final ScanShape shape;
-  private final FileTask task;
+  private final FileRead task;
 
   // All of these are guarded by this object's lock, which is held throughout a step.
   private @Nullable OpenFile file;
@@ -23,7 +23,7 @@ final class FileCursor implements AutoCloseable {
   private @Nullable Throwable failure;
   private boolean closed;
 
-  FileCursor(TableRoot root, ScanShape shape, FileTask task) {
+  FileCursor(TableRoot root, ScanShape shape, FileRead task) {
     this.root = root;
     this.shape = shape;
     this.task = task;

@@ -39,7 +39,7 @@ final class OpenFile implements AutoCloseable {
   private Iterator<StructVector> batches = Collections.emptyIterator();
 
   private OpenFile(
-      ScanShape shape, FileTask task, ParquetReader file, @Nullable LongPredicate visible) {
+      ScanShape shape, FileRead task, ParquetReader file, @Nullable LongPredicate visible) {
     this.shape = shape;
     this.file = file;
     this.visible = visible;
@@ -61,7 +61,7 @@ final class OpenFile implements AutoCloseable {
     this.projection = file.project(new Schema(stored), shape.mapping());
   }
 
-  static OpenFile open(TableRoot root, ScanShape shape, FileTask task) {
+  static OpenFile open(TableRoot root, ScanShape shape, FileRead task) {
     String path = root.paths().plain(task.path());
     ParquetReader file = parquet(root, path, task.size());
     try {
@@ -87,7 +87,7 @@ final class OpenFile implements AutoCloseable {
     }
   }
 
-  private static @Nullable LongPredicate visibleRows(TableRoot root, String path, FileTask task) {
+  private static @Nullable LongPredicate visibleRows(TableRoot root, String path, FileRead task) {
     DeletedRows hidden = DeletedRows.load(root, path, task.hidden());
     if (task.only() == null) {
       return task.hidden() == null ? null : row -> !hidden.contains(row);

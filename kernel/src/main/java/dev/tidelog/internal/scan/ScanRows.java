@@ -27,8 +27,8 @@ final class ScanRows implements Rows {
 
   private final TableRoot root;
   private final ScanShape shape;
-  private final Stream<FileTask> source;
-  private final Iterator<FileTask> tasks;
+  private final Stream<FileRead> source;
+  private final Iterator<FileRead> tasks;
   private final Deque<FileCursor> files = new ArrayDeque<>();
   private Iterator<RowBatch> batches = Collections.emptyIterator();
   private @Nullable RowBatch batch;
@@ -40,7 +40,7 @@ final class ScanRows implements Rows {
   private int window = 1;
 
   /** Takes the stream over. */
-  ScanRows(TableRoot root, ScanShape shape, Stream<FileTask> tasks, long limit) {
+  ScanRows(TableRoot root, ScanShape shape, Stream<FileRead> tasks, long limit) {
     this.root = root;
     this.shape = shape;
     this.source = tasks;

@@ -22,9 +22,9 @@ public final class TableScan {
 
   public static Rows rows(LogState state, Schema columns, @Nullable Filter filter, long limit) {
     ScanShape shape = ScanShape.of(state.metadata(), state.columnMapping(), columns, filter);
-    Stream<FileTask> tasks =
+    Stream<FileRead> tasks =
         files(state, filter, FileProjection.FILES_WITHOUT_STATISTICS)
-            .map(file -> FileTask.of(file, Map.of()));
+            .map(file -> FileRead.of(file, Map.of()));
     return new ScanRows(state.root(), shape, tasks, limit);
   }
 

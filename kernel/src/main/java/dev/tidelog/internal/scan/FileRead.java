@@ -14,15 +14,15 @@ import org.jspecify.annotations.Nullable;
  * @param only if not null, the rows to keep of those that are left
  * @param constants values for columns that are in no file, by name
  */
-record FileTask(
+record FileRead(
     String path,
     @Nullable Long size,
     Map<String, @Nullable String> partitionValues,
     @Nullable DeletionVector hidden,
     @Nullable DeletionVector only,
     Map<String, Object> constants) {
-  static FileTask of(AddFile file, Map<String, Object> constants) {
-    return new FileTask(
+  static FileRead of(AddFile file, Map<String, Object> constants) {
+    return new FileRead(
         file.path(), file.size(), file.partitionValues(), file.deletionVector(), null, constants);
   }
 }
