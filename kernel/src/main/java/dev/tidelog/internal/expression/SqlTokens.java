@@ -42,6 +42,7 @@ final class SqlTokens {
       pattern(
           "<=>|<=|>=|<>|!=|==|\\|\\||[-+*/%<>=,]|(?:and|or|div|when|then|else|escape"
               + "|is\\s+(?:not\\s+)?distinct\\s+from|(?:not\\s+)?(?:between|[ir]?like))\\b");
+  private static final Pattern FOREIGN = pattern("[\\[&|^:]|collate\\b");
   private static final Pattern COMMA = pattern(",");
   private static final Pattern OPEN = pattern("\\(");
   private static final Pattern CLOSE = pattern("\\)");
@@ -140,6 +141,8 @@ final class SqlTokens {
     } else if ((token = cursor.take(INFIX)) != null) {
       emit(token.group().equals("==") ? "=" : token.group());
       return false;
+    } else if ((token = cursor.take(FOREIGN)) != null) {
+      throw Refusals.unsupported("the operator " + token.group());
     }
     throw cursor.error("an operator is missing or unknown");
   }

@@ -14,7 +14,7 @@ final class PartitionFiles {
   private final long fileSize;
   private final @Nullable Object[] scratch;
   private final List<AddFile> finished = new ArrayList<>();
-  private @Nullable ParquetFile current;
+  private @Nullable OutputFile current;
 
   PartitionFiles(
       StagedFiles staged,
@@ -34,10 +34,10 @@ final class PartitionFiles {
   }
 
   void write(@Nullable Object[] row) {
-    ParquetFile file = current;
+    OutputFile file = current;
     if (file == null) {
       String path = layout.newPath(partition, staged.root().environment().newId());
-      file = new ParquetFile(staged, path, layout.storedSchema(), layout.codec());
+      file = new OutputFile(staged, path, layout.storedSchema(), layout.codec());
       current = file;
     }
     file.write(layout.stored(row, scratch));

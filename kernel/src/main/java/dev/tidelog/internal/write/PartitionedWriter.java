@@ -36,7 +36,7 @@ final class PartitionedWriter {
   private final int level;
   private final int maxOpen;
   private final Map<List<@Nullable Object>, PartitionFiles> open = new LinkedHashMap<>();
-  private final Map<Integer, ParquetFile> spills = new TreeMap<>();
+  private final Map<Integer, OutputFile> spills = new TreeMap<>();
   private final Set<List<@Nullable Object>> previewed = new LinkedHashSet<>();
 
   PartitionedWriter(StagedFiles staged, FileLayout layout) {
@@ -94,12 +94,12 @@ final class PartitionedWriter {
 
   private void limitMemory() {
     while (true) {
-      long spilling = spills.values().stream().mapToLong(ParquetFile::bufferedBytes).sum();
+      long spilling = spills.values().stream().mapToLong(OutputFile::bufferedBytes).sum();
       long writing = open.values().stream().mapToLong(PartitionFiles::bufferedBytes).sum();
       if (spilling + writing <= MAX_BUFFERED_BYTES) {
         return;
       } else if (spilling > MAX_BUFFERED_BYTES / 4) {
-        spills.values().forEach(ParquetFile::flush);
+        spills.values().forEach(OutputFile::flush);
       } else {
         Collections.max(open.values(), Comparator.comparingLong(PartitionFiles::bufferedBytes))
             .flush();
@@ -114,8 +114,8 @@ final class PartitionedWriter {
   }
 
   /** A spill file lies among the data files, so that a vacuum finds it after a crash. */
-  private ParquetFile newSpill() {
-    return new ParquetFile(
+  private OutputFile newSpill() {
+    return new OutputFile(
         staged,
         "spill-" + staged.root().environment().newId() + ".parquet",
         spillSchema(),

@@ -17,14 +17,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One file being written and hashed. It reaches the store only when its first bytes are ready. */
-final class ParquetFile {
+final class OutputFile {
   private final StagedFiles staged;
   private final String path;
   private final MessageDigest digest = Sha256.start();
   private final ParquetWriter writer;
   private @Nullable OutputStream stream;
 
-  ParquetFile(StagedFiles staged, String path, Schema schema, Codec codec) {
+  OutputFile(StagedFiles staged, String path, Schema schema, Codec codec) {
     this.staged = staged;
     this.path = path;
     this.writer = new ParquetWriter(new HashingOutput(), schema, codec);
