@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks up the names in a term or a filter, and checks its types. */
 final class Binder {
+  private static final int MAX_STEPS = 500_000;
   private static final Map<String, Filter.Operator> OPERATORS =
       Map.of(
           "=", Filter.Operator.EQUAL,
@@ -71,7 +72,20 @@ final class Binder {
     for (Term argument : call.arguments()) {
       arguments.add(bind(argument));
     }
-    return call(new Invocation(call.function(), arguments, zone));
+    Expression bound = call(new Invocation(call.function(), arguments, zone));
+    if (remaining(bound, MAX_STEPS) < 0) {
+      throw Refusals.invalid("The expression takes more than %s steps for each row. Make it simpler.", MAX_STEPS);
+    }
+    return bound;
+  }
+
+  /** BETWEEN, CASE and others repeat an operand, so nesting them doubles the work at each level. */
+  private static int remaining(Expression expression, int steps) {
+    int left = steps - 1;
+    for (Expression operand : expression.operands()) {
+      left = left < 0 ? left : remaining(operand, left);
+    }
+    return left;
   }
 
   private Expression call(Invocation call) {

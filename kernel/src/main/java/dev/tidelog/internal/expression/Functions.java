@@ -49,8 +49,7 @@ final class Functions {
     Expression equal =
         new Comparisons(call.zone()).compare(Filter.Operator.EQUAL, value, call.get(1));
     return new Expression.Call(
-        value.type(),
-        call.arguments(),
+        value.type(), List.of(equal, value),
         row -> Boolean.TRUE.equals(equal.evaluate(row)) ? null : value.evaluate(row));
   }
 

@@ -99,7 +99,7 @@ class ExpressionTest {
   @Test
   void conditionsPastTheLimitsAreRefused() {
     for (String sql : List.of("(".repeat(5000) + "true" + ")".repeat(5000), "id + ".repeat(5000) + "1 > 0", "not ".repeat(15_000) + "true",
-        "id = 1 or ".repeat(100_000) + "true", "id" + "::long".repeat(5000) + " > 0")) {
+        "(".repeat(60) + "id > 0" + ") between true and true".repeat(60), "id = 1 or ".repeat(100_000) + "true", "id" + "::long".repeat(5000) + " > 0")) {
       assertFails(ErrorCode.INVALID_INPUT, () -> Expression.parse(sql, SCHEMA));
     }
   }
