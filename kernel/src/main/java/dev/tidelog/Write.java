@@ -6,6 +6,7 @@ import dev.tidelog.filter.Filter;
 import dev.tidelog.history.WriteResult;
 import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.commit.TableContext;
+import dev.tidelog.internal.housekeeping.Holds;
 import dev.tidelog.internal.retention.StoredPolicy;
 import dev.tidelog.internal.write.Alteration;
 import dev.tidelog.internal.write.Compaction;
@@ -18,6 +19,7 @@ import dev.tidelog.schema.TableDefinition;
 import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
@@ -138,10 +140,13 @@ public final class Write {
   /**
    * Makes a new version with the rows, schema and properties of an earlier one. In-commit
    * timestamps, pins, the retention policy and sealed times stay as they are now. Fails with {@code
-   * VERSION_UNAVAILABLE} if a file that it needs is gone.
+   * VERSION_UNAVAILABLE} if a file that it needs is gone, and with {@code CONFLICT} if a vacuum or
+   * cleanup is at work on that version.
    */
   public WriteResult restore(Snapshot earlier) {
-    return writer().run(job -> Restoration.plan(job, earlier.state()));
+    Supplier<WriteResult> restore =
+        () -> writer().run(job -> Restoration.plan(job, earlier.state()));
+    return settings.preview() ? restore.get() : Holds.during(table, earlier.version(), restore);
   }
 
   /**

@@ -1,6 +1,10 @@
 package dev.tidelog;
 
+import static dev.tidelog.fixture.Failures.assertFails;
+import static dev.tidelog.fixture.Tables.define;
+import static dev.tidelog.fixture.Tables.rows;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tidelog.error.ErrorCode;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -14,15 +18,21 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-import static dev.tidelog.fixture.Failures.assertFails;
-import static dev.tidelog.fixture.Tables.define;
-import static dev.tidelog.fixture.Tables.rows;
 class RecordsTest {
-  private enum Side { BUY, SELL }
+  private enum Side {
+    BUY,
+    SELL
+  }
 
   private record Leg(Side side, double size) {}
 
-  private record Trade(long id, UUID key, Instant at, Optional<String> note, List<Leg> legs, Map<String, Set<Integer>> tags) {}
+  private record Trade(
+      long id,
+      UUID key,
+      Instant at,
+      Optional<String> note,
+      List<Leg> legs,
+      Map<String, Set<Integer>> tags) {}
 
   private record Price(int id, BigDecimal price) {}
 
@@ -34,9 +44,16 @@ class RecordsTest {
 
   @Test
   void recordsComeBackEqual() {
-    List<Trade> trades = List.of(
-        new Trade(1, new UUID(1, 2), Instant.EPOCH, Optional.of("x"), List.of(new Leg(Side.BUY, 1.5), new Leg(Side.SELL, 2)), Map.of("a", Set.of(1))),
-        new Trade(2, null, null, Optional.empty(), null, Map.of()));
+    List<Trade> trades =
+        List.of(
+            new Trade(
+                1,
+                new UUID(1, 2),
+                Instant.EPOCH,
+                Optional.of("x"),
+                List.of(new Leg(Side.BUY, 1.5), new Leg(Side.SELL, 2)),
+                Map.of("a", Set.of(1))),
+            new Trade(2, null, null, Optional.empty(), null, Map.of()));
     try (Table table = Table.create(root.toString(), Records.schema(Trade.class))) {
       table.append(trades);
       assertThat(table.latest().schema().field("id").nullable()).isFalse();
@@ -48,7 +65,8 @@ class RecordsTest {
 
   @Test
   void aRecordFitsAnExistingTableByName() {
-    try (Table table = Table.create(root.toString(), define("PRICE decimal(6,2), more string, id long"))) {
+    try (Table table =
+        Table.create(root.toString(), define("PRICE decimal(6,2), more string, id long"))) {
       table.append(List.of(new Price(1, new BigDecimal("2.5"))));
       try (Stream<Price> read = Records.from(table.latest().scan().rows(), Price.class)) {
         assertThat(read.toList()).containsExactly(new Price(1, new BigDecimal("2.50")));
@@ -58,9 +76,16 @@ class RecordsTest {
 
   @Test
   void whatCannotBeMappedIsNamed() {
-    assertFails(ErrorCode.INVALID_INPUT, () -> Records.schema(Node.class)).hasMessageContaining("contains itself");
-    assertFails(ErrorCode.INVALID_INPUT, () -> Records.schema(Odd.class)).hasMessageContaining("Odd.thread");
-    assertFails(ErrorCode.INVALID_INPUT, () -> Records.from(rows("id int", 1), Price.class)).hasMessageContaining("price");
-    assertFails(ErrorCode.INVALID_INPUT, () -> Records.from(rows("id int, price int", null, 1), Price.class).forEach(price -> {})).hasMessageContaining("null");
+    assertFails(ErrorCode.INVALID_INPUT, () -> Records.schema(Node.class))
+        .hasMessageContaining("contains itself");
+    assertFails(ErrorCode.INVALID_INPUT, () -> Records.schema(Odd.class))
+        .hasMessageContaining("Odd.thread");
+    assertFails(ErrorCode.INVALID_INPUT, () -> Records.from(rows("id int", 1), Price.class))
+        .hasMessageContaining("price");
+    assertFails(
+            ErrorCode.INVALID_INPUT,
+            () ->
+                Records.from(rows("id int, price int", null, 1), Price.class).forEach(price -> {}))
+        .hasMessageContaining("null");
   }
 }

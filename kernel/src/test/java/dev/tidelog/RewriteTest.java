@@ -1,11 +1,19 @@
 package dev.tidelog;
 
+import static dev.tidelog.fixture.Failures.assertFails;
+import static dev.tidelog.fixture.Tables.define;
+import static dev.tidelog.fixture.Tables.files;
+import static dev.tidelog.fixture.Tables.lines;
+import static dev.tidelog.fixture.Tables.rows;
+import static dev.tidelog.fixture.Tables.stored;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.fixture.StoreSpy;
 import dev.tidelog.history.TimestampSource;
 import dev.tidelog.history.WriteResult;
+import dev.tidelog.history.WriteResult.Outcome;
 import dev.tidelog.schema.TableDefinition;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,13 +24,6 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-import static dev.tidelog.fixture.Failures.assertFails;
-import static dev.tidelog.fixture.Tables.define;
-import static dev.tidelog.fixture.Tables.files;
-import static dev.tidelog.fixture.Tables.lines;
-import static dev.tidelog.fixture.Tables.rows;
-import static dev.tidelog.fixture.Tables.stored;
-import dev.tidelog.history.WriteResult.Outcome;
 class RewriteTest {
   private static final String COLUMNS = "id int, p string";
 
@@ -39,7 +40,9 @@ class RewriteTest {
   }
 
   private static List<String> changes(Table table, long version) {
-    return lines(Changes.of(table).fromVersion(version).toVersion(version).rows()).stream().map(line -> line.replaceFirst("(,[^,]*){2}$", "")).toList();
+    return lines(Changes.of(table).fromVersion(version).toVersion(version).rows()).stream()
+        .map(line -> line.replaceFirst("(,[^,]*){2}$", ""))
+        .toList();
   }
 
   @Test
@@ -65,7 +68,10 @@ class RewriteTest {
   @Test
   void overwritingARangeRefusesRowsOutsideIt() {
     try (Table table = filled()) {
-      assertFails(ErrorCode.INVALID_INPUT, () -> table.write().overwrite(rows(COLUMNS, 9, "b"), Filter.eq("p", "a"))).hasMessageContaining("outside");
+      assertFails(
+              ErrorCode.INVALID_INPUT,
+              () -> table.write().overwrite(rows(COLUMNS, 9, "b"), Filter.eq("p", "a")))
+          .hasMessageContaining("outside");
       table.write().overwrite(rows(COLUMNS, 9, "a"), Filter.eq("p", "a"));
       assertThat(lines(table)).containsExactly("3,b", "9,a");
     }
@@ -75,8 +81,10 @@ class RewriteTest {
   void theChangeFeedShowsOnlyRowsThatChanged() {
     try (Table table = filled("delta.enableChangeDataFeed")) {
       long overwrite = table.write().overwrite(rows(COLUMNS, 7, "c"), Filter.ge("id", 2)).version();
-      assertThat(changes(table, overwrite)).containsExactly("2,a,delete", "3,b,delete", "7,c,insert");
-      assertThat(changes(table, table.delete(Filter.isNull("id")).version())).containsExactly("null,a,delete");
+      assertThat(changes(table, overwrite))
+          .containsExactly("2,a,delete", "3,b,delete", "7,c,insert");
+      assertThat(changes(table, table.delete(Filter.isNull("id")).version()))
+          .containsExactly("null,a,delete");
       table.append(rows(COLUMNS, 8, "c"));
       assertThat(changes(table, table.write().compact().version())).isEmpty();
     }
@@ -86,8 +94,13 @@ class RewriteTest {
   void aDryRunReportsTheSameAndChangesNothing() throws IOException {
     try (Table table = filled("delta.enableChangeDataFeed")) {
       table.append(rows(COLUMNS, 4, "b"));
-      List<Function<Write, WriteResult>> operations = List.of(Write::compact, write -> write.delete(Filter.eq("id", 1)),
-          write -> write.overwrite(rows(COLUMNS, 5, "x", 6, "y")), write -> write.restore(table.atVersion(1)), write -> write.set(Map.of("k", "v")));
+      List<Function<Write, WriteResult>> operations =
+          List.of(
+              Write::compact,
+              write -> write.delete(Filter.eq("id", 1)),
+              write -> write.overwrite(rows(COLUMNS, 5, "x", 6, "y")),
+              write -> write.restore(table.atVersion(1)),
+              write -> write.set(Map.of("k", "v")));
       for (Function<Write, WriteResult> operation : operations) {
         List<Path> before = stored(root);
         WriteResult preview = operation.apply(table.write().dryRun());
@@ -95,7 +108,10 @@ class RewriteTest {
         WriteResult real = operation.apply(table.write());
         assertThat(preview.outcome()).isEqualTo(Outcome.PREVIEW);
         assertThat(real.version()).isEqualTo(preview.version() + 1);
-        assertThat(real).usingRecursiveComparison().ignoringFields("outcome", "version", "commit").isEqualTo(preview);
+        assertThat(real)
+            .usingRecursiveComparison()
+            .ignoringFields("outcome", "version", "commit")
+            .isEqualTo(preview);
       }
     }
   }
@@ -104,9 +120,12 @@ class RewriteTest {
   void anAppendOnlyTableCanOnlyBeCompacted() throws IOException {
     try (Table table = filled("delta.appendOnly")) {
       table.append(rows(COLUMNS, 4, "b"));
-      assertFails(ErrorCode.INVALID_INPUT, () -> table.delete(Filter.eq("id", 1))).hasMessageContaining("appendOnly");
-      assertFails(ErrorCode.INVALID_INPUT, () -> table.overwrite(rows(COLUMNS))).hasMessageContaining("appendOnly");
-      assertFails(ErrorCode.INVALID_INPUT, () -> table.write().restore(table.atVersion(0))).hasMessageContaining("appendOnly");
+      assertFails(ErrorCode.INVALID_INPUT, () -> table.delete(Filter.eq("id", 1)))
+          .hasMessageContaining("appendOnly");
+      assertFails(ErrorCode.INVALID_INPUT, () -> table.overwrite(rows(COLUMNS)))
+          .hasMessageContaining("appendOnly");
+      assertFails(ErrorCode.INVALID_INPUT, () -> table.write().restore(table.atVersion(0)))
+          .hasMessageContaining("appendOnly");
       assertThat(stored(root)).hasSize(3);
       assertThat(table.write().compact().removedFiles()).hasSize(2);
       assertThat(table.write().compact().outcome()).isEqualTo(Outcome.NOTHING_TO_DO);
@@ -123,23 +142,38 @@ class RewriteTest {
       table.delete(Filter.eq("id", 11));
       table.write().compact();
       assertThat(files(table)).hasSize(1);
-      assertThat(lines(ParquetFiles.read(root.resolve(files(table).get(0).path())))).containsExactly("10,0,2", "12,2,2", "13,3,3");
+      assertThat(lines(ParquetFiles.read(root.resolve(files(table).get(0).path()))))
+          .containsExactly("10,0,2", "12,2,2", "13,3,3");
     }
   }
 
   @Test
   void restoringBringsBackRowsAndSchemaButKeepsTimeAndPolicy() {
-    try (Table table = Table.create(root.toString(), define("id int").withProperty("delta.enableInCommitTimestamps", "false"))) {
+    try (Table table =
+        Table.create(
+            root.toString(),
+            define("id int").withProperty("delta.enableInCommitTimestamps", "false"))) {
       table.append(rows("id int", 1));
-      table.write().set(Map.of("delta.enableInCommitTimestamps", "true", "owner", "me", "tidelog.note", "kept"));
-      table.write().replace(define("name string, n int").partitionedBy("n"), rows("name string, n int", "x", 2));
+      table
+          .write()
+          .set(
+              Map.of(
+                  "delta.enableInCommitTimestamps", "true", "owner", "me", "tidelog.note", "kept"));
+      table
+          .write()
+          .replace(
+              define("name string, n int").partitionedBy("n"), rows("name string, n int", "x", 2));
       assertThat(lines(table)).containsExactly("x,2");
       assertThat(table.latest().properties()).containsEntry("owner", "me");
 
       WriteResult result = table.write().restore(table.atVersion(1));
       assertThat(lines(table)).containsExactly("1");
-      assertThat(result.commit().orElseThrow().timestampSource()).isEqualTo(TimestampSource.IN_COMMIT);
-      assertThat(table.latest().properties()).doesNotContainKey("owner").containsEntry("tidelog.note", "kept").containsEntry("delta.inCommitTimestampEnablementVersion", "2");
+      assertThat(result.commit().orElseThrow().timestampSource())
+          .isEqualTo(TimestampSource.IN_COMMIT);
+      assertThat(table.latest().properties())
+          .doesNotContainKey("owner")
+          .containsEntry("tidelog.note", "kept")
+          .containsEntry("delta.inCommitTimestampEnablementVersion", "2");
     }
   }
 
@@ -148,7 +182,8 @@ class RewriteTest {
     try (Table table = filled()) {
       String gone = table.delete(Filter.eq("p", "b")).removedFiles().get(0);
       Files.delete(root.resolve(gone));
-      assertFails(ErrorCode.VERSION_UNAVAILABLE, () -> table.write().restore(table.atVersion(1))).hasMessageContaining(gone);
+      assertFails(ErrorCode.VERSION_UNAVAILABLE, () -> table.write().restore(table.atVersion(1)))
+          .hasMessageContaining(gone);
       assertThat(table.latest().version()).isEqualTo(2);
     }
   }
@@ -156,23 +191,34 @@ class RewriteTest {
   @Test
   void aDeleteThatLosesToAnAppendInItsRangeTakesItsFilesBack() throws IOException {
     StoreSpy store = new StoreSpy();
-    try (Table other = filled(); Table table = Table.open(root.toString(), TableOptions.defaults().withStores(store))) {
-      store.once("create", ".parquet", call -> {
-        other.append(rows(COLUMNS, 1, "a"));
-        return call.run();
-      });
-      assertFails(ErrorCode.CONFLICT, () -> table.delete(Filter.parse("p = 'a' and id = 1"))).hasMessageContaining("version 2");
+    try (Table other = filled();
+        Table table = Table.open(root.toString(), TableOptions.defaults().withStores(store))) {
+      store.once(
+          "create",
+          ".parquet",
+          call -> {
+            other.append(rows(COLUMNS, 1, "a"));
+            return call.run();
+          });
+      assertFails(ErrorCode.CONFLICT, () -> table.delete(Filter.parse("p = 'a' and id = 1")))
+          .hasMessageContaining("version 2");
       assertThat(stored(root)).hasSize(3);
 
-      store.once("create", ".parquet", call -> {
-        other.overwrite(rows(COLUMNS, 1, "a", 2, "a"));
-        return call.run();
-      });
+      store.once(
+          "create",
+          ".parquet",
+          call -> {
+            other.overwrite(rows(COLUMNS, 1, "a", 2, "a"));
+            return call.run();
+          });
       assertFails(ErrorCode.CONFLICT, () -> table.write().compact());
-      store.once("create", ".parquet", call -> {
-        other.append(rows(COLUMNS, 1, "b"));
-        return call.run();
-      });
+      store.once(
+          "create",
+          ".parquet",
+          call -> {
+            other.append(rows(COLUMNS, 1, "b"));
+            return call.run();
+          });
       table.delete(Filter.parse("p = 'a' and id = 1"));
       assertThat(lines(table)).containsExactly("1,b", "2,a");
     }

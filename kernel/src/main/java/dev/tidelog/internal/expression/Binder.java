@@ -74,7 +74,8 @@ final class Binder {
     }
     Expression bound = call(new Invocation(call.function(), arguments, zone));
     if (remaining(bound, MAX_STEPS) < 0) {
-      throw Refusals.invalid("The expression takes more than %s steps for each row. Make it simpler.", MAX_STEPS);
+      throw Refusals.invalid(
+          "The expression takes more than %s steps for each row. Make it simpler.", MAX_STEPS);
     }
     return bound;
   }

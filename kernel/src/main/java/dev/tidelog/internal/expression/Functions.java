@@ -49,7 +49,8 @@ final class Functions {
     Expression equal =
         new Comparisons(call.zone()).compare(Filter.Operator.EQUAL, value, call.get(1));
     return new Expression.Call(
-        value.type(), List.of(equal, value),
+        value.type(),
+        List.of(equal, value),
         row -> Boolean.TRUE.equals(equal.evaluate(row)) ? null : value.evaluate(row));
   }
 

@@ -64,16 +64,7 @@ final class TextFunctions {
                               ? ""
                               : substring(
                                   (String) values[0], -(Integer) values[1], Integer.MAX_VALUE));
-          case "replace" ->
-              textual(call)
-                  .returning(
-                      STRING,
-                      List.of(STRING, STRING, STRING),
-                      values ->
-                          values[1].equals("")
-                              ? values[0]
-                              : ((String) values[0])
-                                  .replace((String) values[1], (String) values[2]));
+          case "replace" -> replace(textual(call).arity(2, 3));
           case "startswith" -> test(call, String::startsWith);
           case "endswith" -> test(call, String::endsWith);
           case "contains" -> test(call, String::contains);
@@ -107,6 +98,17 @@ final class TextFunctions {
             BOOLEAN,
             List.of(STRING, STRING),
             values -> body.test((String) values[0], (String) values[1]));
+  }
+
+  private static Expression replace(Invocation call) {
+    return Invocation.strict(
+        STRING,
+        call.allAs(STRING),
+        values ->
+            values[1].equals("")
+                ? values[0]
+                : ((String) values[0])
+                    .replace((String) values[1], values.length == 2 ? "" : (String) values[2]));
   }
 
   private static Expression joined(List<Expression> operands) {

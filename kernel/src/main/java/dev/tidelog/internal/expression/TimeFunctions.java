@@ -57,7 +57,13 @@ final class TimeFunctions {
                   values ->
                       Math.toIntExact(
                           ChronoUnit.DAYS.between((LocalDate) values[1], (LocalDate) values[0])));
-          case "unix_timestamp", "unix_seconds" ->
+          // Of the two, only unix_timestamp rounds towards zero before 1970.
+          case "unix_timestamp" ->
+              call.returning(
+                  LONG,
+                  List.of(TIMESTAMP),
+                  values -> Instant.EPOCH.until((Instant) values[0], ChronoUnit.SECONDS));
+          case "unix_seconds" ->
               call.returning(
                   LONG, List.of(TIMESTAMP), values -> ((Instant) values[0]).getEpochSecond());
           case "date_format" -> format(call.arity(2, 2));

@@ -125,7 +125,7 @@ final class SchemaRules {
                   && Schemas.allTypes(type).anyMatch(inner -> inner == PrimitiveType.VOID);
       if (unstorable) {
         throw Refusals.invalid(
-            "No file can hold the type %s, since void is never stored. Merge a schema that gives it a type.",
+            "No file can hold the type %s, since empty structs and void are never stored. Merge a schema that gives it a typed column.",
             type);
       }
     }

@@ -1,6 +1,8 @@
 package dev.tidelog.internal.expression;
 
+import static dev.tidelog.fixture.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tidelog.data.Row;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.filter.Filter;
@@ -17,89 +19,218 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-import static dev.tidelog.fixture.Failures.assertFails;
 class ExpressionTest {
   private static final Schema SCHEMA =
-      Schema.parse("id long, n int, x double, f float, price decimal(10,2), s string, `end` string, at timestamp, d date, "
-          + "p struct<`a.b`: int>, code char(4), tags array<int>");
+      Schema.parse(
+          "id long, n int, x double, f float, price decimal(10,2), s string, `end` string, at timestamp, d date, "
+              + "p struct<`a.b`: int>, code char(4), tags array<int>");
   private static final Row ROW =
-      Row.of(SCHEMA, 9007199254740993L, null, Double.NaN, 1.1f, new BigDecimal("1.01"), "O'Brien", "😀",
-          Instant.parse("2024-03-10T23:30:00Z"), LocalDate.parse("2024-03-10"), Row.of(Schema.parse("`a.b` int"), 7), "ab  ", List.of(1, 2));
+      Row.of(
+          SCHEMA,
+          9007199254740993L,
+          null,
+          Double.NaN,
+          1.1f,
+          new BigDecimal("1.01"),
+          "O'Brien",
+          "😀",
+          Instant.parse("2024-03-10T23:30:00Z"),
+          LocalDate.parse("2024-03-10"),
+          Row.of(Schema.parse("`a.b` int"), 7),
+          "ab  ",
+          List.of(1, 2));
 
   @ParameterizedTest
-  @ValueSource(strings = {
-      "ID = '9007199254740993'", "id > 9007199254740992D", "id <> 9007199254740992", "id > 1.5 and 1 < id",
-      "x = 'NaN'", "x > 1e308", "x in (1, cast('nan' as double))", "isnan(x)", "-0.0D = 0.0D", "f = '1.1'", "f <> 1.1",
-      "price = 1.010", "price > '1.005'", "price * 2 = 2.02", "price / 3 = 0.336667", "7 / 2 = 3.5", "7 div 2 = 3", "-7 % 3 = -1", "pmod(-7, 3) = 2",
-      "s = 'O''Brien'", "s = 'O\\'Brien'", "s == \"O'Brien\"", "s like 'O_B%n'", "s not like 'o%'", "s ilike 'o%'", "s rlike '^O.B'", "'5%' like '5!%' escape '!'",
-      "end > '\\uFFFD'", "length(`end`) = 1", "substring(s, -3, 2) = 'ie'", "upper(s) || 'x' = 'O\\'BRIENx'", "trim('  a ') = 'a'", "code = 'ab'",
-      "at = '2024-03-11 05:00:00+05:30'", "at > d", "at >= date '2024-03-10'", "cast(at as date) = d", "at::string = '2024-03-10 23:30:00'",
-      "date_format(at, 'yyyy-MM-dd-HH') = '2024-03-10-23'", "extract(year from at) = 2024", "dayofweek(d) = 1", "d + 22 = '2024-4-1'",
-      "date_trunc('MONTH', at) = timestamp '2024-03-01'", "d between '2024-01-01' and '2024-12-31' and id > 0",
-      "n is null", "n <=> null", "not (n <=> 1)", "n is distinct from 1", "n > 1 or true", "not (n > 1 and false)", "(n > 1) is not true",
-      "p.`a.b` in (1, 7, null)", "p.`a.b` not in (1, 2 + 3) and size(tags) = 2", "p.`a.b` in (-1, id, 3 + 4)", "coalesce(n, 5) = 5", "greatest(n, 2, 3L) = 3",
-      "case when n > 0 then 'a' when id > 0 then 'b' else 'c' end = 'b'", "case p.`a.b` when 7 then true end", "round(2.5D) = 3 /* up */", "5 -1 = 4 -- four",
-      "cast(1.005 as decimal(5, 2)) = price", "if(n is null, 1, 2) = 1"})
+  @ValueSource(
+      strings = {
+        "ID = '9007199254740993'",
+        "id > 9007199254740992D",
+        "id <> 9007199254740992",
+        "id > 1.5 and 1 < id",
+        "x = 'NaN'",
+        "x > 1e308",
+        "x in (1, cast('nan' as double))",
+        "isnan(x)",
+        "unix_timestamp('1969-12-31 23:59:59.5') = 0",
+        "unix_seconds('1969-12-31 23:59:59.5') = -1",
+        "replace('banana', 'a') = 'bnn'",
+        "-0.0D = 0.0D",
+        "f = '1.1'",
+        "f <> 1.1",
+        "price = 1.010",
+        "price > '1.005'",
+        "price * 2 = 2.02",
+        "price / 3 = 0.336667",
+        "7 / 2 = 3.5",
+        "7 div 2 = 3",
+        "-7 % 3 = -1",
+        "pmod(-7, 3) = 2",
+        "s = 'O''Brien'",
+        "s = 'O\\'Brien'",
+        "s == \"O'Brien\"",
+        "s like 'O_B%n'",
+        "s not like 'o%'",
+        "s ilike 'o%'",
+        "s rlike '^O.B'",
+        "'5%' like '5!%' escape '!'",
+        "end > '\\uFFFD'",
+        "length(`end`) = 1",
+        "substring(s, -3, 2) = 'ie'",
+        "upper(s) || 'x' = 'O\\'BRIENx'",
+        "trim('  a ') = 'a'",
+        "code = 'ab'",
+        "at = '2024-03-11 05:00:00+05:30'",
+        "at > d",
+        "at >= date '2024-03-10'",
+        "cast(at as date) = d",
+        "at::string = '2024-03-10 23:30:00'",
+        "date_format(at, 'yyyy-MM-dd-HH') = '2024-03-10-23'",
+        "extract(year from at) = 2024",
+        "dayofweek(d) = 1",
+        "d + 22 = '2024-4-1'",
+        "date_trunc('MONTH', at) = timestamp '2024-03-01'",
+        "d between '2024-01-01' and '2024-12-31' and id > 0",
+        "n is null",
+        "n <=> null",
+        "not (n <=> 1)",
+        "n is distinct from 1",
+        "n > 1 or true",
+        "not (n > 1 and false)",
+        "(n > 1) is not true",
+        "p.`a.b` in (1, 7, null)",
+        "p.`a.b` not in (1, 2 + 3) and size(tags) = 2",
+        "p.`a.b` in (-1, id, 3 + 4)",
+        "coalesce(n, 5) = 5",
+        "greatest(n, 2, 3L) = 3",
+        "case when n > 0 then 'a' when id > 0 then 'b' else 'c' end = 'b'",
+        "case p.`a.b` when 7 then true end",
+        "round(2.5D) = 3 /* up */",
+        "5 -1 = 4 -- four",
+        "cast(1.005 as decimal(5, 2)) = price",
+        "if(n is null, 1, 2) = 1"
+      })
   void evaluatesToTrueAsInSpark(String sql) {
     assertThat(Expression.parse(sql, SCHEMA).evaluate(ROW)).isEqualTo(true);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"n = 1", "not n = 1", "n = null", "id in (1, null)", "id not in (1, null)", "n > 1 and true", "n + 1 > 0"})
+  @ValueSource(
+      strings = {
+        "n = 1",
+        "not n = 1",
+        "n = null",
+        "id in (1, null)",
+        "id not in (1, null)",
+        "n > 1 and true",
+        "n + 1 > 0"
+      })
   void comparingWithNullIsUnknown(String sql) {
     assertThat(Expression.parse(sql, SCHEMA).evaluate(ROW)).isNull();
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "id =", "id = 1 1", "(id = 1", "id = 1)", "s = 'open", "nope = 1", "id = 'seven'", "d = '2024-02-30'", "at > 5",
-      "id", "id in ()", "id = 1; drop table t", "id.x = 1", "id * id > 0", "id / 0 > 1", "cast(id as int) > 0", "id = 1, 2", "id between 1", "s like 'a\\\\'"})
+  @ValueSource(
+      strings = {
+        "",
+        "id =",
+        "id = 1 1",
+        "(id = 1",
+        "id = 1)",
+        "s = 'open",
+        "nope = 1",
+        "id = 'seven'",
+        "d = '2024-02-30'",
+        "at > 5",
+        "id",
+        "id in ()",
+        "id = 1; drop table t",
+        "id.x = 1",
+        "id * id > 0",
+        "id / 0 > 1",
+        "cast(id as int) > 0",
+        "id = 1, 2",
+        "id between 1",
+        "s like 'a\\\\'"
+      })
   void badInputIsRefused(String sql) {
-    assertFails(ErrorCode.INVALID_INPUT, () -> RowFilter.bind(Filter.parse(sql), SCHEMA).matches(ROW));
+    assertFails(
+        ErrorCode.INVALID_INPUT, () -> RowFilter.bind(Filter.parse(sql), SCHEMA).matches(ROW));
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = ';', quoteCharacter = '"', value = {"soundex(s) = 'a'; soundex", "at < current_timestamp; current_timestamp", "at < now(); now",
-      "at > at - interval 1 day; INTERVAL", "date_format(at, 'EEE') = 'Sun'; EEE", "tags[0] = 1; [", "tags = tags; array"})
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '"',
+      value = {
+        "soundex(s) = 'a'; soundex",
+        "at < current_timestamp; current_timestamp",
+        "at < now(); now",
+        "at > at - interval 1 day; INTERVAL",
+        "date_format(at, 'EEE') = 'Sun'; EEE",
+        "tags[0] = 1; [",
+        "tags = tags; array"
+      })
   void whatWouldDifferFromSparkIsRefusedByName(String sql, String name) {
-    assertFails(ErrorCode.UNSUPPORTED_FEATURE, () -> Expression.parse(sql, SCHEMA)).hasMessageContaining(name);
+    assertFails(ErrorCode.UNSUPPORTED_FEATURE, () -> Expression.parse(sql, SCHEMA))
+        .hasMessageContaining(name);
   }
 
   @Test
   void aCollatedColumnIsRefused() {
-    Schema collated = Schema.fromJson("""
+    Schema collated =
+        Schema.fromJson(
+            """
         {"type":"struct","fields":[{"name":"s","type":"string","nullable":true,
          "metadata":{"__COLLATIONS":{"s":"spark.UTF8_LCASE"}}}]}""");
-    assertFails(ErrorCode.UNSUPPORTED_FEATURE, () -> RowFilter.bind(Filter.eq("s", "a"), collated)).hasMessageContaining("collation");
+    assertFails(ErrorCode.UNSUPPORTED_FEATURE, () -> RowFilter.bind(Filter.eq("s", "a"), collated))
+        .hasMessageContaining("collation");
   }
 
   @Test
   void timesWithoutAnOffsetAreReadInTheFiltersZone() {
     String sql = "at = '2024-03-11 00:30' and day(at) = 11";
-    assertThat(RowFilter.bind(Filter.parse(sql, ZoneId.of("Europe/Oslo")), SCHEMA).matches(ROW)).isTrue();
+    assertThat(RowFilter.bind(Filter.parse(sql, ZoneId.of("Europe/Oslo")), SCHEMA).matches(ROW))
+        .isTrue();
     assertThat(RowFilter.bind(Filter.parse(sql), SCHEMA).matches(ROW)).isFalse();
   }
 
   @Test
   void aFiltersTextMeansWhatTheFilterDoes() {
-    Filter filter = Filter.eq("s", "O'Brien").and(Filter.eq("f", 1.1f)).and(Filter.eq("x", Double.NaN))
-        .and(Filter.in("p.`a.b`", 7, 8)).and(Filter.between("at", Instant.EPOCH, "2030-01-01"))
-        .and(Filter.not(Filter.isNotNull("n").or(Filter.lt("d", LocalDate.EPOCH))));
+    Filter filter =
+        Filter.eq("s", "O'Brien")
+            .and(Filter.eq("f", 1.1f))
+            .and(Filter.eq("x", Double.NaN))
+            .and(Filter.in("p.`a.b`", 7, 8))
+            .and(Filter.between("at", Instant.EPOCH, "2030-01-01"))
+            .and(Filter.not(Filter.isNotNull("n").or(Filter.lt("d", LocalDate.EPOCH))));
     assertThat(RowFilter.bind(filter, SCHEMA).matches(ROW)).isTrue();
     assertThat(RowFilter.bind(Filter.parse(filter.toString()), SCHEMA).matches(ROW)).isTrue();
   }
 
   @Test
   void longGeneratedConditionsParse() {
-    String values = IntStream.range(0, 50_000).mapToObj(Integer::toString).collect(Collectors.joining(","));
-    assertThat(Expression.parse("p.`a.b` in (" + values + ")", SCHEMA).evaluate(ROW)).isEqualTo(true);
-    assertThat(Expression.parse("id = 1 or ".repeat(2000) + "id > 0", SCHEMA).evaluate(ROW)).isEqualTo(true);
-    assertThat(Expression.parse("(id > 0 and ".repeat(60) + "true" + ")".repeat(60), SCHEMA).evaluate(ROW)).isEqualTo(true);
+    String values =
+        IntStream.range(0, 50_000).mapToObj(Integer::toString).collect(Collectors.joining(","));
+    assertThat(Expression.parse("p.`a.b` in (" + values + ")", SCHEMA).evaluate(ROW))
+        .isEqualTo(true);
+    assertThat(Expression.parse("id = 1 or ".repeat(2000) + "id > 0", SCHEMA).evaluate(ROW))
+        .isEqualTo(true);
+    assertThat(
+            Expression.parse("(id > 0 and ".repeat(60) + "true" + ")".repeat(60), SCHEMA)
+                .evaluate(ROW))
+        .isEqualTo(true);
   }
 
   @Test
   void conditionsPastTheLimitsAreRefused() {
-    for (String sql : List.of("(".repeat(5000) + "true" + ")".repeat(5000), "id + ".repeat(5000) + "1 > 0", "not ".repeat(15_000) + "true",
-        "(".repeat(60) + "id > 0" + ") between true and true".repeat(60), "id = 1 or ".repeat(100_000) + "true", "id" + "::long".repeat(5000) + " > 0")) {
+    for (String sql :
+        List.of(
+            "(".repeat(5000) + "true" + ")".repeat(5000),
+            "id + ".repeat(5000) + "1 > 0",
+            "not ".repeat(15_000) + "true",
+            "(".repeat(60) + "id > 0" + ") between true and true".repeat(60),
+            "id = 1 or ".repeat(100_000) + "true",
+            "id" + "::long".repeat(5000) + " > 0")) {
       assertFails(ErrorCode.INVALID_INPUT, () -> Expression.parse(sql, SCHEMA));
     }
   }
