@@ -8,6 +8,7 @@ import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.TimeBound;
 import dev.tidelog.history.WriteResult;
 import dev.tidelog.internal.commit.TableContext;
+import dev.tidelog.internal.housekeeping.AutomaticCleanup;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.schema.Schema;
@@ -164,10 +165,14 @@ public final class Table implements AutoCloseable {
     return transaction.commit().orElseThrow();
   }
 
-  /** Writes a checkpoint of the latest version unless it has one, and returns that version. */
+  /**
+   * Writes a checkpoint of the latest version unless it has one, and returns that version. Expired
+   * log files are then deleted, unless {@code delta.enableExpiredLogCleanup} is false.
+   */
   public long checkpoint() {
     LogState state = context.log().latest();
     context.committer().checkpoint(state);
+    AutomaticCleanup.afterRequestedCheckpoint(context, state);
     return state.version();
   }
 

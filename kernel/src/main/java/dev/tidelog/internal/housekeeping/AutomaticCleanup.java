@@ -5,6 +5,7 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.housekeeping.DeletionReport;
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.storage.Entry;
@@ -25,6 +26,18 @@ public final class AutomaticCleanup implements BiConsumer<TableContext, LogState
   private record Limits(Instant cutoff, long oldestPin) {}
 
   private volatile @Nullable Limits done;
+
+  /** Cleans up on the caller's thread. The checkpoint stands, so a failure is only a warning. */
+  public static void afterRequestedCheckpoint(TableContext table, LogState state) {
+    try {
+      if (Cleanup.isAutomatic(state)) {
+        new AutomaticCleanup().accept(table, state);
+      }
+    } catch (TidelogException failure) {
+      Warnings.warn(
+          "The checkpoint is written, but the log was not cleaned up. " + failure.getMessage());
+    }
+  }
 
   @Override
   public void accept(TableContext table, LogState state) {
