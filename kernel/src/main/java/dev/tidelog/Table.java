@@ -44,7 +44,7 @@ public final class Table implements AutoCloseable {
   public static Table create(String location, TableDefinition definition, TableOptions options) {
     TableContext context = options.context(location);
     try {
-      new Write(context).create(definition, Records.rows(List.of()));
+      new Write(context).writer().create(definition);
       return new Table(context);
     } catch (RuntimeException e) {
       context.close();

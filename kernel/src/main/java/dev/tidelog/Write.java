@@ -162,13 +162,7 @@ public final class Write {
     return writer().replan(job -> Alteration.unset(job, keys));
   }
 
-  WriteResult create(TableDefinition definition, Rows rows) {
-    try (rows) {
-      return writer().create(definition, rows);
-    }
-  }
-
-  private Writer writer() {
+  Writer writer() {
     return new Writer(table, settings);
   }
 
@@ -197,8 +191,9 @@ public final class Write {
 
     /** Commits the definition and the rows as version 0, or fails with {@code TABLE_EXISTS}. */
     public WriteResult append(Rows rows) {
-      try (TableContext table = options.context(location)) {
-        return configure.apply(new Write(table)).create(definition, rows);
+      try (rows;
+          TableContext table = options.context(location)) {
+        return configure.apply(new Write(table)).writer().create(definition, rows);
       }
     }
   }

@@ -86,19 +86,13 @@ public final class Insertion {
   }
 
   static Prepared first(StagedFiles staged, Destination destination, Rows rows) {
-    List<Action> actions = destination.actionsAfter(null);
-    Map<String, String> parameters = new TreeMap<>();
-    parameters.put(
-        "partitionBy", JsonValue.ofTexts(destination.metadata().partitionColumns()).toJson());
-    if (rows.schema().size() == 0) {
-      return new Prepared(Change.of("CREATE TABLE", actions).withParameters(parameters), 0, 0);
-    }
     Insertion insertion = new Insertion(staged, destination, rows);
+    List<Action> actions = destination.actionsAfter(null);
     actions.addAll(insertion.write(insertion.rules::apply, batch -> {}));
-    return new Prepared(
-        Change.of("CREATE TABLE AS SELECT", actions).withParameters(parameters),
-        insertion.rules.count(),
-        0);
+    Change change =
+        Change.of("CREATE TABLE AS SELECT", actions)
+            .withParameters(insertion.parameters("ErrorIfExists"));
+    return new Prepared(change, insertion.rules.count(), 0);
   }
 
   private static Destination destinationFor(Job job, Rows rows) {

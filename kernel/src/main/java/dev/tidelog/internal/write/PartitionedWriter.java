@@ -28,7 +28,10 @@ final class PartitionedWriter {
   private static final int MAX_OPEN_PARTITIONS = 256;
   private static final int MAX_OPEN_COLUMNS = 8192;
   private static final int SPILL_FILES = 16;
-  private static final long MAX_BUFFERED_BYTES = 40 << 20;
+
+  /** Dictionaries and spare capacity make the heap in use about three times this. */
+  private static final long MAX_BUFFERED_BYTES = 36 << 20;
+
   private static final int FILES_FINISHED_AT_ONCE = 4;
 
   private final StagedFiles staged;

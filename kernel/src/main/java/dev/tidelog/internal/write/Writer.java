@@ -89,8 +89,21 @@ public final class Writer {
         : withoutCommit(committed.state(), prepared).orElseThrow();
   }
 
+  /** Commits a definition as version 0. */
+  public WriteResult create(TableDefinition definition) {
+    return create(
+        definition,
+        destination ->
+            new Prepared(Change.of("CREATE TABLE", destination.actionsAfter(null)), 0, 0));
+  }
+
   /** Commits a definition and its first rows as version 0. */
   public WriteResult create(TableDefinition definition, Rows rows) {
+    return create(definition, destination -> Insertion.first(staged, destination, rows));
+  }
+
+  private WriteResult create(
+      TableDefinition definition, Function<Destination, Prepared> operation) {
     Destination destination = Definitions.create(table.root(), definition);
     settings.approval().accept(null, destination.metadata());
     if (table.log().exists()) {
@@ -100,7 +113,7 @@ public final class Writer {
     }
     Prepared prepared;
     try {
-      prepared = Insertion.first(staged, destination, rows);
+      prepared = operation.apply(destination);
     } catch (RuntimeException | Error failure) {
       staged.discardWithFolders();
       throw failure;
