@@ -5,6 +5,8 @@ import java.io.IOException;
 
 /** An open file that any thread can read at any position. */
 public interface RangeReader extends Closeable {
-  /** Fills part of {@code target}, or throws {@link java.io.EOFException} if the file ends first. */
+  /**
+   * Fills part of {@code target}, or throws {@link java.io.EOFException} if the file ends first.
+   */
   void readFully(long position, byte[] target, int offset, int length) throws IOException;
 }
