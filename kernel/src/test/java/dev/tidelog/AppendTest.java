@@ -35,6 +35,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -141,6 +142,30 @@ class AppendTest {
       assertThat(stored(root)).hasSize(300);
       assertThat(new HashSet<>(table.latest().scan().rows().toList()))
           .isEqualTo(new HashSet<>(rows));
+    }
+  }
+
+  @Test
+  void rowsOfAWideTableSurviveBeingSpilledTwice() throws IOException {
+    String padding =
+        IntStream.range(0, 520).mapToObj(i -> ", c" + i + " void").collect(Collectors.joining());
+    Schema schema =
+        Schema.parse("p double, at timestamp_ntz, v variant, `s t` struct<a: int>" + padding);
+    Schema nested = Schema.parse("a int");
+    List<Row> rows = new ArrayList<>();
+    for (int id = 0; id < 600; id++) {
+      Object[] values = {
+        id % 300 == 299 ? Double.NaN : id % 300,
+        LocalDateTime.of(2024, 1, 1, 0, 0).plusHours(id),
+        Variant.parse("[" + id + "]"),
+        Row.of(nested, id)
+      };
+      rows.add(Row.of(schema, Arrays.copyOf(values, schema.size())));
+    }
+    try (Table table = create(TableDefinition.of(schema).partitionedBy("p"))) {
+      table.append(rows);
+      assertThat(stored(root)).hasSize(300);
+      assertThat(lines(table)).isEqualTo(lines(Rows.of(schema, rows)));
     }
   }
 
