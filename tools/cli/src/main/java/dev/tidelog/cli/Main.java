@@ -1,5 +1,6 @@
 package dev.tidelog.cli;
 
+import dev.tidelog.cli.demo.DemoCommand;
 import dev.tidelog.cli.frame.CommandGroup;
 import dev.tidelog.cli.frame.Dispatcher;
 import dev.tidelog.cli.frame.Exit;
@@ -34,6 +35,7 @@ public final class Main {
   public static Exit run(List<String> arguments, Terminal terminal) {
     List<CommandGroup> groups =
         List.of(
+            DemoCommand.GROUP,
             ReadingCommands.GROUP,
             WritingCommands.GROUP,
             HousekeepingCommands.GROUP,

@@ -80,7 +80,7 @@ final class HistoryCommand extends TableCommand {
 
   private void print(Iterable<Commit> commits, Text text) {
     text.table(
-        List.of("version", "committed", "time source", "operation", "rows written"),
+        List.of("version", "committed", "time source", "operation", "rows written", "deleted"),
         commits,
         commit -> {
           sawFileTime |= commit.timestampSource() == TimestampSource.FILE_TIME;
@@ -89,7 +89,8 @@ final class HistoryCommand extends TableCommand {
               text.time(commit.timestamp()),
               commit.timestampSource().toString(),
               commit.operation(),
-              commit.metrics().getOrDefault("numOutputRows", ""));
+              commit.metrics().getOrDefault("numOutputRows", ""),
+              commit.metrics().getOrDefault("numDeletedRows", ""));
         });
     if (sawFileTime) {
       text.blankLine()

@@ -141,6 +141,13 @@ class CsvInputTest {
         Arguments.of("Details,Values\na,n\nx,1\n", "line 2", "--header-line 2", "x|1"),
         Arguments.of("a,n\nx,1\ny\n", "line 3", "--skip-line 3", "x|1"),
         Arguments.of("a,n\nx,1\ny,1,5\n", "line 3", "--skip-line 3", "x|1"),
+        Arguments.of(
+            "name\nSmith; John\nDoe; Jane\n",
+            "line 1",
+            "--header-line 1",
+            "Smith; John / Doe; Jane"),
+        Arguments.of(
+            "a\tb\n1\tx\n2\t\"so\" he said\n", "line 3", "--no-quotes", "1|x / 2|\"so\" he said"),
         Arguments.of("1,x\n2,y\n", "line 1", "--no-header", "1|x / 2|y"));
   }
 
@@ -233,6 +240,11 @@ class CsvInputTest {
     String csv = "price,weight\n\"-$1,200.50\",3 kg\n";
     assertThat(Load.refusal(csv, "--into", "price double, weight int")).contains("--unit '$'");
     assertThat(Load.rows(csv, "--unit", "$", "--unit", "kg")).isEqualTo("-1200.5|3");
+  }
+
+  @Test
+  void aLoneColumnMayHaveDecimalCommas() {
+    assertThat(Load.rows("price\n1,5\n2\n")).isEqualTo("1.5 / 2.0");
   }
 
   @Test

@@ -12,21 +12,19 @@ record CsvLine(long number, List<@Nullable String> fields, boolean startsQuoted)
   /** The longest field. It also bounds how much an unclosed quote can swallow. */
   static final int MAX_FIELD_CHARS = 16 << 20;
 
-  /** What happens to the spaces around an unquoted field. */
-  enum Spaces {
-    STRIP,
-    KEEP
-  }
+  /** A noncharacter, which no text holds: the parser cannot do without a quote. */
+  private static final char NO_QUOTE = '\uFFFE';
 
-  static CsvReader<CsvLine> reader(Reader text, char delimiter, Spaces spaces) {
+  static CsvReader<CsvLine> reader(Reader text, char delimiter, SourceOptions options) {
     return CsvReader.builder()
         .fieldSeparator(delimiter)
+        .quoteCharacter(options.noQuotes ? NO_QUOTE : '"')
         .skipEmptyLines(true)
         .allowExtraFields(true)
         .allowMissingFields(true)
-        .trimWhitespacesAroundQuotes(spaces == Spaces.STRIP && !Character.isWhitespace(delimiter))
+        .trimWhitespacesAroundQuotes(!options.keepSpaces && !Character.isWhitespace(delimiter))
         .maxBufferSize(MAX_FIELD_CHARS)
-        .build(new Collector(spaces), text);
+        .build(new Collector(options), text);
   }
 
   /** How many fields hold something. */
@@ -50,12 +48,12 @@ record CsvLine(long number, List<@Nullable String> fields, boolean startsQuoted)
   }
 
   private static final class Collector extends AbstractBaseCsvCallbackHandler<CsvLine> {
-    private final Spaces spaces;
+    private final boolean keepSpaces;
     private List<@Nullable String> fields = new ArrayList<>();
     private boolean startsQuoted;
 
-    Collector(Spaces spaces) {
-      this.spaces = spaces;
+    Collector(SourceOptions options) {
+      this.keepSpaces = options.keepSpaces;
     }
 
     @Override
@@ -73,7 +71,7 @@ record CsvLine(long number, List<@Nullable String> fields, boolean startsQuoted)
       startsQuoted |= quoted && index == 0;
       int start = offset;
       int end = offset + length;
-      if (!quoted && spaces == Spaces.STRIP) {
+      if (!quoted && !keepSpaces) {
         while (start < end && isSpace(buffer[start])) {
           start++;
         }

@@ -3,6 +3,7 @@ package dev.tidelog.cli.input.source;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import dev.tidelog.cli.text.Printable;
 import dev.tidelog.cli.text.Refusal;
+import dev.tidelog.error.TidelogException;
 import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
@@ -11,12 +12,16 @@ import java.io.UncheckedIOException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The data lines of a CSV file, without blank lines and remarks. */
 final class CsvRecords implements Records {
   /** A line after the file's end. The parser accepts an unclosed quote, which then swallows it. */
   private static final String END = "\uFFFF";
+
+  private static final Pattern LINE_IN_MESSAGE = Pattern.compile("line (\\d+)");
 
   private final InputFile file;
   private final Reader text;
@@ -31,8 +36,8 @@ final class CsvRecords implements Records {
     this.text = text;
     this.layout = layout;
     this.options = options;
-    CsvLine.Spaces spaces = options.keepSpaces ? CsvLine.Spaces.KEEP : CsvLine.Spaces.STRIP;
-    this.lines = CsvLine.reader(new Terminated(text), layout.delimiter(), spaces).iterator();
+
+    this.lines = CsvLine.reader(new Terminated(text), layout.delimiter(), options).iterator();
     int count = layout.names().size();
     while (count > 0 && layout.names().get(count - 1).isEmpty()) {
       count--;
@@ -65,17 +70,30 @@ final class CsvRecords implements Records {
     } catch (UncheckedIOException e) {
       throw file.unreadable(Objects.requireNonNull(e.getCause()));
     } catch (CsvParseException e) {
-      throw file.refusal(
-          "the record after line %d is not CSV: %s. Look for a stray quote, or pass --delimiter."
-              .formatted(line, Refusal.reason(Objects.requireNonNullElse(e.getCause(), e))));
+      throw notCsv(e);
     }
     line = next.number();
     String last = next.text(next.fields().size() - 1);
     if (last.endsWith("\n" + END)) {
       throw file.refusal(
-          line, "a quote opens here and never closes. Close it, or write a quote in text as \"\".");
+          line,
+          "a quote opens here and never closes. Close it, or pass --no-quotes if quotes are plain text in this file.");
     }
     return last.equals(END) && next.fields().size() == 1 ? read() : next;
+  }
+
+  private TidelogException notCsv(CsvParseException e) {
+    Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+    Matcher where = LINE_IN_MESSAGE.matcher(Refusal.reason(e));
+    String reason =
+        Refusal.reason(cause).startsWith("The maximum buffer size")
+            ? "a field is longer than " + CsvLine.MAX_FIELD_CHARS + " characters"
+            : Refusal.reason(cause);
+    return file.refusal(
+        where.find() ? Long.parseLong(where.group(1)) : line + 1,
+        "it is not valid CSV: "
+            + reason
+            + ". Look for a stray quote, or pass --no-quotes or --delimiter.");
   }
 
   private boolean isData(CsvLine candidate) {

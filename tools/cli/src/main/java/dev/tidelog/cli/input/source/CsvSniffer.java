@@ -110,15 +110,28 @@ final class CsvSniffer {
         }
       }
     }
-    return best == null ? ',' : best.delimiter();
+    if (best != null) {
+      return best.delimiter();
+    }
+    return isColumnOfDecimalCommas(lines(sample, ';')) ? ';' : ',';
+  }
+
+  /** A spreadsheet that separates by semicolons has no reason to quote 1,5, even in one column. */
+  private static boolean isColumnOfDecimalCommas(List<CsvLine> lines) {
+    List<CsvLine> withComma = lines.stream().filter(line -> line.text(0).contains(",")).toList();
+    return !withComma.isEmpty()
+        && withComma.stream()
+            .allMatch(
+                line ->
+                    !line.startsQuoted()
+                        && NumberText.plain(line.text(0), DecimalMark.COMMA) != null);
   }
 
   private List<CsvLine> lines(String sample, char delimiter) {
     List<CsvLine> lines = new ArrayList<>();
     long first = options.headerLine == null ? 1 : options.headerLine;
     try {
-      for (CsvLine line :
-          CsvLine.reader(new StringReader(sample), delimiter, CsvLine.Spaces.STRIP)) {
+      for (CsvLine line : CsvLine.reader(new StringReader(sample), delimiter, options)) {
         if (line.number() >= first
             && line.filled() > 0
             && !options.skippedLines.contains(line.number())) {
@@ -151,7 +164,23 @@ final class CsvSniffer {
           "this looks like data, not column names. Pass --no-header if the file has none, or --header-line %d if these are the names."
               .formatted(byShape.number()));
     }
+    requireClearTitle(lines, lines.indexOf(byShape));
     return byShape;
+  }
+
+  /** With words alone below it and no gap above it, a header looks just like a first row. */
+  private void requireClearTitle(List<CsvLine> lines, int headerIndex) {
+    CsvLine header = lines.get(headerIndex);
+    CsvLine above = headerIndex == 0 ? null : lines.get(headerIndex - 1);
+    if (above == null || above.looksLikeRemark() || above.number() + 1 < header.number()) {
+      return;
+    }
+    if (lines.stream().skip(headerIndex + 1L).allMatch(CsvSniffer::looksLikeNames)) {
+      throw file.refusal(
+          above.number(),
+          "this may be a title or the header. Say where the column names are, with --header-line %d or --header-line %d."
+              .formatted(above.number(), header.number()));
+    }
   }
 
   /** The first line that is no title: titles and remarks fill few of the table's columns. */

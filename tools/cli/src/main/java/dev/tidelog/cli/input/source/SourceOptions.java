@@ -57,6 +57,11 @@ public final class SourceOptions {
   @Option(names = "--keep-spaces", description = "Keep the spaces around unquoted text.")
   boolean keepSpaces;
 
+  @Option(
+      names = "--no-quotes",
+      description = "A quote is an ordinary character, as in many tab-separated files.")
+  boolean noQuotes;
+
   /** Whether the user vouched for this line as data. */
   public boolean keeps(long line) {
     return keptLines.contains(line);

@@ -1,0 +1,115 @@
+package dev.tidelog.cli.demo;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+
+/** The demo's story. */
+final class Tour {
+  private static final int SCRAMBLE_MINUTES = 5 * 365 * 24 * 60;
+
+  private final Path folder;
+  private final Path table;
+  private final Stage stage;
+  private final Instant now;
+
+  Tour(Path folder, Stage stage, Instant now) {
+    this.folder = folder;
+    this.table = folder.resolve("sales");
+    this.stage = stage;
+    this.now = now;
+  }
+
+  /** Returns whether the scrambled copy gave the same rows for the same moment. */
+  boolean travelOnACopy() throws IOException {
+    stage.heading("1. Write a table over three days");
+    stage.run(
+        "append",
+        table,
+        csv("first.csv", "1,Oslo,120.50", "2,Bergen,75.00"),
+        "--now",
+        daysAgo(3, 9));
+    stage.run(
+        "append",
+        table,
+        csv("second.csv", "3,Tromsø,310.25", "4,Oslo,42.00"),
+        "--now",
+        daysAgo(2, 9));
+    stage.run("delete", table, "--where", "city = 'Bergen'", "--now", daysAgo(1, 9));
+    stage.run("history", table);
+
+    stage.heading("2. Ask what it held two days ago at noon");
+    Instant moment = daysAgo(2, 12);
+    List<String> original = stage.run("read", table, "--at", moment);
+
+    stage.heading("3. Copy it, and scramble every mtime");
+    Path copy = folder.resolve("copy");
+    copyWithScrambledTimes(copy);
+    stage.explain(
+        "A backup, a restore or a move to another bucket gives files new mtimes. A Delta table",
+        "without in-commit timestamps would now take these for its commit times:");
+    showCommitFileTimes(copy);
+
+    stage.heading("4. Ask the copy the same question");
+    stage.run("history", copy);
+    List<String> copied = stage.run("read", copy, "--at", moment);
+    boolean same = original.stream().sorted().toList().equals(copied.stream().sorted().toList());
+    stage.explain(
+        same
+            ? "The same rows for the same moment: each commit carries its own time."
+            : "The rows differ, which is a fault in Tidelog.");
+    return same;
+  }
+
+  private Instant daysAgo(int days, int hour) {
+    return now.truncatedTo(ChronoUnit.DAYS)
+        .minus(Duration.ofDays(days))
+        .plus(Duration.ofHours(hour));
+  }
+
+  private Path csv(String name, String... rows) throws IOException {
+    return Files.writeString(
+        folder.resolve(name), "id,city,amount\n" + String.join("\n", rows) + "\n");
+  }
+
+  private void copyWithScrambledTimes(Path copy) throws IOException {
+    Random dice = new Random(1);
+    for (Path file : files(table)) {
+      Path target = copy.resolve(table.relativize(file));
+      Files.createDirectories(target.getParent());
+      Files.copy(file, target);
+      Files.setLastModifiedTime(
+          target, FileTime.from(now.minus(Duration.ofMinutes(dice.nextInt(SCRAMBLE_MINUTES)))));
+    }
+  }
+
+  private void showCommitFileTimes(Path copy) throws IOException {
+    Map<String, Instant> times = new LinkedHashMap<>();
+    for (Path file : files(copy)) {
+      if (file.toString().endsWith(".json")) {
+        times.put(folder.relativize(file).toString(), Files.getLastModifiedTime(file).toInstant());
+      }
+    }
+    stage.show(
+        text ->
+            text.table(
+                List.of("commit file", "mtime"),
+                times.entrySet(),
+                entry -> List.of(entry.getKey(), text.time(entry.getValue()))));
+  }
+
+  private static List<Path> files(Path root) throws IOException {
+    try (Stream<Path> all = Files.walk(root)) {
+      return all.filter(Files::isRegularFile).sorted().toList();
+    }
+  }
+}
