@@ -20,6 +20,7 @@
     <module>storage</module>
     <module>kernel</module>
     <module>tools/cli</module>
+    <module>protocol-spec</module>
     <module>conformance-tests</module>
   </modules>
 
@@ -217,6 +218,13 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>conformance-tests/spark</module>
+      </modules>
     </profile>
 
     <profile>

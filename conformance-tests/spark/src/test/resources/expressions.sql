@@ -1,0 +1,123 @@
+i + id * 2 - 1
+i / 4
+i % 3
+pmod(i, 3)
+i div 3
+-i
+abs(m)
+m * m
+m / 3
+m + i
+m % 7
+m * 1.5 - 0.001
+m + d
+f + 1
+f * 2.0
+round(d)
+round(d, 2)
+round(m, 1)
+round(i, -1)
+bround(d)
+bround(m, 1)
+floor(m)
+ceil(m)
+floor(f)
+sign(m)
+sqrt(d)
+pow(i, 2)
+greatest(i, d)
+least(i, m, 3)
+isnan(d)
+
+d > 1e308
+d = d
+f = 0
+f = 0.1
+f = 16777217
+m = -12.350
+i <=> NULL
+i IN (10, NULL)
+i NOT IN (10, 0)
+i BETWEEN -7 AND 0
+NOT b OR i > 0 AND s IS NULL
+b IS NOT TRUE
+s < 'a_b%～'
+day < at
+day = '2024-02-29'
+at >= '2024-12-30'
+ntz > TIMESTAMP_NTZ '2021-01-03 00:00:00'
+i = '10'
+CASE WHEN i < 0 THEN 'low' WHEN i > 0 THEN s END
+CASE i WHEN 10 THEN m ELSE 1 END
+if(b, i, d)
+coalesce(i, id)
+nullif(i, 0)
+size(a)
+
+length(s)
+upper(s)
+lower(s)
+trim(s)
+rtrim(s)
+substring(s, 0, 3)
+substring(s, -2)
+substring(s, -20, 18)
+left(s, 2)
+right(s, 1)
+replace(s, '', 'x')
+replace(s, 'a')
+concat(s, i)
+s || '-' || day
+concat_ws('/', s, i, NULL)
+s LIKE 'a\\_b\\%_'
+s LIKE '%'
+s ILIKE '%STRA%'
+s RLIKE '^\\s\\w'
+startswith(s, '')
+'it\'s' || "\t"
+
+CAST(i AS STRING)
+CAST(d AS STRING)
+CAST(f AS STRING)
+CAST(m AS STRING)
+CAST(at AS STRING)
+CAST(ntz AS STRING)
+CAST(b AS STRING)
+CAST(b AS INT)
+CAST(i AS BOOLEAN)
+CAST(m AS INT)
+CAST(m AS DECIMAL(4,1))
+CAST(f AS DECIMAL(20,10))
+CAST(f AS DOUBLE)
+CAST(at AS DATE)
+CAST(at AS LONG)
+CAST(ntz AS DATE)
+CAST(ntz AS TIMESTAMP)
+CAST(day AS TIMESTAMP)
+
+year(day)
+quarter(at)
+month(ntz)
+day(at)
+hour(ntz)
+minute(at)
+second(at)
+dayofweek(day)
+weekday(day)
+dayofyear(day)
+weekofyear(at)
+weekofyear(ntz)
+to_date(at)
+date_add(day, i)
+date_sub(day, 1)
+datediff(at, day)
+trunc(day, 'MM')
+trunc(at, 'year')
+date_trunc('week', at)
+date_trunc('HOUR', at)
+date_trunc('quarter', day)
+date_format(at, 'yyyy-MM-dd-HH')
+date_format(ntz, 'yyyyMMdd HH:mm:ss.SSS')
+date_format(day, 'yyyy-MM')
+unix_seconds(at)
+unix_timestamp(at)
