@@ -189,6 +189,19 @@ class RewriteTest {
   }
 
   @Test
+  void onlyASnapshotThatIsStillInThisTablesLogCanBeRestored(@TempDir Path elsewhere)
+      throws IOException {
+    try (Table table = filled();
+        Table other = Table.create(elsewhere.toString(), define(COLUMNS))) {
+      assertFails(ErrorCode.INVALID_INPUT, () -> table.write().restore(other.latest()));
+      Snapshot first = table.atVersion(0);
+      table.checkpoint();
+      Files.delete(root.resolve("_delta_log/00000000000000000000.json"));
+      assertFails(ErrorCode.VERSION_UNAVAILABLE, () -> table.write().restore(first));
+    }
+  }
+
+  @Test
   void aDeleteThatLosesToAnAppendInItsRangeTakesItsFilesBack() throws IOException {
     StoreSpy store = new StoreSpy();
     try (Table other = filled();

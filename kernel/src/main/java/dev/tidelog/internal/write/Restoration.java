@@ -33,13 +33,7 @@ public final class Restoration {
 
   public static Prepared plan(Job job, LogState target) {
     LogState now = job.basis();
-    if (!target.root().store().root().equals(now.root().store().root())
-        || target.version() > now.version()
-        || !target.stillHolds()) {
-      throw Refusals.invalid(
-          "Version %s of %s is not in the history of %s. Restore a snapshot of this table.",
-          target.version(), target.root(), now.root());
-    }
+    requireInHistory(target, now);
     Destination destination =
         job.destination().with(restored(now.metadata(), target.requireReadable().metadata()));
     destination =
@@ -79,6 +73,23 @@ public final class Restoration {
         change.withReads(ReadSet.WHOLE_TABLE),
         statedRows(missing, past),
         statedRows(surplus.values(), job));
+  }
+
+  private static void requireInHistory(LogState target, LogState now) {
+    boolean sameTable =
+        target.root().store().root().equals(now.root().store().root())
+            && target.version() <= now.version();
+    if (sameTable && target.stillHolds()) {
+      return;
+    } else if (sameTable && target.metadata().id().equals(now.metadata().id())) {
+      throw new TidelogException(
+          ErrorCode.VERSION_UNAVAILABLE,
+          "Version %s of %s has left the log since its snapshot was taken. Restore a newer version."
+              .formatted(target.version(), now.root()));
+    }
+    throw Refusals.invalid(
+        "Version %s of %s is not in the history of %s. Restore a snapshot of this table.",
+        target.version(), target.root(), now.root());
   }
 
   /** A restore may be the way out of a damaged file, so none is opened just to count its rows. */

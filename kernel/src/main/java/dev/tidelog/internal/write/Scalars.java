@@ -18,6 +18,7 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class Scalars {
   private static final long MAX_SECONDS = Long.MAX_VALUE / 1_000_000 - 1;
+  private static final List<Class<?>> READY =
+      List.of(
+          Boolean.class,
+          Byte.class,
+          Short.class,
+          Integer.class,
+          Long.class,
+          Float.class,
+          Double.class,
+          String.class);
 
   private Scalars() {}
 
@@ -43,6 +54,11 @@ final class Scalars {
       throw misfit(value, type, name);
     }
     return fitted;
+  }
+
+  /** Returns the class whose every value fits a type as it is, if there is one. */
+  static @Nullable Class<?> readyClass(DataType type) {
+    return READY.stream().filter(values -> Types.ofClass(values) == type).findFirst().orElse(null);
   }
 
   static <T> T expect(Class<T> kind, Object value, DataType type, String name) {

@@ -75,7 +75,8 @@ interface ValueFit {
         return entries;
       };
     }
-    return value -> Scalars.fit(value, type, name);
+    Class<?> ready = Scalars.readyClass(type);
+    return value -> value.getClass() == ready ? value : Scalars.fit(value, type, name);
   }
 
   private @Nullable Object member(@Nullable Object value, boolean nullable, String name) {
