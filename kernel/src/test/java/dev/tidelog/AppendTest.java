@@ -237,7 +237,7 @@ class AppendTest {
         assertFails(ErrorCode.INVALID_INPUT, () -> table.append(bad));
       }
       table.append(rows("i long, m int, f double, s string, c string", 5L, 99, 0.5, "ab  ", "x"));
-      assertThat(lines(table)).containsExactly("5,99.00,0.5,ab,x  ");
+      assertThat(lines(table)).containsExactly("5,99.00,0.5,ab,x");
     }
   }
 

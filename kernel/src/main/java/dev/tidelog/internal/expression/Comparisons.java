@@ -10,6 +10,7 @@ import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Binds comparisons. Where it can, it converts the constant and leaves the column bare for
@@ -32,6 +33,11 @@ final class Comparisons {
     }
     if (!Types.isOrdered(left.type()) || !Types.isOrdered(right.type())) {
       throw Refusals.unsupported("a comparison of " + left.type() + " with " + right.type());
+    }
+    Optional<Types.DeclaredLength> fixed = fixedLength(left).or(() -> fixedLength(right));
+    if (fixed.isPresent() && left.type() == right.type()) {
+      return new Expression.Comparison(
+          operator, padded(left, fixed.get()), padded(right, fixed.get()));
     }
     Expression other = right instanceof Constant constant ? adapted(constant, left) : right;
     if (Types.isNumber(left.type()) && Types.isNumber(other.type())) {
@@ -97,13 +103,6 @@ final class Comparisons {
     if (!(constant.value() instanceof String text)) {
       return constant;
     }
-    if (type == PrimitiveType.STRING && subject instanceof Expression.Column column) {
-      return Types.declared(column.field())
-          .flatMap(Types::declaredLength)
-          .filter(Types.DeclaredLength::padded)
-          .map(length -> new Constant(length.pad(TextFunctions.trimEnd(text)), type))
-          .orElse(constant);
-    }
     try {
       if (type instanceof DecimalType) {
         // Rounding to the column's scale would make 1.005 equal to 1.01.
@@ -113,6 +112,22 @@ final class Comparisons {
       return Casts.cast(constant, type, zone);
     }
     return Casts.cast(constant, Types.isWhole(type) ? PrimitiveType.LONG : type, zone);
+  }
+
+  private static Optional<Types.DeclaredLength> fixedLength(Expression operand) {
+    return operand instanceof Expression.Column column && column.type() == PrimitiveType.STRING
+        ? Types.declared(column.field())
+            .flatMap(Types::declaredLength)
+            .filter(Types.DeclaredLength::padded)
+        : Optional.empty();
+  }
+
+  /** Writers differ on whether a char value is stored with its padding, so both sides get it. */
+  private static Expression padded(Expression text, Types.DeclaredLength length) {
+    return Invocation.strict(
+        PrimitiveType.STRING,
+        List.of(text),
+        values -> length.pad(TextFunctions.trimEnd((String) values[0])));
   }
 
   private static boolean isNull(Expression expression) {

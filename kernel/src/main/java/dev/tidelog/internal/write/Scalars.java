@@ -71,7 +71,7 @@ final class Scalars {
   /** Applies Spark's rule for char and varchar: only trailing blanks may be cut off. */
   static String sized(String text, Types.DeclaredLength declared, String name) {
     if (text.codePointCount(0, text.length()) <= declared.length()) {
-      return declared.pad(text);
+      return text;
     }
     int end = text.offsetByCodePoints(0, declared.length());
     if (text.chars().skip(end).anyMatch(c -> c != ' ')) {

@@ -175,6 +175,16 @@ class ExpressionTest {
         .hasMessageContaining(name);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"NO", "NO "})
+  void aCharValueMatchesWithOrWithoutItsPadding(String stored) {
+    Schema schema = Schema.parse("code char(3)");
+    RowFilter filter =
+        RowFilter.bind(Filter.parse("code = 'NO' and code in ('NO ', 'SE')"), schema);
+    assertThat(filter.matches(Row.of(schema, stored))).isTrue();
+    assertThat(filter.mayMatch(path -> new Bounds(stored, stored, false, true))).isTrue();
+  }
+
   @Test
   void aCollatedColumnIsRefused() {
     Schema collated =
