@@ -3,7 +3,12 @@ package dev.tidelog;
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.recovery.Adoption;
 import dev.tidelog.internal.recovery.Promotion;
+import dev.tidelog.internal.recovery.audit.Checker;
+import dev.tidelog.internal.recovery.repair.Repairer;
 import dev.tidelog.recovery.AdoptReport;
+import dev.tidelog.recovery.CheckReport;
+import dev.tidelog.recovery.Depth;
+import dev.tidelog.recovery.RepairReport;
 import dev.tidelog.recovery.SealFrom;
 import java.util.function.Function;
 
@@ -15,7 +20,7 @@ import java.util.function.Function;
  * <pre>{@code
  * Recovery recovery = Recovery.at("/data/sales");
  * if (!recovery.check(Depth.CONTENT).isOk()) {
- *   recovery.repairFrom("s3a://backup/sales");
+ *   recovery.repairFrom("s3a://backup/sales", Depth.CONTENT);
  * }
  * }</pre>
  */
@@ -62,6 +67,43 @@ public final class Recovery {
   /** Makes a replica a table of its own, which takes commits, and returns its latest version. */
   public long promote() {
     return withTable(table -> preview ? table.log().latest().version() : Promotion.run(table));
+  }
+
+  /** Judges the table by its own evidence, and reports every finding in one pass over its log. */
+  public CheckReport check(Depth depth) {
+    return withTable(table -> Checker.check(table, depth));
+  }
+
+  /**
+   * Rebuilds the checkpoints, checksum files and hint that are wrong. It changes no commit, and
+   * keeps whatever it replaces under {@code _tidelog}.
+   *
+   * @param depth how closely data files are looked at for what remains
+   */
+  public RepairReport repair(Depth depth) {
+    return withTable(table -> repairer(table).rebuild(depth));
+  }
+
+  /**
+   * Does the same, after fetching missing or damaged files and lost times from a healthy copy,
+   * which is only read. A commit that parses is replaced only on evidence that it was changed.
+   */
+  public RepairReport repairFrom(String healthyCopy, Depth depth) {
+    try (TableContext healthy = options.context(healthyCopy)) {
+      return withTable(table -> repairer(table).fetch(healthy, depth));
+    }
+  }
+
+  /**
+   * Records that a commit was fixed by hand on purpose, so that a check passes and a copy carries
+   * it over.
+   */
+  public RepairReport accept(long version) {
+    return withTable(table -> repairer(table).accept(version, Depth.SIZE));
+  }
+
+  private Repairer repairer(TableContext table) {
+    return preview ? Repairer.previewOf(table) : Repairer.of(table);
   }
 
   private <T> T withTable(Function<TableContext, T> work) {

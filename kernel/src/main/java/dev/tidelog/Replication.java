@@ -2,12 +2,15 @@ package dev.tidelog;
 
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.recovery.FileWork;
+import dev.tidelog.internal.recovery.audit.Verifier;
 import dev.tidelog.internal.recovery.copy.Copier;
 import dev.tidelog.internal.recovery.copy.CopySettings;
 import dev.tidelog.internal.recovery.copy.CopySettings.Option;
 import dev.tidelog.internal.recovery.copy.Follower;
 import dev.tidelog.recovery.CopyProgress;
 import dev.tidelog.recovery.CopyReport;
+import dev.tidelog.recovery.Depth;
+import dev.tidelog.recovery.VerifyReport;
 import dev.tidelog.work.TaskRunner;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -109,6 +112,18 @@ public final class Replication {
   public CopyReport follow(Duration pause, Predicate<CopyReport> carryOn) {
     return withBoth(
         (from, to) -> Follower.follow(from, to.root(), settings(from, to), pause, carryOn));
+  }
+
+  /** Judges the replica, whichever tool made it. One that is only behind is ok. */
+  public VerifyReport verify(Depth depth) {
+    return withBoth((from, to) -> new Verifier(from, to, work(from, to), depth).verify(null));
+  }
+
+  /**
+   * Does the same, and finds an error if the latest commits are further apart than {@code maxLag}.
+   */
+  public VerifyReport verify(Depth depth, Duration maxLag) {
+    return withBoth((from, to) -> new Verifier(from, to, work(from, to), depth).verify(maxLag));
   }
 
   private CopySettings settings(TableContext from, TableContext to) {

@@ -30,8 +30,8 @@ public enum FindingCode {
   FILE_MISSING,
   /** Such a file has another size or content than it should. */
   FILE_ALTERED,
-  /** Files that only earlier versions need are gone, as after a vacuum. */
-  FILES_VACUUMED,
+  /** A file that only earlier versions need is gone, as after a vacuum. */
+  FILE_VACUUMED,
   /** The log names a file by an absolute path, which does not move with the table. */
   FILE_EXTERNAL,
   /** The log names a file where no data file may be. */

@@ -89,7 +89,13 @@ public final class Findings {
 
   /** Returns the findings, errors first and then by version. */
   public List<Finding> toList() {
+    return with(List.of());
+  }
+
+  /** Does the same, together with findings that were collected elsewhere. */
+  public List<Finding> with(List<Finding> others) {
     List<Finding> all = new ArrayList<>(kept);
+    all.addAll(others);
     counts.forEach(
         (kind, count) -> {
           if (count > MAX_OF_A_KIND) {

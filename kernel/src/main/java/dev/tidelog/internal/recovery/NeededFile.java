@@ -48,9 +48,11 @@ public record NeededFile(
 
   /** Returns a file action's deletion vector file, if it has one. */
   public static Optional<NeededFile> vector(FileAction action, LogPaths paths) {
-    return Optional.ofNullable(action.deletionVector())
-        .flatMap(DeletionVector::path)
-        .map(path -> of(path, Role.VECTOR, -1, null, paths));
+    return Optional.ofNullable(action.deletionVector()).flatMap(vector -> vector(vector, paths));
+  }
+
+  public static Optional<NeededFile> vector(DeletionVector vector, LogPaths paths) {
+    return vector.path().map(path -> of(path, Role.VECTOR, -1, null, paths));
   }
 
   /** Returns the files that an action brings into the table. */

@@ -103,7 +103,7 @@ record Standing(
     while (commits.containsKey(first - 1) && follows(source, first)) {
       first--;
     }
-    return commits.tailMap(first, true);
+    return new TreeMap<>(commits.tailMap(first, true));
   }
 
   private static boolean follows(TableRoot source, long version) {

@@ -11,7 +11,13 @@ public final class RecoveryCommands {
   public static final CommandGroup GROUP =
       new CommandGroup(
           "Disaster recovery",
-          List.of(AdoptCommand.class, CopyCommand.class, PromoteCommand.class));
+          List.of(
+              AdoptCommand.class,
+              CopyCommand.class,
+              VerifyCommand.class,
+              CheckCommand.class,
+              RepairCommand.class,
+              PromoteCommand.class));
 
   private RecoveryCommands() {}
 

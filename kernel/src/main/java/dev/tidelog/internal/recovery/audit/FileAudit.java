@@ -1,0 +1,166 @@
+package dev.tidelog.internal.recovery.audit;
+
+import dev.tidelog.internal.recovery.Findings;
+import dev.tidelog.internal.recovery.NeededFile;
+import dev.tidelog.recovery.Finding;
+import dev.tidelog.recovery.FindingCode;
+import dev.tidelog.recovery.Severity;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Has the files that a walk hands on examined in batches, and keeps only what is wrong with them.
+ */
+final class FileAudit implements Consumer<Need> {
+  /** Findings stop being listed long before this, so later ones need not be told apart. */
+  private static final int MAX_REMEMBERED = 20_000;
+
+  final VersionSet unreadable = new VersionSet();
+
+  /** Versions whose rows read, and whose change feed does not. */
+  final VersionSet withoutChanges = new VersionSet();
+
+  private final Function<List<Need>, List<FileState>> exam;
+  private final int batchSize;
+  private final NavigableSet<Long> promised;
+  private final Findings findings;
+  private final List<Need> waiting = new ArrayList<>();
+  private final Set<String> reported = new HashSet<>();
+
+  /**
+   * A file that is gone is an error if a {@code promised} version needs it, and else counts as
+   * vacuumed.
+   */
+  FileAudit(
+      Function<List<Need>, List<FileState>> exam,
+      int batchSize,
+      NavigableSet<Long> promised,
+      Findings findings) {
+    this.exam = exam;
+    this.batchSize = batchSize;
+    this.promised = promised;
+    this.findings = findings;
+  }
+
+  @Override
+  public void accept(Need need) {
+    if (need.file().isUnsafe()) {
+      unreadable.add(need.versions());
+      report(
+          need,
+          FindingCode.PATH_UNSAFE,
+          Severity.ERROR,
+          "lies among the table's own records, where no such file may be.",
+          "Find out who wrote that commit, and remove the action from it. Copy refuses it.");
+      return;
+    }
+    if (need.file().absolute()) {
+      report(
+          need,
+          FindingCode.FILE_EXTERNAL,
+          Severity.WARNING,
+          "is named by an absolute path, or one outside the table, so every copy depends on that place.",
+          "Protect that place too, or rewrite the rows into the table.");
+    }
+    waiting.add(need);
+    if (waiting.size() >= batchSize) {
+      finish();
+    }
+  }
+
+  /** Examines what is still waiting. */
+  void finish() {
+    List<FileState> states = exam.apply(waiting);
+    for (int i = 0; i < waiting.size(); i++) {
+      record(waiting.get(i), states.get(i));
+    }
+    waiting.clear();
+  }
+
+  private void record(Need need, FileState state) {
+    boolean changes = need.file().role() == NeededFile.Role.CHANGES;
+    if (state != FileState.SOUND
+        && state != FileState.DAMAGED_AT_SOURCE
+        && !(changes && state == FileState.GONE)) {
+      (changes ? withoutChanges : unreadable).add(need.versions());
+    }
+    switch (state) {
+      case SOUND -> {}
+      case GONE -> {
+        if (changes
+            || promised
+                .subSet(need.versions().first(), true, need.versions().last(), true)
+                .isEmpty()) {
+          report(
+              need,
+              FindingCode.FILE_VACUUMED,
+              Severity.WARNING,
+              "is gone, as after a vacuum. No current or pinned rows need it.",
+              "None, if it was vacuumed. Otherwise run 'tidelog repair TABLE --from OTHER'.");
+        } else {
+          report(need, FindingCode.FILE_MISSING, Severity.ERROR, "is missing.", Remedies.FETCH);
+        }
+      }
+      case NOT_COPIED ->
+          report(
+              need,
+              FindingCode.FILE_MISSING,
+              Severity.ERROR,
+              "is missing, although the source has it.",
+              Remedies.FETCH);
+      case WRONG_SIZE ->
+          report(
+              need,
+              FindingCode.FILE_ALTERED,
+              Severity.ERROR,
+              "does not have the size that it should.",
+              Remedies.FETCH);
+      case DAMAGED ->
+          report(
+              need,
+              FindingCode.FILE_ALTERED,
+              Severity.ERROR,
+              "fails its checksum or cannot be decoded.",
+              Remedies.FETCH);
+      case DIFFERENT ->
+          report(
+              need,
+              FindingCode.FILE_ALTERED,
+              Severity.ERROR,
+              "has other content than at the source.",
+              Remedies.FETCH);
+      case DAMAGED_AT_SOURCE ->
+          report(
+              need,
+              FindingCode.FILE_ALTERED,
+              Severity.WARNING,
+              "is sound here, and damaged at the source.",
+              "Run 'tidelog repair SOURCE --from REPLICA'.");
+    }
+  }
+
+  private void report(Need need, FindingCode code, Severity severity, String fault, String remedy) {
+    NeededFile file = need.file();
+    if (reported.size() < MAX_REMEMBERED && !reported.add(code + file.path())) {
+      return;
+    }
+    findings.add(
+        code,
+        severity,
+        () -> {
+          Finding finding =
+              Findings.error(
+                  code,
+                  file.path(),
+                  need.versions().first(),
+                  "This " + file.role() + " of version " + need.versions() + " " + fault,
+                  remedy);
+          return severity == Severity.ERROR ? finding : Findings.softened(finding, "");
+        });
+  }
+}

@@ -1,0 +1,80 @@
+package dev.tidelog.internal.recovery.audit;
+
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.CheckpointHint;
+import dev.tidelog.internal.log.LogErrors;
+import dev.tidelog.internal.log.LogListing;
+import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.recovery.AcceptedEdits;
+import dev.tidelog.internal.recovery.CommitFacts;
+import dev.tidelog.storage.Entry;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * What a log holds, before any of it is replayed.
+ *
+ * @param hint the version in {@code _last_checkpoint}, as it was before the listing
+ */
+public record Ledger(
+    TableRoot root,
+    OptionalLong hint,
+    LogListing listing,
+    NavigableMap<Long, CommitFacts> commits,
+    AcceptedEdits accepted,
+    Optional<ReplicaManifest> manifest) {
+  /** Lists a log and hashes its commits, or fails with {@code NOT_A_TABLE}. */
+  public static Ledger read(TableRoot root) {
+    OptionalLong hint = CheckpointHint.read(root);
+    LogListing listing = LogListing.whole(root);
+    if (hasGap(listing)) {
+      // A listing beside a writer or a cleanup can show a gap that never was.
+      listing = LogListing.whole(root);
+    }
+    if (listing.latestVersion() < 0) {
+      throw LogErrors.notATable(root);
+    }
+    return new Ledger(
+        root,
+        hint,
+        listing,
+        CommitFacts.readAll(root, listing.commits().keySet()),
+        AcceptedEdits.of(root),
+        ReplicaManifest.read(root));
+  }
+
+  private static boolean hasGap(LogListing listing) {
+    NavigableMap<Long, Entry> commits = listing.commits();
+    return !commits.isEmpty() && commits.lastKey() - commits.firstKey() >= commits.size();
+  }
+
+  public long latest() {
+    return listing.latestVersion();
+  }
+
+  public Optional<CommitFacts> commit(long version) {
+    return Optional.ofNullable(commits.get(version));
+  }
+
+  public boolean isAccepted(long version) {
+    return commit(version).filter(commit -> accepted.accepts(version, commit.sha256())).isPresent();
+  }
+
+  /** Returns the hash that the next commit's writer saw a version have. */
+  public Optional<String> vouchedHash(long version) {
+    return commit(version + 1).map(CommitFacts::previousHash);
+  }
+
+  /** Tells whether a commit is no longer what the next one followed, and nobody has said why. */
+  public boolean breaksTheChain(long version) {
+    return commit(version)
+            .flatMap(commit -> vouchedHash(version).filter(hash -> !hash.equals(commit.sha256())))
+            .isPresent()
+        && !isAccepted(version);
+  }
+
+  public boolean isHole(long version) {
+    return manifest.filter(own -> own.isHole(version)).isPresent();
+  }
+}

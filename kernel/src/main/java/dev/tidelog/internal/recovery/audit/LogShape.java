@@ -1,0 +1,183 @@
+package dev.tidelog.internal.recovery.audit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tidelog.history.VersionRange;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.json.Json;
+import dev.tidelog.internal.log.Checkpoint;
+import dev.tidelog.internal.log.CheckpointHint;
+import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.recovery.AcceptedEdits;
+import dev.tidelog.internal.recovery.Findings;
+import dev.tidelog.recovery.Finding;
+import dev.tidelog.recovery.FindingCode;
+import java.io.IOException;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Judges which files a log has: its gaps, its two ends, its hint and the records beside it. */
+final class LogShape {
+  /** A longer gap is one finding, instead of one for each version. */
+  private static final int MAX_NAMED = 100;
+
+  private final Ledger ledger;
+  private final Survey survey;
+  private final Set<Long> checkpoints;
+  private final NavigableMap<Long, LogFile> checksums = new TreeMap<>();
+
+  LogShape(Ledger ledger, Survey survey) {
+    this.ledger = ledger;
+    this.survey = survey;
+    this.checkpoints =
+        ledger.listing().checkpoints().stream()
+            .map(Checkpoint::version)
+            .collect(Collectors.toSet());
+    ledger.listing().derivedFiles().stream()
+        .filter(file -> file.kind() == LogFile.Kind.CHECKSUM)
+        .forEach(file -> checksums.put(file.version(), file));
+  }
+
+  void judge(boolean hasInCommitTimestamps) {
+    long first = ledger.commits().isEmpty() ? ledger.latest() + 1 : ledger.commits().firstKey();
+    if (first > 0 && !checkpoints.contains(first)) {
+      judgeStart(first, hasInCommitTimestamps);
+    }
+    long previous = first;
+    for (long version : ledger.commits().keySet()) {
+      judgeGap(previous + 1, version - 1);
+      previous = version;
+    }
+    judgeGap(previous + 1, ledger.latest());
+    for (long version : checksums.tailMap(ledger.latest(), false).keySet()) {
+      if (ledger.root().stat(LogFile.commitPath(version)).isEmpty()) {
+        survey.findings.add(
+            Findings.error(
+                FindingCode.COMMIT_MISSING,
+                LogFile.commitPath(version),
+                version,
+                "The commit of version "
+                    + version
+                    + " is missing, although its checksum file shows that it was made.",
+                Remedies.FETCH
+                    + " If it is lost for good, delete "
+                    + LogFile.checksumPath(version)
+                    + "."));
+      }
+    }
+    judgeHint();
+    judgeRecords();
+  }
+
+  /** A finished cleanup leaves a log that starts with a checkpoint and its commit. */
+  private void judgeStart(long first, boolean hasInCommitTimestamps) {
+    long lost = first - 1;
+    boolean anchored = checkpoints.contains(lost);
+    Finding finding =
+        missing(
+            lost,
+            anchored
+                ? "The commit of version "
+                    + lost
+                    + " is missing. Its checkpoint gives its rows, but not its time."
+                : "The log starts at version "
+                    + first
+                    + " with no checkpoint there, so the commit before it is missed.");
+    boolean isLoss =
+        anchored
+            ? hasInCommitTimestamps
+            : survey.rebuildable.ranges().isEmpty() || checksums.containsKey(lost);
+    survey.findings.add(
+        isLoss ? finding : Findings.softened(finding, "A cleanup can leave a log so."));
+  }
+
+  private void judgeGap(long first, long last) {
+    if (first > last) {
+      return;
+    }
+    VersionRange gap = new VersionRange(first, last);
+    // A copy that is cut short after a checkpoint leaves that version's commit out too.
+    if (ledger.isHole(first)
+        && (ledger.isHole(last) || (ledger.isHole(last - 1) && checkpoints.contains(last)))) {
+      survey.findings.add(
+          Findings.warning(
+              FindingCode.HISTORY_HOLE,
+              null,
+              first,
+              "The history has a hole at version "
+                  + gap
+                  + ", which the source had cleaned up before it was copied. A time inside it is refused.",
+              "Copy more often than the source's delta.logRetentionDuration. 'tidelog repair --from' a copy that has these versions fills it."));
+    } else if (last - first >= MAX_NAMED) {
+      survey.findings.add(missing(first, "The commits of versions " + gap + " are missing."));
+    } else {
+      for (long version = first; version <= last; version++) {
+        survey.findings.add(missing(version, "The commit of version " + version + " is missing."));
+      }
+    }
+  }
+
+  private static Finding missing(long version, String message) {
+    return Findings.error(
+        FindingCode.COMMIT_MISSING, LogFile.commitPath(version), version, message, Remedies.FETCH);
+  }
+
+  private void judgeHint() {
+    TableRoot root = ledger.root();
+    OptionalLong hint = ledger.hint();
+    Optional<byte[]> text = root.readStart(CheckpointHint.PATH, 16 << 20);
+    // A hint that has moved since the listing was written by a live writer.
+    if (text.isEmpty() || !hint.equals(CheckpointHint.read(root))) {
+      return;
+    }
+    boolean parses = hint.isPresent() && isJson(text.get());
+    if (!parses || !checkpoints.contains(hint.getAsLong())) {
+      survey.findings.add(
+          Findings.error(
+              FindingCode.HINT_BAD,
+              CheckpointHint.PATH,
+              hint.orElse(-1),
+              parses
+                  ? "_last_checkpoint points at version "
+                      + hint.getAsLong()
+                      + ", which has no whole checkpoint."
+                  : "_last_checkpoint is empty, torn or names no version.",
+              "Run 'tidelog repair TABLE', which points it at the newest sound checkpoint."));
+    }
+  }
+
+  private static boolean isJson(byte[] text) {
+    try {
+      Json.parseObject(new String(text, UTF_8));
+      return true;
+    } catch (IOException torn) {
+      return false;
+    }
+  }
+
+  private void judgeRecords() {
+    if (ledger.manifest().isEmpty() && ledger.root().stat(ReplicaManifest.PATH).isPresent()) {
+      survey.findings.add(
+          Findings.warning(
+              FindingCode.RECORD_BAD,
+              ReplicaManifest.PATH,
+              -1,
+              "The replica's manifest cannot be read, so its recorded times and holes are ignored and it takes commits.",
+              "Run 'tidelog copy' again, which writes it anew."));
+    }
+    if (AcceptedEdits.read(ledger.root()).isEmpty()) {
+      survey.findings.add(
+          Findings.warning(
+              FindingCode.RECORD_BAD,
+              AcceptedEdits.PATH,
+              -1,
+              "The record of accepted edits cannot be read, so it accepts none.",
+              "Run 'tidelog repair TABLE --accept VERSION' again for each."));
+    }
+  }
+}

@@ -1,0 +1,143 @@
+package dev.tidelog.internal.recovery.audit;
+
+import dev.tidelog.history.VersionRange;
+import dev.tidelog.internal.action.Action;
+import dev.tidelog.internal.action.ChangeFile;
+import dev.tidelog.internal.action.CommitInfo;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.Checkpoint;
+import dev.tidelog.internal.log.CommitFiles;
+import dev.tidelog.internal.log.LogErrors;
+import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.recovery.CommitFacts;
+import dev.tidelog.internal.recovery.Findings;
+import dev.tidelog.internal.recovery.NeededFile;
+import dev.tidelog.recovery.FindingCode;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Replays a log once, oldest version first, and holds every derived file against the running state
+ * as its version passes. The cost is that of reading the log, however many versions it has.
+ */
+final class LogWalk {
+  private final Ledger ledger;
+  private final TableRoot root;
+  private final Set<Long> suspects;
+  private final Consumer<Need> needs;
+  private final Survey survey = new Survey();
+  private final Replay replay;
+  private final Witnesses witnesses;
+  private final Compactions compactions;
+  private final TimeRules timeRules;
+
+  /** The first action of the commit that is being read. */
+  private @Nullable Action first;
+
+  /** {@code suspects} are commits that the caller has its own reason to doubt. */
+  LogWalk(Ledger ledger, Set<Long> suspects, Consumer<Need> needs) {
+    this.ledger = ledger;
+    this.root = ledger.root();
+    this.suspects = suspects;
+    this.needs = needs;
+    this.replay = new Replay(root, needs);
+    this.witnesses = new Witnesses(ledger, replay, survey);
+    this.compactions = new Compactions(ledger, survey);
+    this.timeRules = new TimeRules(ledger, survey.findings);
+  }
+
+  Survey run() {
+    TreeSet<Long> versions = new TreeSet<>(ledger.commits().keySet());
+    ledger.listing().checkpoints().stream()
+        .map(Checkpoint::version)
+        // A slow writer can leave a lone checkpoint in a range that was cleaned up.
+        .filter(
+            version -> version == ledger.latest() || ledger.commits().floorKey(version + 1) != null)
+        .forEach(versions::add);
+    long previous = -1;
+    for (long version : versions) {
+      if (version != previous + 1 || !ledger.commits().containsKey(version)) {
+        replay.lose();
+      }
+      step(version);
+      previous = version;
+    }
+    replay.files().clear(ledger.latest());
+    replay.definition().protocol().ifPresent(protocol -> protocol.requireReadable(root.toString()));
+    survey.metadata = replay.definition().metadata();
+    witnesses.finish();
+    timeRules.finish(replay.definition());
+    new LogShape(ledger, survey).judge(replay.definition().hasInCommitTimestamps());
+    return survey;
+  }
+
+  private void step(long version) {
+    ledger.commit(version).ifPresent(this::commit);
+    witnesses.hear(version);
+    replay.definition().metadata().ifPresent(metadata -> survey.tableIds.add(metadata.id()));
+    compactions.endVersion(version, replay);
+    if (replay.isKnown()) {
+      survey.rebuildable.add(version);
+      survey.prints.put(version, replay.print());
+    }
+  }
+
+  private void commit(CommitFacts commit) {
+    long version = commit.version();
+    String path = LogFile.commitPath(version);
+    boolean followsOn = replay.isKnown();
+    first = null;
+    compactions.beginVersion(version);
+    Optional<String> damage =
+        Findings.damageIn(
+                () ->
+                    CommitFiles.actions(root, version)
+                        .orElseThrow(() -> LogErrors.missingCommit(root, version))
+                        .forEach(action -> apply(action, version)))
+            .map(Findings::reason)
+            .or(
+                () ->
+                    Optional.of("The first commit lacks a protocol or a metaData action.")
+                        .filter(lack -> followsOn && !replay.definition().isComplete()));
+    replay.files().endVersion(version);
+    if (damage.isPresent()) {
+      replay.lose();
+      survey.damagedCommits.add(version);
+      survey.findings.add(
+          Findings.error(FindingCode.COMMIT_DAMAGED, path, version, damage.get(), Remedies.FETCH));
+      return;
+    }
+    if (ledger.breaksTheChain(version)) {
+      survey.findings.add(
+          Findings.error(
+              FindingCode.COMMIT_EDITED,
+              path,
+              version,
+              "Version "
+                  + version
+                  + " was changed after version "
+                  + (version + 1)
+                  + " recorded its hash.",
+              Remedies.fetchOrAccept(version)));
+    }
+    if (ledger.isAccepted(version)) {
+      witnesses.trustCommits();
+    } else if (ledger.breaksTheChain(version) || suspects.contains(version)) {
+      witnesses.doubtCommit(version);
+    }
+    timeRules.judge(commit, first instanceof CommitInfo, followsOn, replay.definition());
+  }
+
+  private void apply(Action action, long version) {
+    first = first == null ? action : first;
+    replay.apply(action, version);
+    compactions.note(action);
+    if (action instanceof ChangeFile) {
+      NeededFile.broughtBy(action, root.paths())
+          .forEach(file -> needs.accept(new Need(file, new VersionRange(version, version), null)));
+    }
+  }
+}

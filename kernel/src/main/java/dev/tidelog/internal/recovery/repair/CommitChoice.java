@@ -1,0 +1,158 @@
+package dev.tidelog.internal.recovery.repair;
+
+import dev.tidelog.internal.log.CommitFiles;
+import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.recovery.CommitContent;
+import dev.tidelog.internal.recovery.CommitFacts;
+import dev.tidelog.internal.recovery.NeededFile;
+import dev.tidelog.recovery.FindingCode;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/**
+ * Decides which commits to take from another copy. One that parses is replaced only on evidence
+ * against it, and none is taken from a history that has forked from this one.
+ */
+final class CommitChoice {
+  private static final Set<FindingCode> AGAINST_A_COMMIT =
+      EnumSet.of(
+          FindingCode.COMMIT_EDITED,
+          FindingCode.COMMIT_INFO_MISPLACED,
+          FindingCode.TIME_NOT_RISING,
+          FindingCode.TIME_IN_FUTURE,
+          FindingCode.ENABLEMENT_MISMATCH,
+          FindingCode.TIMES_LOST,
+          FindingCode.CHECKSUM_BAD);
+
+  private final Side own;
+  private final Side other;
+  private final TreeSet<Long> accusedHere;
+  private final TreeSet<Long> accusedThere;
+  private final TreeSet<Long> disputedCheckpoints;
+  private final TreeSet<Long> missing;
+
+  /** Of the versions at which both have a whole commit, whether it is the same. */
+  private final NavigableMap<Long, Boolean> agreement = new TreeMap<>();
+
+  CommitChoice(Side own, Side other) {
+    this.own = own;
+    this.other = other;
+    this.accusedHere = own.errorsOf(AGAINST_A_COMMIT);
+    this.accusedThere = other.errorsOf(EnumSet.of(FindingCode.COMMIT_EDITED));
+    this.disputedCheckpoints = own.errorsOf(EnumSet.of(FindingCode.CHECKPOINT_BAD));
+    this.missing = own.errorsOf(EnumSet.of(FindingCode.COMMIT_MISSING));
+    for (long version : own.ledger().commits().keySet()) {
+      own.whole(version)
+          .ifPresent(
+              ours ->
+                  other
+                      .whole(version)
+                      .ifPresent(
+                          theirs ->
+                              agreement.put(
+                                  version,
+                                  CommitContent.isSame(own.root(), ours, other.root(), theirs))));
+    }
+  }
+
+  /** Returns the other table's commits that belong here, oldest first. */
+  List<CommitFacts> toFetch() {
+    long last = Math.max(own.ledger().latest(), missing.isEmpty() ? -1 : missing.last());
+    long first = startsCleanly() ? own.ledger().commits().firstKey() : 0;
+    return other.ledger().commits().subMap(first, true, last, true).values().stream()
+        .filter(theirs -> other.whole(theirs.version()).isPresent() && isBetter(theirs))
+        .toList();
+  }
+
+  /** Tells whether nothing shows that the two histories have parted by a version. */
+  boolean isSharedAt(long version) {
+    Map.Entry<Long, Boolean> before = agreement.floorEntry(version);
+    Map.Entry<Long, Boolean> after = agreement.ceilingEntry(version);
+    return after != null ? after.getValue() : before == null || before.getValue();
+  }
+
+  boolean isSame(long version) {
+    return agreement.getOrDefault(version, false);
+  }
+
+  /** What a cleanup removed is not brought back. */
+  private boolean startsCleanly() {
+    NavigableMap<Long, CommitFacts> commits = own.ledger().commits();
+    return !commits.isEmpty()
+        && own.soundCheckpoints().stream()
+            .anyMatch(checkpoint -> checkpoint.version() == commits.firstKey());
+  }
+
+  private boolean isBetter(CommitFacts theirs) {
+    long version = theirs.version();
+    Optional<CommitFacts> ours = own.whole(version);
+    if (ours.isPresent()
+        && (ours.get().sha256().equals(theirs.sha256()) || own.ledger().isAccepted(version))) {
+      return false;
+    }
+    Optional<String> vouched = own.ledger().vouchedHash(version);
+    if (vouched.isPresent() && (ours.isPresent() || !other.ledger().isAccepted(version))) {
+      return vouched.get().equals(theirs.sha256());
+    }
+    if (accusedThere.contains(version)) {
+      return false;
+    }
+    if (ours.isEmpty()) {
+      return isSharedAt(version);
+    }
+    // A later commit in common, or the same checksum file, shows an edit and not a fork.
+    return (agreement.tailMap(version, false).containsValue(true)
+            || isSame(version)
+            || sharesChecksumFile(version))
+        && isAccused(version);
+  }
+
+  private boolean isAccused(long version) {
+    boolean isItsSource =
+        own.ledger()
+            .manifest()
+            .map(ReplicaManifest::source)
+            .equals(Optional.of(other.root().store().root().toString()));
+    return isItsSource
+        || accusedHere.contains(version)
+        || (!isSame(version) && (accusedHere.contains(version + 1) || isDisputedLater(version)));
+  }
+
+  private boolean isDisputedLater(long version) {
+    boolean statesDiffer = !own.survey().agreesWith(other.survey(), version);
+    return statesDiffer
+        && (disputedCheckpoints.ceiling(version) != null
+            || accusedHere.ceiling(version) != null
+            || namesAFileThatNeverWas(version));
+  }
+
+  /**
+   * A path that neither table has, where the other's commit names one that is here, was garbled.
+   */
+  private boolean namesAFileThatNeverWas(long version) {
+    return lacksAFile(own, version) && !lacksAFile(other, version);
+  }
+
+  private boolean lacksAFile(Side author, long version) {
+    return CommitFiles.actions(author.root(), version)
+        .orElse(Stream.empty())
+        .flatMap(action -> NeededFile.broughtBy(action, author.root().paths()).stream())
+        .filter(file -> !file.isOutside() && !file.isUnsafe())
+        .anyMatch(
+            file ->
+                own.root().stat(file.path()).isEmpty() && other.root().stat(file.path()).isEmpty());
+  }
+
+  private boolean sharesChecksumFile(long version) {
+    Optional<String> hash = own.root().sha256(LogFile.checksumPath(version));
+    return hash.isPresent() && hash.equals(other.root().sha256(LogFile.checksumPath(version)));
+  }
+}

@@ -1,0 +1,120 @@
+package dev.tidelog.internal.recovery.repair;
+
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.Checkpoint;
+import dev.tidelog.internal.log.CheckpointHint;
+import dev.tidelog.internal.log.CheckpointReader;
+import dev.tidelog.internal.log.Checkpointer;
+import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.log.StateLoader;
+import dev.tidelog.internal.log.VersionChecksum;
+import dev.tidelog.internal.recovery.audit.Survey;
+import dev.tidelog.recovery.FindingCode;
+import dev.tidelog.recovery.RepairReport;
+import java.util.HashSet;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * Derives checkpoints, checksum files and the hint anew, from commits that nothing casts doubt on.
+ */
+final class Rebuilding {
+  private final Side table;
+  private final TableRoot root;
+  private final Workshop workshop;
+  private final Set<String> distrusted;
+  private final NavigableMap<Long, Checkpoint> sound = new TreeMap<>();
+  private final Set<Long> rebuilt = new HashSet<>();
+
+  Rebuilding(Side table, Workshop workshop) {
+    this.table = table;
+    this.root = table.root();
+    this.workshop = workshop;
+    this.distrusted = new HashSet<>(table.badPaths());
+    table.soundCheckpoints().forEach(checkpoint -> sound.put(checkpoint.version(), checkpoint));
+  }
+
+  void run() {
+    // Compactions go first, and checkpoints before checksum files, since a replay may read them.
+    bad(LogFile.Kind.COMPACTION).forEach(file -> file.paths().forEach(workshop::setAside));
+    bad(LogFile.Kind.CHECKPOINT).forEach(this::checkpoint);
+    bad(LogFile.Kind.CHECKSUM).forEach(this::checksum);
+    hint();
+  }
+
+  private List<Survey.BadFile> bad(LogFile.Kind kind) {
+    return table.survey().badFiles().stream()
+        .filter(
+            file ->
+                file.kind() == kind
+                    && file.rebuildable()
+                    && file.paths().stream()
+                        .noneMatch(path -> workshop.isPreview() && workshop.hasMended(path)))
+        .toList();
+  }
+
+  private void checkpoint(Survey.BadFile bad) {
+    long version = bad.version();
+    String path = LogFile.checkpointPath(version);
+    boolean isReplaced = !sound.containsKey(version) && rebuilt.add(version);
+    if (isReplaced) {
+      workshop.replace(
+          path,
+          RepairReport.Kind.REBUILT,
+          () -> sound.put(version, Checkpointer.rewrite(stateAt(version))));
+      distrusted.remove(path);
+    }
+    bad.paths().stream()
+        .filter(part -> !rebuilt.contains(version) || !part.equals(path))
+        .forEach(workshop::setAside);
+    if (table.ledger().hint().equals(OptionalLong.of(version))) {
+      rebuilt.add(version);
+    }
+  }
+
+  private void checksum(Survey.BadFile bad) {
+    String path = bad.paths().get(0);
+    workshop.replace(
+        path,
+        RepairReport.Kind.REBUILT,
+        () -> {
+          LogState state = stateAt(bad.version());
+          root.replace(path, VersionChecksum.count(state).content(state));
+        });
+  }
+
+  private LogState stateAt(long version) {
+    return new StateLoader(root, checkpoint -> !distrusted.contains(checkpoint.path())).at(version);
+  }
+
+  /** The hint also describes its checkpoint's files, so it is written anew whenever those were. */
+  private void hint() {
+    OptionalLong hinted = table.ledger().hint();
+    boolean present = root.stat(CheckpointHint.PATH).isPresent();
+    boolean wrong =
+        table.survey().findings().stream()
+                .anyMatch(finding -> finding.code() == FindingCode.HINT_BAD)
+            || (hinted.isPresent() && rebuilt.contains(hinted.getAsLong()));
+    if (present && !wrong) {
+      return;
+    }
+    if (!sound.isEmpty() || !rebuilt.isEmpty()) {
+      workshop.replace(
+          CheckpointHint.PATH,
+          RepairReport.Kind.REBUILT,
+          () -> pointAt(sound.lastEntry().getValue()));
+    } else if (present) {
+      workshop.setAside(CheckpointHint.PATH);
+    }
+  }
+
+  private void pointAt(Checkpoint checkpoint) {
+    try (CheckpointReader reader = new CheckpointReader(root, checkpoint)) {
+      CheckpointHint.write(root, checkpoint, reader.actionCount());
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package dev.tidelog.cli.recovery;
+
+import dev.tidelog.Recovery;
+import dev.tidelog.cli.frame.Exit;
+import dev.tidelog.cli.frame.Session;
+import dev.tidelog.cli.frame.TableCommand;
+import dev.tidelog.recovery.CheckReport;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "check",
+    description = "Find all damage in one table, and the versions that still read.",
+    footer = {"  tidelog check sales", "  tidelog check sales --deep --html report.html"})
+final class CheckCommand extends TableCommand {
+  @Mixin private AuditOptions options = new AuditOptions();
+
+  @Override
+  protected Exit run(Session session) {
+    CheckReport report = Recovery.at(location, session.tableOptions()).check(options.depth());
+    options.writePage(report::toHtml);
+    session.report(
+        json -> {
+          json.put("ok", report.isOk())
+              .put("version", report.table().latestVersion())
+              .put("readableVersions", AuditOptions.pairs(report.readableVersions()));
+          FindingsOutput.put(report.findings(), json);
+        },
+        text -> {
+          Map<String, String> pairs = new LinkedHashMap<>();
+          pairs.put("Verdict", AuditOptions.verdict(report.findings()));
+          pairs.put("Latest version", Long.toString(report.table().latestVersion()));
+          pairs.put("Readable versions", AuditOptions.words(report.readableVersions()));
+          FindingsOutput.print(report.findings(), text.pairs(pairs));
+        });
+    return report.isOk() ? Exit.DONE : Exit.NO;
+  }
+}
