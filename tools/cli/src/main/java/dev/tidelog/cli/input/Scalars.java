@@ -47,7 +47,7 @@ final class Scalars {
 
   Object convert(Object value, PrimitiveType type) {
     return switch (type) {
-      case STRING -> text(value);
+      case STRING -> profile.shared.json ? wellFormed(text(value)) : text(value);
       case BOOLEAN -> truth(text(value).strip().toLowerCase(Locale.ROOT));
       case BYTE -> Byte.valueOf((byte) whole(value, type, Byte.MAX_VALUE));
       case SHORT -> Short.valueOf((short) whole(value, type, Short.MAX_VALUE));
@@ -76,6 +76,18 @@ final class Scalars {
       throw new BadValue("is too large for " + type);
     }
     return number.setScale(type.scale(), RoundingMode.UNNECESSARY);
+  }
+
+  /** A JSON escape can spell half of a character, which UTF-8 would store as a question mark. */
+  private static String wellFormed(String text) {
+    for (int i = 0; i < text.length(); ) {
+      int c = text.codePointAt(i);
+      if (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE) {
+        throw new BadValue("has half of a surrogate pair, so it is not Unicode text");
+      }
+      i += Character.charCount(c);
+    }
+    return text;
   }
 
   private String digits(Object value) {

@@ -1,6 +1,5 @@
 package dev.tidelog.cli.input;
 
-import dev.tidelog.cli.input.source.ColumnNames;
 import dev.tidelog.cli.input.source.InputFile;
 import dev.tidelog.cli.input.source.InputFormat;
 import dev.tidelog.cli.input.source.Records;
@@ -119,7 +118,7 @@ final class TextFile implements SurveyedFile {
       String name = written.get(names.size());
       if (name.isEmpty()) {
         name = "column" + (names.size() + 1);
-        while (ColumnNames.find(name, written) >= 0) {
+        while (written.stream().anyMatch(name::equalsIgnoreCase)) {
           name += "x";
         }
       }

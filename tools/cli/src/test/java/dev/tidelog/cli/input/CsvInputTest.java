@@ -50,6 +50,7 @@ class CsvInputTest {
         CLEAN.replace(",", ", "),
         CLEAN.replace(",", ", ").replace("Tromsø", "\"Tromsø\""),
         CLEAN.replace("\n", ",\n"),
+        CLEAN.replace("\n", ",".repeat(1020) + "\n"),
         CLEAN.replace("\n2", "\n\n   \n,,,\n2") + ",,,\n",
         CLEAN.replaceAll("(?m)^|$", "\"").replace(",", "\",\"").replaceAll("\n\"$", "\n"),
         CLEAN.replace(',', '\t').replace("2024-02-01", "\"2024-02-01\""),

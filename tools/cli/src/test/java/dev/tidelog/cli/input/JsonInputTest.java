@@ -84,6 +84,12 @@ class JsonInputTest {
   }
 
   @Test
+  void halfACharacterIsRefusedRatherThanReplaced() {
+    assertThat(Load.rows("{\"s\": \"\\ud83d\\ude00\"}")).isEqualTo("😀");
+    assertThat(Load.refusal("{\"s\": \"a\\ud83d\"}")).contains("line 1, column 's'", "surrogate");
+  }
+
+  @Test
   void endlessNestingAndEndlessKeysAreRefused() {
     assertThat(Load.refusal("{\"a\":".repeat(5000))).contains("nesting depth");
     String keys =

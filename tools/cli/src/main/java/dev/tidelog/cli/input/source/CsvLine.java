@@ -65,6 +65,10 @@ record CsvLine(long number, List<@Nullable String> fields, boolean startsQuoted)
     @Override
     protected void handleField(int index, char[] buffer, int offset, int length, boolean quoted) {
       if (index >= TextSource.MAX_COLUMNS) {
+        if (length == 0) {
+          // A spreadsheet may pad each row to the sheet's full width.
+          return;
+        }
         throw new IllegalArgumentException(
             "it has more than " + TextSource.MAX_COLUMNS + " fields");
       }
