@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -15,7 +16,7 @@ class DemoTest {
   void theDemoProvesItsClaimsAndTouchesNoExistingFile() throws IOException {
     Path mine = Files.writeString(folder.resolve("first.csv"), "mine");
     Cli.Run run = Cli.json("demo", folder);
-    assertThat(run.at("sameRows")).isEqualTo(true);
+    assertThat(List.of(run.at("sameRows"), run.at("repaired"))).containsOnly(true);
     assertThat(mine).hasContent("mine");
     assertThat(Cli.json("describe", Path.of((String) run.at("folder"), "copy")).at("version"))
         .isEqualTo(2L);

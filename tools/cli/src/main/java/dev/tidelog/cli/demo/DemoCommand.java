@@ -36,14 +36,14 @@ public final class DemoCommand extends Subcommand {
     Tour tour = new Tour(folder, new Stage(session, folder), session.clock().instant());
     try {
       boolean sameRows = tour.travelOnACopy();
-
+      boolean repaired = tour.recoveryDrill();
       session.report(
-          json -> json.put("folder", folder).put("sameRows", sameRows),
+          json -> json.put("folder", folder).put("sameRows", sameRows).put("repaired", repaired),
           text ->
               text.blankLine()
                   .line("The tables are in " + folder + ". Try the commands above there,")
                   .line("or load a file of your own: tidelog append TABLE FILE.csv"));
-      return sameRows ? Exit.DONE : Exit.NO;
+      return sameRows && repaired ? Exit.DONE : Exit.NO;
     } catch (IOException e) {
       throw Refusal.unwritable(folder, e);
     }

@@ -1,5 +1,6 @@
 package dev.tidelog.cli.demo;
 
+import dev.tidelog.cli.frame.Exit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,6 +69,27 @@ final class Tour {
             ? "The same rows for the same moment: each commit carries its own time."
             : "The rows differ, which is a fault in Tidelog.");
     return same;
+  }
+
+  /** Returns whether the damaged file got its bytes back. */
+  boolean recoveryDrill() throws IOException {
+    stage.heading("5. A recovery drill: replicate, damage, verify, repair");
+    Path replica = folder.resolve("replica");
+    stage.run("copy", table, replica);
+    Path victim =
+        files(replica).stream()
+            .filter(
+                file -> replica.equals(file.getParent()) && file.toString().endsWith(".parquet"))
+            .findFirst()
+            .orElseThrow();
+    byte[] bytes = Files.readAllBytes(victim);
+    bytes[bytes.length / 2] ^= 1;
+    Files.write(victim, bytes);
+    stage.explain("One bit flips in " + folder.relativize(victim) + ".");
+    stage.run(Exit.NO, "verify", table, replica, "--deep");
+    stage.run("repair", replica, "--from", table);
+    stage.run("verify", table, replica, "--deep");
+    return Files.mismatch(victim, table.resolve(replica.relativize(victim))) < 0;
   }
 
   private Instant daysAgo(int days, int hour) {
