@@ -6,6 +6,7 @@ import dev.tidelog.cli.text.Printable;
 import dev.tidelog.cli.text.Refusal;
 import dev.tidelog.error.TidelogException;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -46,12 +47,17 @@ final class BadField extends RuntimeException {
     if (looksLikeNull(text)) {
       return " If it means no value, pass --null " + Printable.quoted(text) + ".";
     }
+    return unitOf(text)
+        .map(unit -> " If it has a unit, pass --unit " + Printable.quoted(unit) + ".")
+        .orElse("");
+  }
+
+  /** What stands beside the number in a text such as $12 or 3 kg. */
+  static Optional<String> unitOf(String text) {
     Matcher unit = WITH_UNIT.matcher(text);
     return unit.matches()
-        ? " If it has a unit, pass --unit "
-            + Printable.quoted(Objects.requireNonNullElse(unit.group(1), unit.group(2)))
-            + "."
-        : "";
+        ? Optional.of(Objects.requireNonNullElse(unit.group(1), unit.group(2)))
+        : Optional.empty();
   }
 
   TidelogException atLine(InputFile file, long line) {

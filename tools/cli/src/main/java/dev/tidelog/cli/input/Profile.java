@@ -187,7 +187,7 @@ final class Profile {
     return guess.misfit();
   }
 
-  /** Explains each new column that became text although that may come as a surprise. */
+  /** Explains each new column whose type may come as a surprise. */
   void explain(String path, Consumer<String> warnings) {
     TypeGuess.Misfit misfit = misfit();
     if (target == null && isMixed()) {
@@ -195,6 +195,10 @@ final class Profile {
           "column %s mixes objects, arrays or plain values, so it is loaded as text."
               .formatted(Printable.quoted(path)));
       return;
+    }
+    String advice = guess.advice(path);
+    if (advice != null) {
+      warnings.accept("column " + Printable.quoted(path) + " " + advice);
     }
     if (misfit != null) {
       warnings.accept(

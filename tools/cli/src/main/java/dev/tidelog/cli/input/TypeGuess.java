@@ -6,6 +6,7 @@ import dev.tidelog.cli.spelling.DecimalMark;
 import dev.tidelog.cli.spelling.Moment;
 import dev.tidelog.cli.spelling.NumberSpelling;
 import dev.tidelog.cli.spelling.NumberText;
+import dev.tidelog.cli.text.Printable;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.PrimitiveType;
 import java.util.Comparator;
@@ -13,6 +14,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,15 @@ final class TypeGuess {
   /** Digits that name something: 007, +4712345678, 555 123 456, 12E3, 10.100.200.250. */
   private static final Pattern CODE =
       Pattern.compile("[-+]?0\\d.*|\\+\\d+|\\+?\\d+( \\d+)+|\\d\\d+[eE]\\d+|\\d+(\\.\\d+){3}");
+
+  private static final Pattern DATE_NAME =
+      Pattern.compile("date|day$|time$|_at$|_on$", Pattern.CASE_INSENSITIVE);
+
+  /** Days since 1900, from 1982 to 2064. */
+  private static final Pattern DAY_SERIAL = Pattern.compile("[345]\\d{4}([.,]\\d+)?");
+
+  /** Other letters beside digits are as likely part of a code, such as 12B. */
+  private static final Pattern CLEAR_UNIT = Pattern.compile("\\p{Sc}|%|kr|kg|km|cm|mm|ms|ml");
 
   private enum Kind {
     BOOLEAN("true or false"),
@@ -173,6 +184,28 @@ final class TypeGuess {
     return numbers.mark() == null && hasComma && type == PrimitiveType.LONG
         ? PrimitiveType.DOUBLE
         : type;
+  }
+
+  /** Advice on a column whose first value suggests that it was meant as another type, or null. */
+  @Nullable String advice(String name) {
+    if (tallies.size() != 1) {
+      return null;
+    }
+    String first = tallies.values().iterator().next().first;
+    if (tallies.containsKey(Kind.NUMBER)
+        && DATE_NAME.matcher(name).find()
+        && DAY_SERIAL.matcher(first).matches()) {
+      return "is loaded as numbers such as %s. If they are spreadsheet dates, pass --schema and --date-format excel."
+          .formatted(first);
+    }
+    Optional<String> unit =
+        tallies.containsKey(Kind.TEXT) ? BadField.unitOf(first) : Optional.empty();
+    return unit.filter(CLEAR_UNIT.asMatchPredicate())
+        .map(
+            text ->
+                "is loaded as text such as %s. For numbers, pass --unit %s."
+                    .formatted(Printable.quoted(first), Printable.quoted(text)))
+        .orElse(null);
   }
 
   /** Why the column is text although at least half of its values have another type, or null. */

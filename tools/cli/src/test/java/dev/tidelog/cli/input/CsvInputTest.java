@@ -249,6 +249,13 @@ class CsvInputTest {
   }
 
   @Test
+  void amountsWithUnitsAndSpreadsheetDatesAreNotInferredSilently() {
+    String err =
+        Load.run("price,order_date,seat,count\n$5,45322,12B,45322\n".getBytes(UTF_8)).err();
+    assertThat(err).contains("--unit '$'", "--date-format excel").doesNotContain("seat", "count");
+  }
+
+  @Test
   void aNamedDateFormatIsUsed() {
     assertThat(Load.rows("d\n45322\n", "--into", "d date", "--date-format", "excel"))
         .isEqualTo("2024-01-31");
