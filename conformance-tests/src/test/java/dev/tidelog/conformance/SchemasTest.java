@@ -20,7 +20,9 @@ import dev.tidelog.retention.RetentionPolicy;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.schema.TableDefinition;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -48,6 +50,7 @@ class SchemasTest {
           "_delta_log/_last_checkpoint", "last-checkpoint",
           "_tidelog/replica\\.json", "replica",
           "_tidelog/intents/.*\\.json", "intent",
+          "_tidelog/accepted\\.json", "accepted",
           "_tidelog/pins\\.json", "pins");
 
   /** What was written, by the name of its schema. A file that has none stands under its path. */
@@ -65,10 +68,15 @@ class SchemasTest {
     useEveryOperation(source.toString(), options);
     Replication.between(source.toString(), replica, options).copy();
     Recovery.at(replica, options).promote();
+    Files.writeString(
+        source.resolve("_delta_log/00000000000000000003.json"),
+        "{\"byHand\":{}}\n",
+        StandardOpenOption.APPEND);
+    Recovery.at(source.toString(), options).accept(3);
     cleanUpALongLog(folder.resolve("long").toString(), options);
 
     for (StoreJournal.Published file : journal.published()) {
-      if (!file.path().endsWith(".parquet")) {
+      if (!file.path().endsWith(".parquet") && !file.path().startsWith("_tidelog/replaced/")) {
         String schema =
             SCHEMA_BY_PATH.keySet().stream()
                 .filter(file.path()::matches)

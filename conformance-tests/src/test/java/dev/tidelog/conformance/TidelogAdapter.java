@@ -14,6 +14,8 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.history.Commit;
 import dev.tidelog.history.TimeBound;
+import dev.tidelog.recovery.Depth;
+import dev.tidelog.recovery.VerifyReport;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.schema.TableDefinition;
 import dev.tidelog.storage.HadoopStores;
@@ -21,10 +23,10 @@ import dev.tidelog.storage.Stores;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -54,42 +56,43 @@ final class TidelogAdapter implements Adapter {
 
   @Override
   public Reply ask(JsonNode question) throws IOException {
-    String location = scheme + question.get("table").asText();
     TableOptions options =
         question.has("now")
-            ? base.withClock(Clock.fixed(instant(question, "now"), ZoneOffset.UTC))
+            ? base.withClock(Clock.fixed(Questions.instant(question, "now"), ZoneOffset.UTC))
             : base;
     try {
-      switch (question.get("ask").asText()) {
-        case "create" -> {
-          Table.create(location, TableDefinition.of(Schema.parse("id long")), options).close();
-          return Reply.of(0);
-        }
-        case "copy" -> {
-          return done(
-              () ->
-                  Replication.between(scheme + question.get("source").asText(), location, options)
-                      .copy());
-        }
-        case "adopt" -> {
-          return done(() -> Recovery.at(location, options).adopt());
-        }
-        case "promote" -> {
-          return done(() -> Recovery.at(location, options).promote());
-        }
-        default -> {
-          try (Table table = Table.open(location, options)) {
-            return ask(table, question);
-          }
-        }
-      }
+      return ask(scheme + question.get("table").asText(), options, question);
     } catch (TidelogException e) {
       return new Reply.Refusal(
           e.code().name().toLowerCase(Locale.ROOT).replace('_', '-'), e.getMessage());
     }
   }
 
-  private Reply ask(Table table, JsonNode question) throws IOException {
+  private Reply ask(String location, TableOptions options, JsonNode question) throws IOException {
+    String source = scheme + question.path("source").asText();
+    return switch (question.get("ask").asText()) {
+      case "create" ->
+          done(
+              () ->
+                  Table.create(location, TableDefinition.of(Schema.parse("id long")), options)
+                      .close());
+      case "adopt" -> done(() -> Recovery.at(location, options).adopt());
+      case "promote" -> done(() -> Recovery.at(location, options).promote());
+      case "isHealthy" -> Reply.of(Recovery.at(location, options).check(Depth.CONTENT).isOk());
+      case "copy" -> done(() -> Replication.between(source, location, options).copy());
+      case "verify" -> {
+        VerifyReport report = Replication.between(source, location, options).verify(Depth.CONTENT);
+        yield Reply.of(Map.of("ok", report.isOk(), "safeVersion", report.safeVersion().orElse(-1)));
+      }
+      default -> {
+        try (Table table = Table.open(location, options)) {
+          yield ask(table, question);
+        }
+      }
+    };
+  }
+
+  private static Reply ask(Table table, JsonNode question) throws IOException {
     long version = question.path("version").asLong();
     return switch (question.get("ask").asText()) {
       case "latestVersion" -> Reply.of(table.latest().version());
@@ -97,9 +100,11 @@ final class TidelogAdapter implements Adapter {
           Reply.of(files(table.atVersion(version)).stream().map(DataFile::path).sorted().toList());
       case "timeOf" -> Reply.of(table.timeOf(version).timestamp().toString());
       case "versionAtOrBefore" ->
-          Reply.of(table.resolve(instant(question, "time"), TimeBound.AT_OR_BEFORE).version());
+          Reply.of(
+              table.resolve(Questions.instant(question, "time"), TimeBound.AT_OR_BEFORE).version());
       case "versionAtOrAfter" ->
-          Reply.of(table.resolve(instant(question, "time"), TimeBound.AT_OR_AFTER).version());
+          Reply.of(
+              table.resolve(Questions.instant(question, "time"), TimeBound.AT_OR_AFTER).version());
       case "commit" -> Reply.of(commit(table, question).map(Commit::version).orElse(null));
       case "retain" -> done(() -> Retention.of(table).run());
       case "setProperties" ->
@@ -157,9 +162,5 @@ final class TidelogAdapter implements Adapter {
   private static Reply done(Runnable operation) {
     operation.run();
     return Reply.of(null);
-  }
-
-  private static Instant instant(JsonNode question, String member) {
-    return Questions.instant(question, member);
   }
 }

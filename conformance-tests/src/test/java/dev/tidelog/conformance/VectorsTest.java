@@ -72,7 +72,7 @@ class VectorsTest {
                                     .filter(
                                         step ->
                                             step.vector().equals(vector.name())
-                                                && step.verdict() == Verdict.FAIL)
+                                                && step.verdict() != Verdict.PASS)
                                     .limit(1))
                             .isEmpty()));
   }

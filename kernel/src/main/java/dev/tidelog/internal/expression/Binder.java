@@ -59,6 +59,20 @@ final class Binder {
   }
 
   Expression bind(Term term) {
+    Expression bound = build(term);
+    return bound instanceof Expression.Constant constant
+        ? new Expression.Constant(constant.value(), constant.type(), isLiteral(term))
+        : bound;
+  }
+
+  private static boolean isLiteral(Term term) {
+    return term instanceof Term.Literal
+        || (term instanceof Term.Call call
+            && call.function().equals("negative")
+            && call.arguments().get(0) instanceof Term.Literal);
+  }
+
+  private Expression build(Term term) {
     if (term instanceof Term.Name name) {
       return column(name.parts());
     } else if (term instanceof Term.Literal literal) {

@@ -66,8 +66,16 @@ public sealed interface Expression {
     }
   }
 
-  /** The same value for every row. */
-  record Constant(@Nullable Object value, DataType type) implements Expression {
+  /**
+   * The same value for every row.
+   *
+   * @param literal whether the SQL spells it out, as opposed to computing it
+   */
+  record Constant(@Nullable Object value, DataType type, boolean literal) implements Expression {
+    public Constant(@Nullable Object value, DataType type) {
+      this(value, type, false);
+    }
+
     @Override
     public @Nullable Object evaluate(Row row) {
       return value;

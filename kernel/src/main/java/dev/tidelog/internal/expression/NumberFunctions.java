@@ -203,6 +203,7 @@ final class NumberFunctions {
   /** A whole literal counts with only the digits that it has. */
   private static DecimalType operandType(Expression operand) {
     if (operand instanceof Expression.Constant constant
+        && constant.literal()
         && !(constant.type() instanceof DecimalType)) {
       return Types.of(constant.value() == null ? BigDecimal.ONE : decimal(constant.value()));
     }

@@ -63,14 +63,21 @@ final class TimeFunctions {
                   LONG,
                   List.of(TIMESTAMP),
                   values -> Instant.EPOCH.until((Instant) values[0], ChronoUnit.SECONDS));
-          case "unix_seconds" ->
-              call.returning(
-                  LONG, List.of(TIMESTAMP), values -> ((Instant) values[0]).getEpochSecond());
+          case "unix_seconds" -> unixSeconds(call.arity(1, 1));
           case "date_format" -> format(call.arity(2, 2));
           case "date_trunc" -> truncateTimestamp(call.arity(2, 2));
           case "trunc" -> truncateDate(call.arity(2, 2));
           default -> null;
         });
+  }
+
+  /** Spark converts nothing here, and could not write a table whose constraint relied on it. */
+  private static Expression unixSeconds(Invocation call) {
+    if (call.get(0).type() != TIMESTAMP) {
+      throw Refusals.unsupported("unix_seconds of a " + call.get(0).type());
+    }
+    return call.returning(
+        LONG, List.of(TIMESTAMP), values -> ((Instant) values[0]).getEpochSecond());
   }
 
   static Expression addDays(Invocation call, int direction) {

@@ -52,7 +52,7 @@ class ExpressionTest {
         "x in (1, cast('nan' as double))",
         "isnan(x)",
         "unix_timestamp('1969-12-31 23:59:59.5') = 0",
-        "unix_seconds('1969-12-31 23:59:59.5') = -1",
+        "unix_seconds(TIMESTAMP '1969-12-31 23:59:59.5') = -1",
         "replace('banana', 'a') = 'bnn'",
         "-0.0D = 0.0D",
         "f = '1.1'",

@@ -124,7 +124,7 @@ class SparkHabitsTest extends OnSharedTable {
                 table
                     .write()
                     .replace(
-                        TableDefinition.of(Schema.parse("id long, n int")).partitionedBy("n"),
+                        TableDefinition.of(Schema.parse("id long, n int")).clusteredBy("n"),
                         rows("id long, n int", 9L, 9)))
         .spark("INSERT INTO $t VALUES (10, 10)")
         .holds(9, 10)
