@@ -51,6 +51,9 @@ public final class Scan {
 
   /** Keeps the rows that match this filter too. It can use columns that are not selected. */
   public Scan where(Filter condition) {
+    if (condition.equals(Filter.all())) {
+      return this;
+    }
     return new Scan(state, selected, filter == null ? condition : filter.and(condition), limit);
   }
 

@@ -12,12 +12,9 @@ import dev.tidelog.internal.parquet.FileErrors;
 import dev.tidelog.internal.parquet.ParquetReader;
 import dev.tidelog.internal.parquet.StructVector;
 import dev.tidelog.internal.parquet.Vector;
-import dev.tidelog.schema.Field;
-import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.storage.RangeReader;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -106,41 +103,16 @@ public final class CheckpointFile implements AutoCloseable {
     // Where the JSON form is in every add, the struct form has nothing more to say.
     boolean parsed = projection.statistics() && !file.haveSameNulls(group, "add", "path", "stats");
     Schema stats = parsed ? file.schemaOf("add", CheckpointColumns.PARSED_STATS) : Schema.of();
-    return batches(group, FileActionDecoder.columns(projection, stats), projection);
+    return FileActionBatches.of(
+        file, group, FileActionDecoder.columns(projection, stats), projection);
   }
 
   /** Returns file actions that have only a path, a size, a deletion vector and a deletion time. */
   public List<FileAction> keys(int group) {
     List<FileAction> keys = new ArrayList<>();
-    batches(group, FileActionDecoder.keyColumns(), FileProjection.EVERYTHING)
+    FileActionBatches.of(file, group, FileActionDecoder.keyColumns(), FileProjection.EVERYTHING)
         .forEachRemaining(keys::addAll);
     return keys;
-  }
-
-  private Iterator<List<FileAction>> batches(int group, Schema columns, FileProjection projection) {
-    List<Field> present = new ArrayList<>();
-    for (Field column : columns.fields()) {
-      boolean used = file.mayHaveValues(group, column.name());
-      present.add(used ? column : column.withType(PrimitiveType.VOID));
-    }
-    if (present.stream().allMatch(column -> column.type() == PrimitiveType.VOID)) {
-      return Collections.emptyIterator();
-    }
-    Batches batches = file.project(new Schema(present), ColumnMapping.NONE).read(group);
-    FileActionDecoder decoder = new FileActionDecoder(file.errors(), projection);
-    return new Iterator<>() {
-      @Override
-      public boolean hasNext() {
-        return batches.hasNext();
-      }
-
-      @Override
-      public List<FileAction> next() {
-        List<FileAction> actions = new ArrayList<>();
-        decoder.decode(batches.next(), actions);
-        return actions;
-      }
-    };
   }
 
   /** Tells whether a row group is one that Tidelog wrote for file actions alone. */

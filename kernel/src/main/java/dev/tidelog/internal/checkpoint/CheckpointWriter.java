@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +30,6 @@ import org.jspecify.annotations.Nullable;
  * UncheckedIOException}s.
  */
 public final class CheckpointWriter implements AutoCloseable {
-  /** The most actions in a row group. */
-  public static final int GROUP_ROWS = 50_000;
 
   /** Sidecars are written without the protocol, so there the mapping property alone decides. */
   private static final Protocol WITH_MAPPING = new Protocol(2, 5, List.of(), List.of());
@@ -41,8 +40,8 @@ public final class CheckpointWriter implements AutoCloseable {
   private final OutputStream out;
   private final Metadata table;
   private final List<Action> waiting = new ArrayList<>();
+  private final PendingFiles files = new PendingFiles();
   private @Nullable Started started;
-  private int groupRows;
 
   private record Started(ParquetWriter parquet, Schema columns, FileActionEncoder files) {}
 
@@ -52,22 +51,14 @@ public final class CheckpointWriter implements AutoCloseable {
   }
 
   public void write(Action action) {
-    if (!(action instanceof FileAction)) {
+    if (!(action instanceof FileAction file)) {
       waiting.add(action);
       return;
     }
-    try {
-      Started file = settled();
-      @Nullable Object[] row = new Object[file.columns.size()];
-      if (action instanceof AddFile add) {
-        row[ADD] = file.files.add(add);
-      } else {
-        row[REMOVE] = FileActionEncoder.remove((RemoveFile) action);
-      }
-      append(file.parquet, row);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    if (!waiting.isEmpty() || files.isFull()) {
+      drain();
     }
+    files.add(file);
   }
 
   /** Tells whether a row group holds only file actions, in exactly this file's layout. */
@@ -81,8 +72,7 @@ public final class CheckpointWriter implements AutoCloseable {
       throw new IllegalArgumentException("Row group " + group + " must be decoded to be reused");
     }
     try {
-      settled().parquet.copyRowGroup(source.parquet(), group);
-      groupRows = 0;
+      drain().copyRowGroup(source.parquet(), group);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -91,7 +81,7 @@ public final class CheckpointWriter implements AutoCloseable {
   /** Completes the file, and returns the number of actions in it. */
   public long finish() {
     try {
-      ParquetWriter parquet = settled().parquet;
+      ParquetWriter parquet = drain();
       parquet.finish();
       return parquet.rowCount();
     } catch (IOException e) {
@@ -108,6 +98,7 @@ public final class CheckpointWriter implements AutoCloseable {
   @Override
   public void close() {
     waiting.clear();
+    files.take();
   }
 
   private Started start() {
@@ -118,45 +109,42 @@ public final class CheckpointWriter implements AutoCloseable {
         protocol = action instanceof Protocol own ? own : protocol;
         v2 |= action instanceof CheckpointMetadata || action instanceof Sidecar;
       }
-      FileActionEncoder files = new FileActionEncoder(table, ColumnMapping.of(protocol, table));
+      FileActionEncoder encoder = new FileActionEncoder(table, ColumnMapping.of(protocol, table));
       Schema columns =
           CheckpointColumns.join(
               Schema.of(
-                  Field.of("add", files.addColumn()), Field.of("remove", CheckpointColumns.REMOVE)),
+                  Field.of("add", encoder.addColumn()),
+                  Field.of("remove", CheckpointColumns.REMOVE)),
               (v2 ? TableActionRows.COLUMNS : CheckpointColumns.TABLE_ACTIONS).fields());
       ParquetWriter parquet =
           new ParquetWriter(out, columns, Codec.forTable(table.configuration()));
       parquet.setProperty(CheckpointColumns.FORMAT_KEY, CheckpointColumns.FORMAT);
-      started = new Started(parquet, columns, files);
+      started = new Started(parquet, columns, encoder);
     }
     return started;
   }
 
-  /** Returns the file, with the table actions that were waiting in a row group of their own. */
-  private Started settled() throws IOException {
+  /** Writes what is waiting: the file actions as one row group, then the others as their own. */
+  private ParquetWriter drain() {
     Started file = start();
-    if (!waiting.isEmpty()) {
-      endGroup(file.parquet);
+    try {
+      @Nullable Object[] row = new Object[file.columns.size()];
+      for (FileAction action : files.take()) {
+        row[ADD] = action instanceof AddFile add ? file.files.add(add) : null;
+        row[REMOVE] = action instanceof RemoveFile remove ? FileActionEncoder.remove(remove) : null;
+        file.parquet.write(row);
+      }
+      file.parquet.flushRowGroup();
       for (Action action : waiting) {
-        @Nullable Object[] row = new Object[file.columns.size()];
+        Arrays.fill(row, null);
         TableActionRows.encode(action, file.columns, row);
-        append(file.parquet, row);
+        file.parquet.write(row);
       }
       waiting.clear();
-      endGroup(file.parquet);
+      file.parquet.flushRowGroup();
+      return file.parquet;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    return file;
-  }
-
-  private void append(ParquetWriter parquet, @Nullable Object[] row) throws IOException {
-    parquet.write(row);
-    if (++groupRows == GROUP_ROWS) {
-      endGroup(parquet);
-    }
-  }
-
-  private void endGroup(ParquetWriter parquet) throws IOException {
-    parquet.flushRowGroup();
-    groupRows = 0;
   }
 }

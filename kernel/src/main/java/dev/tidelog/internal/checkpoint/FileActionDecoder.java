@@ -16,22 +16,17 @@ import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Makes adds and removes of the batches of one row group. */
 final class FileActionDecoder {
   // Adds and removes start with the same members.
   private static final int PATH = 0;
-  private static final int PARTITION_VALUES = 1;
+  static final int PARTITION_VALUES = 1;
   private static final int SIZE = 2;
   private static final int DATA_CHANGE = 3;
   private static final int DELETION_VECTOR = 4;
@@ -43,18 +38,12 @@ final class FileActionDecoder {
   private static final int STATS = 10;
   private static final int PARSED_STATS = 11;
 
-  private static final int MAX_SHARED_PARTITIONS = 100_000;
-
-  /** One map for all files of a partition, and whether the filter wants them. */
-  private record Partition(Map<String, @Nullable String> values, boolean wanted) {}
-
   private final FileErrors errors;
-  private final FileProjection projection;
-  private final Map<List<@Nullable Object>, Partition> partitions = new HashMap<>();
+  private final Partitions partitions;
 
-  FileActionDecoder(FileErrors errors, FileProjection projection) {
+  FileActionDecoder(FileErrors errors, Partitions partitions) {
     this.errors = errors;
-    this.projection = projection;
+    this.partitions = partitions;
   }
 
   /** Returns the columns that {@link #decode} expects. A void column is never read. */
@@ -77,25 +66,24 @@ final class FileActionDecoder {
    */
   static Schema keyColumns() {
     Set<String> kept = Set.of("path", "size", "deletionVector", "deletionTimestamp");
-    UnaryOperator<Field> member =
-        field -> kept.contains(field.name()) ? field : field.withType(PrimitiveType.VOID);
+
     List<Field> actions = new ArrayList<>();
     for (Field action : columns(FileProjection.EVERYTHING, Schema.of()).fields()) {
-      List<Field> members = ((Schema) action.type()).fields();
-      actions.add(action.withType(new Schema(members.stream().map(member).toList())));
+      Schema members = (Schema) action.type();
+      actions.add(
+          action.withType(
+              FileActionBatches.keeping(members, field -> kept.contains(field.name()))));
     }
     return new Schema(actions);
   }
 
-  void decode(StructVector batch, List<? super FileAction> into) {
+  /** Decodes a batch whose first add is in the partition at {@code offset}, and so on. */
+  void decode(StructVector batch, Partitions.Entry[] ofAdds, int offset, List<FileAction> into) {
     Vector adds = batch.member(0);
     Vector removes = batch.member(1);
     for (int row = 0; row < batch.size(); row++) {
-      if (holdsAction(adds, row)) {
-        Partition partition = partition(adds, row);
-        if (partition.wanted) {
-          into.add(add(adds, row, partition));
-        }
+      if (ofAdds[offset + row].wanted() && holdsAction(adds, row)) {
+        into.add(add(adds, row, ofAdds[offset + row].values()));
       }
       if (holdsAction(removes, row)) {
         into.add(remove(removes, row));
@@ -114,16 +102,16 @@ final class FileActionDecoder {
     return false;
   }
 
-  private AddFile add(Vector adds, int row, Partition partition) {
+  private AddFile add(Vector adds, int row, Map<String, @Nullable String> partition) {
     String stats = (String) adds.member(STATS).get(row);
     if (stats == null && adds.member(PARSED_STATS).get(row) instanceof Row parsed) {
       stats = ParsedStatistics.toJson(parsed);
     }
     return new AddFile(
         path(adds, row),
-        partition.values,
-        adds.member(SIZE).get(row) instanceof Long size ? size : 0,
-        adds.member(TIME).get(row) instanceof Long millis ? millis : 0,
+        partition,
+        adds.member(SIZE).getLong(row, 0),
+        adds.member(TIME).getLong(row, 0),
         Objects.equals(adds.member(DATA_CHANGE).get(row), true),
         stats,
         tags(adds.member(TAGS), row),
@@ -134,11 +122,12 @@ final class FileActionDecoder {
   }
 
   private RemoveFile remove(Vector removes, int row) {
+    Vector partition = removes.member(PARTITION_VALUES);
     return new RemoveFile(
         path(removes, row),
         (Long) removes.member(TIME).get(row),
         Objects.equals(removes.member(DATA_CHANGE).get(row), true),
-        removes.member(PARTITION_VALUES).isNull(row) ? null : partition(removes, row).values,
+        partition.isNull(row) ? null : partitions.at(partition, row).values(),
         (Long) removes.member(SIZE).get(row),
         deletionVector(removes.member(DELETION_VECTOR), row),
         (Long) removes.member(BASE_ROW_ID).get(row),
@@ -158,27 +147,6 @@ final class FileActionDecoder {
       }
     }
     return TableActionRows.textMap(column.get(row));
-  }
-
-  private Partition partition(Vector actions, int row) {
-    List<@Nullable Object> entries =
-        actions.member(PARTITION_VALUES) instanceof MapVector maps
-            ? Arrays.asList(maps.entries(row))
-            : Collections.emptyList();
-    Partition known = partitions.get(entries);
-    if (known == null) {
-      Map<String, @Nullable String> values = new LinkedHashMap<>();
-      for (int i = 0; i < entries.size(); i += 2) {
-        values.put(String.valueOf(entries.get(i)), (String) entries.get(i + 1));
-      }
-      values = Collections.unmodifiableMap(values);
-      known = new Partition(values, projection.partitions().test(values));
-      if (partitions.size() >= MAX_SHARED_PARTITIONS) {
-        partitions.clear();
-      }
-      partitions.put(entries, known);
-    }
-    return known;
   }
 
   private @Nullable DeletionVector deletionVector(Vector column, int index) {

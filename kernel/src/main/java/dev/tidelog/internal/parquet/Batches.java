@@ -16,6 +16,12 @@ import org.apache.parquet.format.ColumnMetaData;
 
 /** The rows of one row group, a batch at a time. Memory does not grow with the group's size. */
 public final class Batches implements Iterator<StructVector> {
+  /** How much of each batch the reader will ask for. */
+  public enum Demand {
+    SOME_VALUES,
+    EVERY_VALUE
+  }
+
   private static final int MAX_ROWS = 4096;
   private static final long BATCH_BYTES = 2 << 20;
 
@@ -36,9 +42,15 @@ public final class Batches implements Iterator<StructVector> {
   private final LeafReader[] readers;
   private final int batchRows;
   private long left;
+  private long toSkip;
 
   Batches(
-      ParquetReader file, int group, Schema schema, Assembler[] columns, List<Planner.Leaf> leaves)
+      ParquetReader file,
+      int group,
+      Schema schema,
+      Assembler[] columns,
+      List<Planner.Leaf> leaves,
+      Demand demand)
       throws IOException {
     this.errors = file.errors();
     this.schema = schema;
@@ -61,7 +73,7 @@ public final class Batches implements Iterator<StructVector> {
     ChunkInput[] inputs = open(file.source(), chunks);
     for (int i = 0; i < readers.length; i++) {
       Planner.Leaf leaf = leaves.get(i);
-      readers[i] = new LeafReader(leaf.node(), chunks.get(i), inputs[i], leaf.conversion());
+      readers[i] = new LeafReader(leaf.node(), chunks.get(i), inputs[i], leaf.conversion(), demand);
     }
   }
 
@@ -111,17 +123,30 @@ public final class Batches implements Iterator<StructVector> {
 
   @Override
   public StructVector next() {
+    return next(batchRows);
+  }
+
+  /** Passes over rows, at no cost unless later ones are read. */
+  public void skip(long rows) {
+    left -= rows;
+    toSkip += rows;
+  }
+
+  /** Returns a batch of at least one row and at most {@code most}. */
+  public StructVector next(int most) {
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
-    return errors.guard(this::decode);
+    return errors.guard(() -> decode(Math.min(most, batchRows)));
   }
 
-  private StructVector decode() throws IOException {
-    int rows = (int) Math.min(left, batchRows);
+  private StructVector decode(int most) throws IOException {
+    int rows = (int) Math.min(left, most);
     for (LeafReader reader : readers) {
+      reader.skip(toSkip);
       rows = reader.affordable(rows);
     }
+    toSkip = 0;
     for (LeafReader reader : readers) {
       reader.advance(rows);
     }

@@ -11,8 +11,13 @@ sealed interface Conversion {
   /** Returns the column for the first {@code count} values, which it takes over. */
   Vector vector(Values values, int count, boolean @Nullable [] nulls);
 
-  /** Does once for a dictionary's entries what would otherwise be done for every row. */
-  default void decodeDictionary(Values dictionary) {}
+  /** Tells whether values no longer need their page once {@link #decodeNow} has run. */
+  default boolean canDecodeNow() {
+    return true;
+  }
+
+  /** Makes the objects at once: for a dictionary, or for a reader that will want them all. */
+  default void decodeNow(Values values, int from, int to) {}
 
   /**
    * For numbers.
@@ -63,10 +68,15 @@ sealed interface Conversion {
     }
 
     @Override
-    public void decodeDictionary(Values dictionary) {
-      for (int i = 0; immutable && i < dictionary.bits.length; i++) {
-        dictionary.sources[i] = decode(dictionary, i);
-        dictionary.bits[i] = Values.DECODED;
+    public boolean canDecodeNow() {
+      return immutable;
+    }
+
+    @Override
+    public void decodeNow(Values values, int from, int to) {
+      for (int i = from; immutable && i < to; i++) {
+        values.sources[i] = decode(values, i);
+        values.bits[i] = Values.DECODED;
       }
     }
 
@@ -102,8 +112,9 @@ sealed interface Conversion {
       super(bits, box, nulls);
     }
 
-    long getLong(int index) {
-      return bits[index];
+    @Override
+    public long getLong(int index, long otherwise) {
+      return isNull(index) ? otherwise : bits[index];
     }
   }
 }

@@ -24,11 +24,23 @@ final class Decompression {
 
   /** Returns a new buffer whose limit is {@code size} and whose array has {@link #SLACK} more. */
   static ByteBuffer expand(CompressionCodec codec, ByteBuffer stored, int size) {
+    return expand(codec, stored, size, room(size, new byte[0]));
+  }
+
+  /** Returns {@code spare} if a page of this size fits in it, and otherwise a new array. */
+  static byte[] room(int size, byte[] spare) {
     MalformedParquetException.requireRoom(size, "a page");
-    byte[] page = new byte[size + SLACK];
+    // A little extra lets the next page fit too, since pages end at about the same size.
+    return spare.length >= size + SLACK
+        ? spare
+        : new byte[size + SLACK + Math.min(size / 16, 1 << 14)];
+  }
+
+  /** Expands a page into an array that {@link #room} gave. */
+  static ByteBuffer expand(CompressionCodec codec, ByteBuffer stored, int size, byte[] page) {
     if (size > 0) {
       try {
-        require(expand(codec, stored, page, size) == size, "a page is not of its stated size");
+        require(fill(codec, stored, page, size) == size, "a page is not of its stated size");
       } catch (IOException | MalformedInputException e) {
         throw new MalformedParquetException("a page is not valid " + codec + " data", e);
       }
@@ -36,7 +48,7 @@ final class Decompression {
     return ByteBuffer.wrap(page, 0, size);
   }
 
-  private static int expand(CompressionCodec codec, ByteBuffer stored, byte[] page, int size)
+  private static int fill(CompressionCodec codec, ByteBuffer stored, byte[] page, int size)
       throws IOException {
     byte[] in = stored.array();
     int start = stored.arrayOffset() + stored.position();

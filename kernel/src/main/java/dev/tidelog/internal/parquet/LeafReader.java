@@ -1,6 +1,7 @@
 package dev.tidelog.internal.parquet;
 
 import static dev.tidelog.internal.parquet.MalformedParquetException.require;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -24,6 +25,13 @@ final class LeafReader {
   private final CompressionCodec codec;
   private final ChunkInput input;
   private final Conversion conversion;
+
+  /** Whether values leave their page as they are read, so that one buffer serves all pages. */
+  private final boolean eager;
+
+  private byte[] spare = {};
+  private boolean skipping;
+  private int batchRows;
   private long unreadInChunk;
   private @Nullable Values dictionary;
   private @Nullable Page page;
@@ -39,11 +47,18 @@ final class LeafReader {
 
   int valueCount;
 
-  LeafReader(ParquetNode leaf, ColumnMetaData chunk, ChunkInput input, Conversion conversion) {
+  LeafReader(
+      ParquetNode leaf,
+      ColumnMetaData chunk,
+      ChunkInput input,
+      Conversion conversion,
+      Batches.Demand demand) {
     this.leaf = leaf;
     this.codec = chunk.getCodec();
     this.input = input;
     this.conversion = conversion;
+    this.eager =
+        !leaf.holdsBytes() || (demand == Batches.Demand.EVERY_VALUE && conversion.canDecodeNow());
     this.unreadInChunk = chunk.getNum_values();
     this.values = new Values(leaf, 0);
   }
@@ -54,6 +69,11 @@ final class LeafReader {
     return next != null && next.bytesPerEntry > LARGE_VALUE_BYTES
         ? Math.min(rows, next.left)
         : rows;
+  }
+
+  /** Tells whether each entry of the batch is a whole row. */
+  boolean startsOnlyRows() {
+    return entries == batchRows;
   }
 
   /** Tells whether no entry of the batch reaches a definition level. */
@@ -71,6 +91,7 @@ final class LeafReader {
 
   /** Moves on to the next batch of whole rows. */
   void advance(int rows) throws IOException {
+    batchRows = rows;
     entries = 0;
     valueCount = 0;
     values = new Values(leaf, 0);
@@ -85,6 +106,23 @@ final class LeafReader {
       }
       take(current, Math.min(rows - entries, current.left), rows);
     }
+  }
+
+  /** Passes over rows. Pages of a flat column that lie wholly among them are not expanded. */
+  void skip(long rows) throws IOException {
+    skipping = true;
+    while (rows > 0) {
+      if (leaf.repetition() == 0 && (page == null || page.left == 0)) {
+        page = null;
+        rows -= readPage(rows);
+      } else {
+        int step = (int) Math.min(rows, LOOKAHEAD);
+        step = leaf.repetition() == 0 ? Math.min(step, requireNonNull(page).left) : step;
+        advance(step);
+        rows -= step;
+      }
+    }
+    skipping = false;
   }
 
   /** A row ends only where the next one starts, which may be in a later page. */
@@ -125,6 +163,9 @@ final class LeafReader {
     if (present > 0) {
       values.reserve(Math.max(rows, valueCount + present));
       current.decoder().read(values, valueCount, present);
+      if (eager && !skipping) {
+        conversion.decodeNow(values, valueCount, valueCount + present);
+      }
     }
     valueCount += present;
     entries += count;
@@ -146,16 +187,22 @@ final class LeafReader {
       if (unreadInChunk <= 0) {
         return null;
       }
-      readPage();
+      readPage(0);
     }
     return page;
   }
 
-  private void readPage() throws IOException {
+  /** Loads the next page, or drops it if it has at most so many entries, and returns those. */
+  private int readPage(long unwanted) throws IOException {
     ChunkInput.StoredPage next = input.nextPage(leaf.path());
     PageHeader header = next.header();
     ByteBuffer stored = next.bytes();
     int size = header.getUncompressed_page_size();
+    int held = entriesIn(header);
+    if (held > 0 && held <= unwanted) {
+      unreadInChunk -= held;
+      return held;
+    }
     if (header.getType() == PageType.DICTIONARY_PAGE && header.isSetDictionary_page_header()) {
       int count = header.getDictionary_page_header().getNum_values();
       require(count >= 0 && count <= size / Math.max(1, leaf.width()) + 8, "a dictionary is short");
@@ -163,14 +210,28 @@ final class LeafReader {
       ByteBuffer bytes = Decompression.expand(codec, stored, size);
       dictionary = new Values(leaf, count);
       ValueDecoder.of(leaf, Encoding.PLAIN, bytes, count, null).read(dictionary, 0, count);
-      conversion.decodeDictionary(dictionary);
+      conversion.decodeNow(dictionary, 0, count);
     } else if (header.getType() == PageType.DATA_PAGE && header.isSetData_page_header()) {
-      page = version1(header.getData_page_header(), Decompression.expand(codec, stored, size));
+      page = version1(header.getData_page_header(), expand(codec, stored, size));
     } else if (header.getType() == PageType.DATA_PAGE_V2 && header.isSetData_page_header_v2()) {
       page = version2(header.getData_page_header_v2(), stored, size);
     } else {
       require(header.getType() == PageType.INDEX_PAGE, "a page is of no known kind");
     }
+    return 0;
+  }
+
+  private ByteBuffer expand(CompressionCodec compression, ByteBuffer stored, int size) {
+    byte[] room = Decompression.room(size, spare);
+    spare = eager ? room : spare;
+    return Decompression.expand(compression, stored, size, room);
+  }
+
+  private static int entriesIn(PageHeader header) {
+    if (header.isSetData_page_header()) {
+      return header.getData_page_header().getNum_values();
+    }
+    return header.isSetData_page_header_v2() ? header.getData_page_header_v2().getNum_values() : 0;
   }
 
   private Page version1(DataPageHeader header, ByteBuffer bytes) {
@@ -202,7 +263,7 @@ final class LeafReader {
         Decompression.expand(
             CompressionCodec.UNCOMPRESSED, stored.slice(0, first + second), first + second);
     ByteBuffer bytes =
-        Decompression.expand(
+        expand(
             header.isIs_compressed() ? codec : CompressionCodec.UNCOMPRESSED,
             stored.position(first + second),
             size - first - second);

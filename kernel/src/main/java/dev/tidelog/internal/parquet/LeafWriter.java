@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns one leaf's levels and values into pages, and holds them until the row group ends. */
 final class LeafWriter {
   private static final int PAGE_ENTRIES = 20_000;
-  private static final int PAGE_BYTES = 512 << 10;
+  private static final int PAGE_BYTES = 256 << 10;
   private static final int DICTIONARY_BYTES = 1 << 20;
 
   private final List<String> path;

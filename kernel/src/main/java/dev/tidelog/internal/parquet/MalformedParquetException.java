@@ -20,7 +20,7 @@ final class MalformedParquetException extends RuntimeException {
 
   /** Refuses a length that the heap cannot hold, before anything is allocated for it. */
   static void requireRoom(long bytes, String what) {
-    long limit = Math.min(Runtime.getRuntime().maxMemory() / 3, Integer.MAX_VALUE - 64);
+    long limit = Math.min(Runtime.getRuntime().maxMemory() / 3, Integer.MAX_VALUE - (1 << 16));
     if (bytes < 0 || bytes > limit) {
       throw new MalformedParquetException(
           what + " claims " + bytes + " bytes, and this heap allows " + limit + " (see -Xmx)");

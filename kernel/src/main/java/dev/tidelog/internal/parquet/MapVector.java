@@ -3,6 +3,7 @@ package dev.tidelog.internal.parquet;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A column of maps, each a stretch of a column of keys and a column of values. */
@@ -26,6 +27,21 @@ public final class MapVector extends Vector {
       entries[i + 1] = values.get(at);
     }
     return entries;
+  }
+
+  /** Tells whether a map has the entries of the one before it, in the same order. */
+  public boolean repeatsPrevious(int index) {
+    int size = offsets[index + 1] - offsets[index];
+    if (index == 0 || size != offsets[index] - offsets[index - 1]) {
+      return false;
+    }
+    for (int at = offsets[index]; at < offsets[index + 1]; at++) {
+      if (!Objects.equals(values.get(at), values.get(at - size))
+          || !Objects.equals(keys.get(at), keys.get(at - size))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   @Override

@@ -101,6 +101,16 @@ record ParquetNode(
     return null;
   }
 
+  @Nullable ParquetNode childInAnyCase(String name) {
+    ParquetNode exact = child(name);
+    return exact != null
+        ? exact
+        : children.stream()
+            .filter(child -> child.name().equalsIgnoreCase(name))
+            .findFirst()
+            .orElse(null);
+  }
+
   /** Returns the first leaf at or under this node, which must have one. */
   ParquetNode firstLeaf() {
     for (ParquetNode child : children) {

@@ -98,7 +98,7 @@ public final class ParquetReader implements AutoCloseable {
   private @Nullable ParquetNode find(String... path) {
     ParquetNode node = footer.root();
     for (int i = 0; node != null && i < path.length; i++) {
-      node = node.child(path[i]);
+      node = node.childInAnyCase(path[i]);
     }
     return node;
   }

@@ -27,7 +27,11 @@ public final class Projection {
 
   /** Starts on a row group. */
   public Batches read(int group) {
-    return file.errors().guard(() -> new Batches(file, group, schema, columns, leaves));
+    return read(group, Batches.Demand.SOME_VALUES);
+  }
+
+  public Batches read(int group, Batches.Demand demand) {
+    return file.errors().guard(() -> new Batches(file, group, schema, columns, leaves, demand));
   }
 
   /** Returns a row group's statistics for a primitive field, given the structs that lead to it. */

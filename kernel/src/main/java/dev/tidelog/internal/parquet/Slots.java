@@ -24,6 +24,12 @@ record Slots(int repetition, int definition) {
     if (flat && (present == 0 || beneath.valueCount == count)) {
       return null;
     }
+    if (!flat
+        && beneath.valueCount == count
+        && beneath.entries == count
+        && beneath.startsOnlyRows()) {
+      return null;
+    }
     boolean[] nulls = new boolean[count];
     boolean any = false;
     int slot = 0;

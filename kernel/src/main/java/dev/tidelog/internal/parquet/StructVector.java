@@ -66,7 +66,7 @@ public final class StructVector extends Vector {
     @Override
     public long getLong(int index) {
       return members[index] instanceof Conversion.Integers integers && !integers.isNull(row)
-          ? integers.getLong(row)
+          ? integers.getLong(row, 0)
           : super.getLong(index);
     }
   }

@@ -61,6 +61,11 @@ public abstract class Vector {
   /** Returns a value in the form that {@link Row#get} promises. */
   public abstract @Nullable Object get(int index);
 
+  /** Returns a whole number without boxing it, or {@code otherwise} in place of a null. */
+  public long getLong(int index, long otherwise) {
+    return get(index) instanceof Number number ? number.longValue() : otherwise;
+  }
+
   /** Returns a member of a struct column. It is null wherever the struct is. */
   public Vector member(int position) {
     return NULLS;

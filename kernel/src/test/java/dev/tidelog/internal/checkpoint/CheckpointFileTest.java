@@ -24,9 +24,13 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -102,7 +106,8 @@ class CheckpointFileTest {
     try (var file = write(TABLE, Stream.concat(others.stream(), files.stream()).toList())) {
       assertThat(file.tableActions()).isEqualTo(others);
       assertThat(file.fileActions(0, FileProjection.EVERYTHING)).isEmpty();
-      assertThat(file.fileActions(1, FileProjection.EVERYTHING)).isEqualTo(files);
+      assertThat(file.fileActions(1, FileProjection.EVERYTHING))
+          .containsExactlyInAnyOrderElementsOf(files);
       assertThat(file.keys(1).stream().map(key -> key.key(root.paths())))
           .containsExactly("f1", "x\0" + VECTOR.uniqueId(), "x", "f2");
     }
@@ -126,6 +131,35 @@ class CheckpointFileTest {
       assertThat(adds).extracting(AddFile::path).containsExactly("f2", "f4");
       assertThat(adds.get(0).stats()).isNull();
       assertThat(adds.get(0).partitionValues()).isSameAs(adds.get(1).partitionValues());
+    }
+  }
+
+  @Test
+  void skippingToOnePartitionGivesWhatFilteringAllAddsGives() throws IOException {
+    Random random = new Random(3);
+    List<AddFile> adds = new ArrayList<>();
+    for (int i = 0; i < 12_000; i++) {
+      Map<String, String> partition = Map.of("day", "2024-01-1" + random.nextInt(7));
+      String stats = i % 50 == 0 ? null : STATS + " ".repeat(i % 3) + i;
+      adds.add(AddFile.of("f" + i, partition, i, 7, stats, "c" + i).withDataChange(false));
+    }
+
+    try (var file = write(TABLE, adds)) {
+      for (int day = 10; day < 18; day++) {
+        Set<String> days = Set.of("2024-01-" + day, "2024-01-" + (day + 4));
+        FileProjection some = FileProjection.FILES.inPartitions(in -> days.contains(in.get("day")));
+        List<Action> found = file.fileActions(0, some);
+
+        assertThat(
+                found.stream()
+                    .map(AddFile.class::cast)
+                    .sorted(Comparator.comparingLong(AddFile::size))
+                    .toList())
+            .isEqualTo(
+                adds.stream()
+                    .filter(add -> some.partitions().test(add.partitionValues()))
+                    .toList());
+      }
     }
   }
 
@@ -160,7 +194,8 @@ class CheckpointFileTest {
                   writer.write(add(1001));
                 })) {
       assertThat(second.rowCount()).isEqualTo(303);
-      assertThat(second.fileActions(2, FileProjection.EVERYTHING)).isEqualTo(adds);
+      assertThat(second.fileActions(2, FileProjection.EVERYTHING))
+          .containsExactlyInAnyOrderElementsOf(adds);
       assertThat(second.fileActions(3, FileProjection.EVERYTHING)).containsExactly(add(1001));
 
       Metadata other = TABLE.withProperty("delta.checkpoint.writeStatsAsStruct", "true");
