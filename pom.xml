@@ -223,6 +223,8 @@
     <profile>
       <id>spark</id>
       <modules>
+        <module>tools/spark</module>
+        <module>tools/spark-tests</module>
         <module>conformance-tests/spark</module>
       </modules>
     </profile>

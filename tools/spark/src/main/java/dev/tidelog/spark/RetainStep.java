@@ -1,0 +1,87 @@
+package dev.tidelog.spark;
+
+import dev.tidelog.Retention;
+import dev.tidelog.Table;
+import dev.tidelog.retention.Granularity;
+import dev.tidelog.retention.RetentionPolicy;
+import dev.tidelog.retention.RetentionReport;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "retain",
+    aliases = "retention",
+    description = "Drop expired partitions by the stored policy, or by the one given.")
+final class RetainStep extends Step {
+  @Parameters(index = "0", paramLabel = "TABLE")
+  private String location = "";
+
+  @Option(names = "--count", paramLabel = "N", description = "The whole periods to keep.")
+  private @Nullable Integer count;
+
+  @Option(names = "--granularity", paramLabel = "G", description = "hour, day, month or year.")
+  private @Nullable String granularity;
+
+  @Option(
+      names = {"--timeZone", "--time-zone"},
+      paramLabel = "Z",
+      description = "An IANA id or an offset. The default is UTC, never the session's zone.")
+  private @Nullable String zone;
+
+  @Option(names = "--column", paramLabel = "C", description = "The partition column.")
+  private @Nullable String column;
+
+  @Option(
+      names = "--pattern",
+      paramLabel = "P",
+      description = "The pattern of its labels, such as MM-dd-yyyy.")
+  private @Nullable String pattern;
+
+  @Option(names = "--dry-run", description = "Report the plan, and change nothing.")
+  private boolean dryRun;
+
+  RetainStep(Supplier<SparkSession> session) {
+    super(session);
+  }
+
+  @Override
+  int run(SparkSession spark) {
+    Optional<RetentionPolicy> given = givenPolicy();
+    try (Table table = open(spark, location)) {
+      Retention retention = Retention.of(table);
+      RetentionReport report =
+          dryRun
+              ? given.map(retention::plan).orElseGet(retention::plan)
+              : given.map(retention::run).orElseGet(retention::run);
+      print("policy", report.policy());
+      print("boundary", report.boundary());
+      print("version", report.version());
+      print("files", report.dropped().size());
+      print("bytes", report.bytes());
+      report.partitions().forEach(partition -> print(dryRun ? "wouldDrop" : "dropped", partition));
+      report.skipped().forEach(file -> print("skipped", file.path() + " (" + file.reason() + ")"));
+      return DONE;
+    }
+  }
+
+  private Optional<RetentionPolicy> givenPolicy() {
+    if (Stream.of(count, granularity, zone, column, pattern).allMatch(Objects::isNull)) {
+      return Optional.empty();
+    }
+    if (count == null || granularity == null) {
+      throw wrongUsage(
+          "Give both --count and --granularity, or no policy option to run the stored policy.");
+    }
+    RetentionPolicy policy = RetentionPolicy.keep(count, Granularity.parse(granularity));
+    policy = zone == null ? policy : policy.inZone(zone);
+    policy = column == null ? policy : policy.onColumn(column);
+    return Optional.of(pattern == null ? policy : policy.withPattern(pattern));
+  }
+}

@@ -1,0 +1,55 @@
+package dev.tidelog.spark;
+
+import dev.tidelog.Replication;
+import dev.tidelog.recovery.Depth;
+import dev.tidelog.recovery.VerifyReport;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "verify",
+    description = "Judge a replica against its source, and exit 1 if it has an error.")
+final class VerifyStep extends Step {
+  @Parameters(index = "0", paramLabel = "SOURCE")
+  private String source = "";
+
+  @Parameters(index = "1", paramLabel = "REPLICA")
+  private String replica = "";
+
+  @Option(
+      names = "--deep",
+      description = "Have the executors read every file, and compare its content.")
+  private boolean deep;
+
+  @Option(
+      names = "--max-lag",
+      paramLabel = "DURATION",
+      description = "Count a greater lag as an error.")
+  private @Nullable Duration maxLag;
+
+  VerifyStep(Supplier<SparkSession> session) {
+    super(session);
+  }
+
+  @Override
+  int run(SparkSession spark) {
+    Replication replication = replication(spark, source, replica);
+    Depth depth = deep ? Depth.CONTENT : Depth.SIZE;
+    VerifyReport report =
+        maxLag == null ? replication.verify(depth) : replication.verify(depth, maxLag);
+    print("ok", report.isOk());
+    print(
+        "safeVersion",
+        report.safeVersion().isPresent() ? report.safeVersion().getAsLong() : "none");
+    print("readableVersions", report.readableVersions());
+    print("lagVersions", report.lagVersions());
+    print("lagMillis", report.lag().toMillis());
+    report.findings().forEach(this::print);
+    return report.isOk() ? DONE : NO;
+  }
+}
