@@ -46,6 +46,9 @@ public final class Committer implements AutoCloseable {
 
   private static final long MAX_BACKOFF_MICROS = 20_000;
 
+  /** A handle that was idle for longer looks first, as its next version may have come and gone. */
+  private static final Duration TRUSTED_IDLE = Duration.ofHours(1);
+
   private final TableLog log;
   private final TableRoot root;
   private final Timeline timeline;
@@ -161,7 +164,7 @@ public final class Committer implements AutoCloseable {
   }
 
   private void commitBatch(List<Request> batch) {
-    LogState remembered = log.lastSeen();
+    LogState remembered = log.latestWithin(TRUSTED_IDLE);
     LogState head =
         batch.stream().anyMatch(request -> request.needsNewerThan(remembered))
             ? log.latest()

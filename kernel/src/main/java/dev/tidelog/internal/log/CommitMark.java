@@ -58,6 +58,11 @@ public final class CommitMark {
     return Arrays.equals(start, other.start);
   }
 
+  /** Tells whether the mark is the whole file, so that its hash takes no request. */
+  public boolean isWhole() {
+    return start.length < LENGTH;
+  }
+
   /** Returns the whole file's hash, or empty if it has to be read for that and is gone. */
   public Optional<String> sha256(TableRoot root) {
     if (sha256 == null) {

@@ -208,7 +208,7 @@ final class FileReplay implements Iterator<List<FileAction>>, AutoCloseable {
     boolean helps =
         inCheckpoint || other.base() > segment.base() || !segment.compactions().isEmpty();
     if (!helps || (other.checkpoint() == null && !listing.commits().containsKey(0L))) {
-      throw state.stillHolds() ? failure : cleanedUp(failure);
+      throw wasCleanedUp() ? cleanedUp(failure) : failure;
     }
     if (inCheckpoint) {
       rememberWhatTheCheckpointGave();
@@ -232,6 +232,12 @@ final class FileReplay implements Iterator<List<FileAction>>, AutoCloseable {
         all.next().read().forEach(action -> seen.add(((FileAction) action).key(root.paths())));
       }
     }
+  }
+
+  /** A cleanup under way takes what a version rests on before it takes the version's commit. */
+  private boolean wasCleanedUp() {
+    return LogListing.whole(root).start().filter(first -> first > state.version()).isPresent()
+        || !state.stillHolds();
   }
 
   private TidelogException cleanedUp(TidelogException cause) {

@@ -96,6 +96,17 @@ public final class LogListing {
         checkpoints.isEmpty() ? -1 : checkpoints.get(checkpoints.size() - 1).version());
   }
 
+  /** Finds the first start that a commit backs. A slow writer can leave a lone old checkpoint. */
+  public Optional<Long> start() {
+    if (commits.containsKey(0L)) {
+      return Optional.of(0L);
+    }
+    return checkpoints.stream()
+        .map(Checkpoint::version)
+        .filter(version -> commits.containsKey(version) || commits.containsKey(version + 1))
+        .findFirst();
+  }
+
   /**
    * Returns the versions that the listed names could rebuild, supposing that each file is sound.
    */

@@ -16,6 +16,8 @@ public final class StateLoader {
   /** How far before an old version its checkpoint is looked for, before the whole log is listed. */
   private static final long LOOK_BACK = 1000;
 
+  private static final int MAX_TRIES = 8;
+
   private final TableRoot root;
   private final Predicate<Checkpoint> usable;
 
@@ -30,14 +32,30 @@ public final class StateLoader {
   }
 
   public LogState latest() {
-    try {
-      return newest();
-    } catch (TidelogException e) {
-      if (!LogErrors.isDamage(e) && e.code() != ErrorCode.VERSION_UNAVAILABLE) {
-        throw e;
+    return settled(this::newest);
+  }
+
+  public LogState at(long version) {
+    return settled(() -> listedAt(version));
+  }
+
+  /**
+   * Beside writers or a cleanup, a listing can show a gap that never was, or a file that is gone
+   * when its turn comes. Real damage is told apart by failing twice in the same way.
+   */
+  private static LogState settled(Supplier<LogState> load) {
+    String lastFailure = "";
+    for (int tries = 1; ; tries++) {
+      try {
+        return load.get();
+      } catch (TidelogException e) {
+        if ((!LogErrors.isDamage(e) && e.code() != ErrorCode.VERSION_UNAVAILABLE)
+            || e.getMessage().equals(lastFailure)
+            || tries == MAX_TRIES) {
+          throw e;
+        }
+        lastFailure = e.getMessage();
       }
-      // A listing is not atomic: beside writers or a cleanup it can show a gap that never was.
-      return newest();
     }
   }
 
@@ -57,7 +75,7 @@ public final class StateLoader {
     return load(listing, from, listing.latestVersion(), usable);
   }
 
-  public LogState at(long version) {
+  private LogState listedAt(long version) {
     long from = Math.max(0, version - LOOK_BACK);
     LogListing listing = LogListing.of(root, from, version);
     if (version < 0 || listing.latestVersion() < version) {
@@ -191,7 +209,7 @@ public final class StateLoader {
     }
     boolean expected =
         !available.isEmpty()
-            && (wanted < available.get(0).first()
+            && (wanted < whole.start().orElse(available.get(0).first())
                 || wanted > whole.latestVersion()
                 || ReplicaManifest.isHole(root, missing));
     return expected

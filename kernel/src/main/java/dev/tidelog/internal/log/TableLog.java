@@ -123,14 +123,14 @@ public final class TableLog {
             root,
             0,
             (listing, file) ->
-                firstContinued(listing).filter(first -> file.version() > first).isPresent());
+                listing.start().filter(first -> file.version() > first).isPresent());
     List<VersionRange> ranges = start.rebuildable();
     if (ranges.isEmpty()) {
       throw start.latestVersion() < 0
           ? LogErrors.notATable(root)
           : LogErrors.missingCommit(root, 0);
     }
-    earliest = firstContinued(start).orElse(ranges.get(ranges.size() - 1).first());
+    earliest = start.start().orElse(ranges.get(ranges.size() - 1).first());
     return earliest;
   }
 
@@ -139,18 +139,9 @@ public final class TableLog {
     return root.stat(LogFile.checkpointPath(version)).isPresent();
   }
 
-  /** Finds the first start that a commit backs. A slow writer can leave a lone old checkpoint. */
-  private static Optional<Long> firstContinued(LogListing listing) {
-    if (listing.commits().containsKey(0L)) {
-      return Optional.of(0L);
-    }
-    return listing.checkpoints().stream()
-        .map(Checkpoint::version)
-        .filter(
-            version ->
-                listing.commits().containsKey(version)
-                    || listing.commits().containsKey(version + 1))
-        .findFirst();
+  /** Returns what {@link #earliestVersion} last found, or 0, without a request. */
+  public long earliestSeen() {
+    return earliest;
   }
 
   /** Tells whether a listing has shown that no commit lies beyond a gap after the head. */

@@ -4,7 +4,9 @@ import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.TimestampSource;
 import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.action.CommitInfo;
+import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.CommitFiles;
+import dev.tidelog.internal.log.CommitMark;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
@@ -49,10 +51,11 @@ public final class CommitTimes {
     return find(version)
         .orElseThrow(
             () -> {
-              List<VersionRange> available = LogListing.whole(head.root()).rebuildable();
+              LogListing log = LogListing.whole(head.root());
+              List<VersionRange> available = log.rebuildable();
               boolean expected =
                   !available.isEmpty()
-                      && (version < available.get(0).first()
+                      && (version < log.start().orElse(available.get(0).first())
                           || version > head.version()
                           || ReplicaManifest.isHole(head.root(), version));
               return expected
@@ -98,6 +101,33 @@ public final class CommitTimes {
       throw LogErrors.missingTimestamp(head.root(), version);
     }
     return Optional.of(inCommit(version, stamp));
+  }
+
+  /**
+   * Returns the time of the version before one, unless the later commit disowns the file that it
+   * comes from. A writer that stalls past a cleanup can leave one under a number that is long gone.
+   */
+  Optional<CommitTime> before(long version) {
+    Optional<CommitTime> time = find(version - 1);
+    if (time.filter(found -> found.timestampSource() == TimestampSource.IN_COMMIT).isEmpty()) {
+      return time;
+    }
+    TableRoot root = head.root();
+    Optional<CommitMark> earlier = CommitMark.read(root, version - 1);
+    return earlier
+        .filter(
+            mark ->
+                CommitFiles.info(root, version)
+                    .filter(later -> vouches(later, mark, root))
+                    .isPresent())
+        .flatMap(mark -> mark.info(root))
+        .flatMap(info -> find(version - 1, info));
+  }
+
+  /** Tells whether a commit names another as its predecessor, or names none. */
+  static boolean vouches(CommitInfo later, CommitMark earlier, TableRoot root) {
+    String hash = later.previousHash();
+    return hash == null || earlier.sha256(root).filter(hash::equals).isPresent();
   }
 
   private static CommitTime inCommit(long version, long millis) {

@@ -14,6 +14,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.LongSupplier;
 import java.util.function.LongUnaryOperator;
 
 /** One search for the version at a time, by bisection over version numbers. */
@@ -24,7 +25,12 @@ final class TimeSearch {
   private final long latest;
   private final Instant asked;
 
-  TimeSearch(CommitTimes times, long earliest, Instant asked) {
+  private final LongSupplier earliestNow;
+  private long lowestProbed = Long.MAX_VALUE;
+
+  /** Searches from {@code earliest}, which a cleanup may have moved on to {@code earliestNow}. */
+  TimeSearch(CommitTimes times, long earliest, LongSupplier earliestNow, Instant asked) {
+    this.earliestNow = earliestNow;
     this.times = times;
     this.root = times.head().root();
     this.earliest = earliest;
@@ -39,10 +45,10 @@ final class TimeSearch {
     if (version < earliest) {
       throw beforeEarliest();
     }
-    CommitTime found = times.find(version).orElseThrow(this::beforeEarliest);
+    CommitTime found = probe(version).orElseThrow(this::beforeEarliest);
     if (version < latest
         && found.timestamp().toEpochMilli() < millis
-        && times.find(version + 1).isEmpty()) {
+        && probe(version + 1).isEmpty()) {
       throw insideGap(version + 1);
     }
     return requirePresent(found);
@@ -57,15 +63,13 @@ final class TimeSearch {
       return Optional.empty();
     }
     CommitTime found =
-        times
-            .find(version)
+        probe(version)
             .orElseThrow(() -> version == earliest ? beforeEarliest() : insideGap(version));
     // The true answer may be a version that is gone, unless its predecessor shows otherwise.
     if (version == earliest
         && version > 0
         && found.timestamp().toEpochMilli() > before + 1
-        && times
-            .find(version - 1)
+        && times.before(version)
             .filter(previous -> previous.timestamp().toEpochMilli() <= before)
             .isEmpty()) {
       throw beforeEarliest();
@@ -76,6 +80,17 @@ final class TimeSearch {
   /** Tells whether the time, cut to milliseconds, is after the latest commit. */
   boolean isAfter(CommitTime commit) {
     return floorMillis() > commit.timestamp().toEpochMilli();
+  }
+
+  /** Asks the store whether the search has gone by a version that the log no longer starts with. */
+  boolean restsOnCleanedVersions() {
+    long now = Math.min(latest, earliestNow.getAsLong());
+    return now != earliest && (lowestProbed <= now || now < earliest);
+  }
+
+  private Optional<CommitTime> probe(long version) {
+    lowestProbed = Math.min(lowestProbed, version);
+    return times.find(version);
   }
 
   private long floorMillis() {
@@ -99,6 +114,9 @@ final class TimeSearch {
     if (index.isPresent()) {
       return first + index.getAsLong();
     }
+    if (restsOnCleanedVersions()) {
+      throw beforeEarliest();
+    }
     // A probe met a missing commit, so only a listing can say which ones there are.
     List<Long> present = List.copyOf(LogListing.of(root, first, last).commits().keySet());
     int found =
@@ -116,7 +134,7 @@ final class TimeSearch {
     long high = count;
     while (high - low > 1) {
       long middle = (low + high) >> 1;
-      Optional<CommitTime> time = times.find(versionAt.applyAsLong(middle));
+      Optional<CommitTime> time = probe(versionAt.applyAsLong(middle));
       if (time.isEmpty()) {
         return OptionalLong.empty();
       } else if (time.get().timestamp().toEpochMilli() <= millis) {
@@ -154,7 +172,7 @@ final class TimeSearch {
             + ".");
   }
 
-  private TidelogException beforeEarliest() {
+  TidelogException beforeEarliest() {
     return new TidelogException(
         ErrorCode.TIME_BEFORE_EARLIEST,
         "The time "
@@ -181,7 +199,7 @@ final class TimeSearch {
   private String validRange() {
     Era era = times.era();
     CommitTime last = times.of(latest);
-    CommitTime first = times.find(earliest).or(() -> times.find(earliest + 1)).orElse(last);
+    CommitTime first = probe(earliest).or(() -> probe(earliest + 1)).orElse(last);
     String note = "";
     if (first.version() < era.firstVersion()
         && first.timestamp().toEpochMilli() >= era.firstMillis()) {

@@ -1,5 +1,6 @@
 package dev.tidelog.internal.time;
 
+import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.Commit;
 import dev.tidelog.history.CommitTime;
@@ -28,10 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers every question about a table's time, from its commit files. */
 public final class Timeline {
-  /** History finds this many versions by number, before it lists the log for the rest. */
-  private static final int UNLISTED_HISTORY = 100;
-
-  private static final int HISTORY_AHEAD = 16;
+  private static final int MAX_SEARCHES = 16;
 
   private record Key(long rewrites, Era declared, @Nullable String sealingVersion) {}
 
@@ -86,10 +84,38 @@ public final class Timeline {
     CommitTimes times = reach.times();
     if (!time.isBefore(times.of(times.head().version()).timestamp()) && !log.isListed()) {
       reach = reach(log::latest);
-      times = reach.times();
     }
-    long latest = times.head().requireReadable().version();
-    TimeSearch search = new TimeSearch(times, Math.min(latest, log.earliestVersion()), time);
+    // The start of the log is confirmed after the search, since a cleanup may run beside it.
+    for (int searches = 1; ; searches++) {
+      long latest = reach.times().head().requireReadable().version();
+      long earliest = log.earliestSeen();
+      if (earliest > latest && reach.damage() == null) {
+        reach = reach(log::latest);
+        latest = reach.times().head().requireReadable().version();
+      }
+      TimeSearch search =
+          new TimeSearch(reach.times(), Math.min(latest, earliest), log::earliestVersion, time);
+      CommitTime answer;
+      try {
+        answer = answer(search, reach, bound);
+      } catch (TidelogException refusal) {
+        if (refusal.code() == ErrorCode.STORAGE_FAILURE
+            || !search.restsOnCleanedVersions()
+            || searches == MAX_SEARCHES) {
+          throw refusal;
+        }
+        continue;
+      }
+      if (!search.restsOnCleanedVersions()) {
+        return answer;
+      } else if (searches == MAX_SEARCHES) {
+        throw search.beforeEarliest();
+      }
+    }
+  }
+
+  private static CommitTime answer(TimeSearch search, Reach reach, TimeBound bound) {
+    long latest = reach.times().head().version();
     boolean before = bound == TimeBound.AT_OR_BEFORE || bound == TimeBound.AT_OR_BEFORE_OR_LATEST;
     Optional<CommitTime> found =
         before
@@ -103,42 +129,12 @@ public final class Timeline {
     } else if (bound == TimeBound.AT_OR_BEFORE || bound == TimeBound.AT_OR_AFTER) {
       throw search.afterLatest();
     }
-    return times.of(latest);
+    return reach.times().of(latest);
   }
 
   /** Streams the commits, newest first, reading each only when it is reached. Close the stream. */
   public Stream<Commit> history() {
-    CommitTimes times = upTo(log.latest().requireReadable());
-    TableRoot root = log.root();
-    long latest = times.head().version();
-    long unlisted = Math.max(0, latest - UNLISTED_HISTORY + 1);
-    Iterator<Long> versions =
-        Stream.<Supplier<Stream<Long>>>of(
-                () ->
-                    LongStream.iterate(
-                            latest, version -> version >= unlisted, version -> version - 1)
-                        .boxed(),
-                () ->
-                    unlisted == 0
-                        ? Stream.empty()
-                        : LogListing.of(root, 0, unlisted - 1)
-                            .commits()
-                            .descendingKeySet()
-                            .stream())
-            .flatMap(Supplier::get)
-            .iterator();
-    ReadAhead<Optional<Commit>> commits =
-        ReadAhead.map(
-            root.environment().workers(),
-            versions,
-            HISTORY_AHEAD,
-            version ->
-                CommitFiles.info(root, version)
-                    .flatMap(info -> times.find(version, info).map(time -> describe(time, info))));
-    return Iterators.stream(commits)
-        .flatMap(Optional::stream)
-        .takeWhile(new Continuity(log.earliestVersion())::continues)
-        .onClose(commits::close);
+    return new History(log, upTo(log.latest().requireReadable())).stream();
   }
 
   /** Returns the history entry for a commit. */
@@ -160,42 +156,6 @@ public final class Timeline {
         throw damage;
       }
       return new Reach(upTo(log.newestSound().orElseThrow(() -> damage)), damage);
-    }
-  }
-
-  /**
-   * Before the earliest version, history goes on only while commits follow each other. A stray one
-   * there was left by a writer that stalled past a cleanup, and was never a version.
-   */
-  private final class Continuity {
-    private final long earliest;
-    private @Nullable Commit newer;
-
-    Continuity(long earliest) {
-      this.earliest = earliest;
-    }
-
-    boolean continues(Commit commit) {
-      Commit after = newer;
-      newer = commit;
-      if (after == null) {
-        return true;
-      }
-      boolean adjacent = commit.version() + 1 == after.version();
-      if (commit.version() < earliest) {
-        return adjacent
-            && (commit.timestampSource() != TimestampSource.IN_COMMIT
-                || commit.timestamp().isBefore(after.timestamp()));
-      }
-      if (!adjacent) {
-        Warnings.warn(
-            "The log of "
-                + log.root()
-                + " lacks version "
-                + new VersionRange(commit.version() + 1, after.version() - 1)
-                + ".");
-      }
-      return true;
     }
   }
 }
