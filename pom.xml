@@ -22,6 +22,7 @@
     <module>tools/cli</module>
     <module>protocol-spec</module>
     <module>conformance-tests</module>
+    <module>conformance-tests/simulation</module>
   </modules>
 
   <properties>

@@ -153,7 +153,11 @@ public final class Committer implements AutoCloseable {
   /** Writes a checkpoint of a state now, without the cleanup that may follow one. */
   public void checkpoint(LogState state) {
     requireWritableStore();
-    upkeep.checkpoint(state.requireReadable());
+    try {
+      upkeep.checkpoint(state.requireReadable());
+    } catch (TidelogException failure) {
+      throw state.explain(failure);
+    }
   }
 
   /** Waits for the commits that were accepted, and for the upkeep after them. */

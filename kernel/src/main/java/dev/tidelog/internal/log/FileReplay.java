@@ -2,7 +2,6 @@ package dev.tidelog.internal.log;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
@@ -208,7 +207,7 @@ final class FileReplay implements Iterator<List<FileAction>>, AutoCloseable {
     boolean helps =
         inCheckpoint || other.base() > segment.base() || !segment.compactions().isEmpty();
     if (!helps || (other.checkpoint() == null && !listing.commits().containsKey(0L))) {
-      throw wasCleanedUp() ? cleanedUp(failure) : failure;
+      throw state.explain(failure);
     }
     if (inCheckpoint) {
       rememberWhatTheCheckpointGave();
@@ -232,23 +231,6 @@ final class FileReplay implements Iterator<List<FileAction>>, AutoCloseable {
         all.next().read().forEach(action -> seen.add(((FileAction) action).key(root.paths())));
       }
     }
-  }
-
-  /** A cleanup under way takes what a version rests on before it takes the version's commit. */
-  private boolean wasCleanedUp() {
-    return LogListing.whole(root).start().filter(first -> first > state.version()).isPresent()
-        || !state.stillHolds();
-  }
-
-  private TidelogException cleanedUp(TidelogException cause) {
-    return new TidelogException(
-        ErrorCode.VERSION_UNAVAILABLE,
-        "Version "
-            + state.version()
-            + " of "
-            + root
-            + " left the log after its snapshot was taken. Take a newer snapshot, or pin the version.",
-        cause);
   }
 
   /** A snapshot must never be completed from the log of a table that took its place. */

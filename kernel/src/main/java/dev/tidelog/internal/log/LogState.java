@@ -119,6 +119,25 @@ public final class LogState {
     return checkpoint != null && root.stat(checkpoint.path()).isPresent();
   }
 
+  /**
+   * Returns {@code VERSION_UNAVAILABLE} in place of what looks like damage, if a cleanup has passed
+   * this version. One under way takes what a version rests on before it takes the version's commit.
+   */
+  public TidelogException explain(TidelogException failure) {
+    if (!LogErrors.isDamage(failure)
+        || (stillHolds() && LogListing.whole(root).start().orElse(0L) <= version())) {
+      return failure;
+    }
+    return new TidelogException(
+        ErrorCode.VERSION_UNAVAILABLE,
+        "Version "
+            + version()
+            + " of "
+            + root
+            + " left the log after its snapshot was taken. Take a newer snapshot, or pin the version.",
+        failure);
+  }
+
   /** Returns this version's provenance, or {@link CommitInfo#NONE}. */
   public CommitInfo commitInfo() {
     return mark().flatMap(seen -> seen.info(root)).orElse(CommitInfo.NONE);

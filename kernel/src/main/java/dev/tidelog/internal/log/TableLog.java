@@ -118,12 +118,11 @@ public final class TableLog {
     if (root.stat(LogFile.commitPath(known)).isPresent() && (known == 0 || isStillFirst(known))) {
       return known;
     }
-    LogListing start =
-        LogListing.until(
-            root,
-            0,
-            (listing, file) ->
-                listing.start().filter(first -> file.version() > first).isPresent());
+    LogListing start = listStart();
+    if (start.start().isEmpty()) {
+      // A slow listing can miss both the checkpoint that a cleanup took and the one that it kept.
+      start = listStart();
+    }
     List<VersionRange> ranges = start.rebuildable();
     if (ranges.isEmpty()) {
       throw start.latestVersion() < 0
@@ -132,6 +131,13 @@ public final class TableLog {
     }
     earliest = start.start().orElse(ranges.get(ranges.size() - 1).first());
     return earliest;
+  }
+
+  private LogListing listStart() {
+    return LogListing.until(
+        root,
+        0,
+        (listing, file) -> listing.start().filter(first -> file.version() > first).isPresent());
   }
 
   /** Cleanup deletes a version's checkpoint before its commit. Other names need a listing. */

@@ -1,5 +1,7 @@
 package dev.tidelog.internal.time;
 
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.TimestampSource;
 import dev.tidelog.history.VersionRange;
@@ -51,6 +53,15 @@ public final class CommitTimes {
     return find(version)
         .orElseThrow(
             () -> {
+              if (version == head.version() && isBeingCopied()) {
+                return new TidelogException(
+                    ErrorCode.VERSION_UNAVAILABLE,
+                    "The replica "
+                        + head.root()
+                        + " has version "
+                        + version
+                        + " but not yet the commit that holds its time. Read by version, or let 'tidelog copy' finish.");
+              }
               LogListing log = LogListing.whole(head.root());
               List<VersionRange> available = log.rebuildable();
               boolean expected =
@@ -128,6 +139,13 @@ public final class CommitTimes {
   static boolean vouches(CommitInfo later, CommitMark earlier, TableRoot root) {
     String hash = later.previousHash();
     return hash == null || earlier.sha256(root).filter(hash::equals).isPresent();
+  }
+
+  /** Across a hole, a copy delivers a version's checkpoint before its commit. */
+  private boolean isBeingCopied() {
+    return ReplicaManifest.read(head.root(), head.metadata().id())
+        .filter(manifest -> manifest.source() != null && manifest.settled() < head.version())
+        .isPresent();
   }
 
   private static CommitTime inCommit(long version, long millis) {

@@ -72,7 +72,9 @@ final class History {
     Optional<CommitMark> mark =
         version == times.head().version() ? times.head().mark() : CommitMark.read(root, version);
     return mark.flatMap(found -> found.info(root))
-        .flatMap(info -> times.find(version, info).map(time -> new Step(mark.orElseThrow(), info, time)));
+        .flatMap(
+            info ->
+                times.find(version, info).map(time -> new Step(mark.orElseThrow(), info, time)));
   }
 
   private boolean continues(Step step) {

@@ -47,7 +47,7 @@ final class TimeSearch {
     }
     CommitTime found = probe(version).orElseThrow(this::beforeEarliest);
     if (version < latest
-        && found.timestamp().toEpochMilli() < millis
+        && found.timestamp().toEpochMilli() != millis
         && probe(version + 1).isEmpty()) {
       throw insideGap(version + 1);
     }
@@ -58,7 +58,11 @@ final class TimeSearch {
   Optional<CommitTime> atOrAfter() {
     long before =
         asked.truncatedTo(ChronoUnit.MILLIS).equals(asked) ? floorMillis() - 1 : floorMillis();
-    long version = Math.max(earliest, newestAtOrBefore(before) + 1);
+    Era era = times.era();
+    // From the first timestamp on, no mtime may answer, however late it is.
+    long lowest =
+        before + 1 >= era.firstMillis() ? Math.max(earliest, era.firstVersion()) : earliest;
+    long version = Math.max(lowest, newestAtOrBefore(before) + 1);
     if (version > latest) {
       return Optional.empty();
     }
@@ -69,7 +73,8 @@ final class TimeSearch {
     if (version == earliest
         && version > 0
         && found.timestamp().toEpochMilli() > before + 1
-        && times.before(version)
+        && times
+            .before(version)
             .filter(previous -> previous.timestamp().toEpochMilli() <= before)
             .isEmpty()) {
       throw beforeEarliest();

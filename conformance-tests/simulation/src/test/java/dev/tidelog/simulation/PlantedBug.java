@@ -1,0 +1,141 @@
+package dev.tidelog.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * A realistic mistake, as a patch to one source file of the kernel.
+ *
+ * @param file the path beneath {@code dev/tidelog/internal}
+ * @param original code that occurs once in it, in any layout
+ * @param members fields and methods that the replacement needs
+ * @param breaks the invariants of which the simulation must report one
+ */
+record PlantedBug(
+    String name,
+    String file,
+    String original,
+    String replacement,
+    String members,
+    List<Invariant> breaks) {
+  private static final String STAMP = "Math.max(root.environment().clock().millis(), floor + 1)";
+
+  static final List<PlantedBug> ALL =
+      List.of(
+          of(
+                  "no restamp after a conflict",
+                  "commit/Stamper",
+                  STAMP,
+                  "stamps.computeIfAbsent(change, first -> " + STAMP + ")",
+                  Invariant.TIMESTAMPS_RISE)
+              .with("private final Map<Change, Long> stamps = new java.util.IdentityHashMap<>();"),
+          of(
+              "the stamp trusts the clock",
+              "commit/Stamper",
+              STAMP,
+              "root.environment().clock().millis()",
+              Invariant.TIMESTAMPS_RISE),
+          of(
+                  "a publish that looks and then overwrites",
+                  "commit/Publication",
+                  "root.createIfAbsent(",
+                  "root.stat(draft.path()).isEmpty() && overwrite(",
+                  Invariant.NO_ACKNOWLEDGED_COMMIT_IS_LOST)
+              .with(
+                  "boolean overwrite(String path, dev.tidelog.storage.Content content) { root.replace(path, content); return true; }"),
+          of(
+              "a lost reply is taken for a lost race",
+              "commit/Publication",
+              "? Holder.US : Holder.ANOTHER",
+              "? Holder.ANOTHER : Holder.ANOTHER",
+              Invariant.NO_COMMIT_IS_DOUBLED,
+              Invariant.NO_REFUSED_COMMIT_APPEARS,
+              Invariant.NO_ACKNOWLEDGED_COMMIT_IS_LOST),
+          of(
+              "a write that may still land is reported as failed",
+              "commit/Publication",
+              "\"file\".equals(root.store().root().getScheme())",
+              "true",
+              Invariant.NO_REFUSED_COMMIT_APPEARS),
+          of(
+              "no look at the previous commit after publishing",
+              "commit/Publication",
+              "draft.previous() != null && previousHolds()",
+              "draft.previous() != null",
+              Invariant.NO_ACKNOWLEDGED_COMMIT_IS_LOST),
+          of(
+              "no check against the winners",
+              "commit/Request",
+              "check.requireNoConflictUpTo(head);",
+              "",
+              Invariant.COMMITS_ARE_SERIALIZABLE),
+          of(
+              "the search by time is off by one",
+              "time/TimeSearch",
+              "time.get().timestamp().toEpochMilli() <= millis",
+              "time.get().timestamp().toEpochMilli() < millis",
+              Invariant.A_TIME_KEEPS_ITS_ANSWER),
+          of(
+              "cleanup by mtime",
+              "housekeeping/Cutoff",
+              "times.find(version).filter(at -> !at.timestamp().isAfter(time))",
+              "times.head().root().stat(dev.tidelog.internal.log.LogFile.commitPath(version)).filter(file -> !file.modified().isAfter(time))",
+              Invariant.RETAINED_VERSIONS_STAY_READABLE),
+          of(
+              "cleanup does not read the pins again after its intent",
+              "housekeeping/Cleanup",
+              "kept.isEmpty() || kept.first() >= planned.base().version()",
+              "true",
+              Invariant.PINNED_VERSIONS_STAY_READABLE),
+          of(
+              "vacuum spares only the latest version",
+              "housekeeping/FileHistory",
+              "version > atCutoff && Mentions.ofCommit(root, version, logPaths)",
+              "version > atCutoff",
+              Invariant.RETAINED_VERSIONS_STAY_READABLE),
+          of(
+              "a commit is copied before its data",
+              "recovery/copy/Transfer",
+              "waiting.add(commit);",
+              "waiting.add(commit); publishWaiting();",
+              Invariant.A_REPLICA_IS_A_VALID_TABLE));
+
+  private static PlantedBug of(
+      String name, String file, String original, String replacement, Invariant... breaks) {
+    return new PlantedBug(name, file + ".java", original, replacement, "", List.of(breaks));
+  }
+
+  private PlantedBug with(String newMembers) {
+    return new PlantedBug(name, file, original, replacement, newMembers, breaks);
+  }
+
+  /** Returns the file's source with the bug in it. */
+  String patchedSource() throws IOException {
+    String source =
+        Files.readString(Path.of("../../kernel/src/main/java/dev/tidelog/internal", file));
+    Pattern code =
+        Pattern.compile(
+            original
+                .replace(" ", "")
+                .chars()
+                .mapToObj(c -> Pattern.quote(Character.toString(c)))
+                .collect(Collectors.joining("\\s*")));
+    assertThat(code.matcher(source).results())
+        .as("places in %s with `%s`", file, original)
+        .hasSize(1);
+    String patched = code.matcher(source).replaceFirst(Matcher.quoteReplacement(replacement));
+    return patched.substring(0, patched.lastIndexOf('}')) + members + "}";
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}
