@@ -13,6 +13,7 @@ import dev.tidelog.internal.json.JsonValue;
 import dev.tidelog.internal.log.CommitFiles;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.storage.Content;
@@ -47,6 +48,7 @@ final class PinLedger {
   private LogState head;
   private long last = -1;
   private long commitsRead;
+  private volatile boolean skipped;
 
   private PinLedger(LogState head) {
     this.root = head.root();
@@ -64,10 +66,26 @@ final class PinLedger {
   }
 
   void advanceTo(LogState newHead) {
-    Iterator<Long> versions = LongStream.rangeClosed(last + 1, newHead.version()).iterator();
+    long first = last + 1;
+    Iterator<Long> versions = LongStream.rangeClosed(first, newHead.version()).iterator();
     try (ReadAhead<JsonObject> records =
         ReadAhead.map(root.environment().workers(), versions, READS_AHEAD, this::recordOf)) {
       records.forEachRemaining(this::apply);
+    }
+    boolean vanished =
+        !newHead
+            .metadata()
+            .configuration()
+            .keySet()
+            .containsAll(
+                expected.keySet().stream().map(name -> Pins.PROPERTY_PREFIX + name).toList());
+    long start = vanished ? LogListing.whole(root).start().orElse(0L) : 0;
+    if (start > first && skipped) {
+      // A cleanup overtook the reading, and may have taken an unpin with it.
+      expected.clear();
+      skipped = false;
+      last = start - 1;
+      advanceTo(newHead);
     }
     last = newHead.version();
     head = newHead;
@@ -148,7 +166,11 @@ final class PinLedger {
 
   private JsonObject recordOf(long version) {
     try {
-      return CommitFiles.info(root, version).orElse(CommitInfo.NONE).extension();
+      Optional<CommitInfo> info = CommitFiles.info(root, version);
+      if (info.isEmpty()) {
+        skipped = true;
+      }
+      return info.orElse(CommitInfo.NONE).extension();
     } catch (TidelogException e) {
       if (!LogErrors.isDamage(e)) {
         throw e;

@@ -99,7 +99,9 @@ public final class Vacuum {
     Consumer<Consumer<String>> spared =
         logPaths -> {
           for (long version : older.headSet(history.firstKept())) {
-            if (!history.forEachOf(version, logPaths) && pinned.contains(version)) {
+            if (!history.forEachOf(version, logPaths)
+                && pinned.contains(version)
+                && Pins.in(table.log().latest()).containsValue(version)) {
               throw new TidelogException(
                   ErrorCode.UNSAFE_OPERATION,
                   "Version "
