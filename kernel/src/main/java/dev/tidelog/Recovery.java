@@ -86,7 +86,7 @@ public final class Recovery {
 
   /**
    * Does the same, after fetching missing or damaged files and lost times from a healthy copy,
-   * which is only read. A commit that parses is replaced only on evidence that it was changed.
+   * which is only read. No commit is taken from a history that has forked from this one.
    */
   public RepairReport repairFrom(String healthyCopy, Depth depth) {
     try (TableContext healthy = options.context(healthyCopy)) {

@@ -4,9 +4,11 @@ import dev.tidelog.internal.log.Checkpoint;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.recovery.FindingCode;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Finds what a replica's log has, or lacks, that its source's does not. */
 record LogComparison(Ledger ours, Survey replica, Ledger theirs, Survey source, Findings findings) {
@@ -42,6 +44,26 @@ record LogComparison(Ledger ours, Survey replica, Ledger theirs, Survey source, 
     }
     judgeStart();
     judgeStates(differing);
+  }
+
+  /** Compares the bytes of the derived files in which neither log's own walk found a fault. */
+  void judgeTwins() {
+    Set<String> known = new HashSet<>();
+    Stream.concat(replica.badFiles.stream(), source.badFiles.stream())
+        .forEach(file -> known.addAll(file.paths()));
+    for (LogFile file : AlteredTwins.of(ours, theirs)) {
+      if (!known.contains(file.path())) {
+        findings.add(
+            Findings.error(
+                file.kind() == LogFile.Kind.CHECKSUM
+                    ? FindingCode.CHECKSUM_BAD
+                    : FindingCode.CHECKPOINT_BAD,
+                file.path(),
+                file.version(),
+                "This log file has other content than at the source.",
+                Remedies.FETCH));
+      }
+    }
   }
 
   /** A log alone cannot tell a lost beginning from a cleaned one, but its source can. */

@@ -16,6 +16,7 @@ import dev.tidelog.recovery.FindingCode;
 import dev.tidelog.recovery.VerifyReport;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -53,6 +54,7 @@ public final class Verifier {
   private final Depth depth;
   private final Findings findings = new Findings();
   private final TreeSet<Long> differing = new TreeSet<>();
+  private @Nullable Boolean logOnly;
 
   /** Reads the replica first, so that a copy under way cannot make it seem ahead. */
   public Verifier(TableContext source, TableContext replica, FileWork work, Depth depth) {
@@ -75,7 +77,7 @@ public final class Verifier {
     // What a replica that is behind needs for its latest version, the source may have vacuumed.
     FileAudit files =
         new FileAudit(this::compare, work.batchSize(), theirTimes.promised(), findings);
-    Survey replica = new LogWalk(ours, differing, isLogOnly() ? need -> {} : files).run();
+    Survey replica = new LogWalk(ours, differing, files).run();
     files.finish();
 
     boolean otherTable = replica.isOtherTableThan(source);
@@ -85,8 +87,12 @@ public final class Verifier {
     if (otherTable) {
       findings.add(otherTable(replica, source));
     } else {
-      new LogComparison(ours, replica, theirs, source, findings).judge(differing, RESYNC);
+      LogComparison comparison = new LogComparison(ours, replica, theirs, source, findings);
+      comparison.judge(differing, RESYNC);
       new TimeComparison(ours, ourTimes, theirTimes, findings).judge(differing);
+      if (depth == Depth.CONTENT) {
+        comparison.judgeTwins();
+      }
     }
     if (maxLag != null && lag.compareTo(maxLag) > 0) {
       findings.add(
@@ -115,8 +121,13 @@ public final class Verifier {
         findings.with(own));
   }
 
+  /** A log that was exported without its data is compared as a log. */
   private boolean isLogOnly() {
-    if (!Locations.holdsOnlyALog(theirs.root()) || !Locations.holdsOnlyALog(ours.root())) {
+    if (logOnly != null) {
+      return logOnly;
+    }
+    logOnly = Locations.holdsOnlyALog(theirs.root()) && Locations.holdsOnlyALog(ours.root());
+    if (!logOnly) {
       return false;
     }
     findings.add(
@@ -137,7 +148,9 @@ public final class Verifier {
     List<NeededFile> inside =
         needs.stream().map(Need::file).filter(file -> !file.isOutside()).distinct().toList();
     List<FileState> compared =
-        work.run(inside.stream().map(file -> FileComparison.of(file, depth)).toList());
+        !inside.isEmpty() && isLogOnly()
+            ? Collections.nCopies(inside.size(), FileState.SOUND)
+            : work.run(inside.stream().map(file -> FileComparison.of(file, depth)).toList());
     Map<NeededFile, FileState> states = new HashMap<>();
     for (int i = 0; i < inside.size(); i++) {
       states.put(inside.get(i), compared.get(i));

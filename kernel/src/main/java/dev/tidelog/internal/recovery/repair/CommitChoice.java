@@ -1,12 +1,13 @@
 package dev.tidelog.internal.recovery.repair;
 
-import dev.tidelog.internal.log.CommitFiles;
+import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.recovery.CommitContent;
 import dev.tidelog.internal.recovery.CommitFacts;
-import dev.tidelog.internal.recovery.NeededFile;
 import dev.tidelog.recovery.FindingCode;
+import dev.tidelog.storage.Entry;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -15,11 +16,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /**
- * Decides which commits to take from another copy. One that parses is replaced only on evidence
- * against it, and none is taken from a history that has forked from this one.
+ * Decides which commits to take from another copy. One that parses is replaced only if the evidence
+ * is against it, and none is taken from a history that has forked from this one.
  */
 final class CommitChoice {
   private static final Set<FindingCode> AGAINST_A_COMMIT =
@@ -123,32 +123,37 @@ final class CommitChoice {
             .equals(Optional.of(other.root().store().root().toString()));
     return isItsSource
         || accusedHere.contains(version)
-        || (!isSame(version) && (accusedHere.contains(version + 1) || isDisputedLater(version)));
+        || (!isSame(version)
+            && (accusedHere.contains(version + 1)
+                || isDisputedLater(version)
+                || isTheLaterEdit(version)));
   }
 
   private boolean isDisputedLater(long version) {
     boolean statesDiffer = !own.survey().agreesWith(other.survey(), version);
     return statesDiffer
-        && (disputedCheckpoints.ceiling(version) != null
-            || accusedHere.ceiling(version) != null
-            || namesAFileThatNeverWas(version));
+        && (disputedCheckpoints.ceiling(version) != null || accusedHere.ceiling(version) != null);
   }
 
   /**
-   * A path that neither table has, where the other's commit names one that is here, was garbled.
+   * With nothing else to go by, the healthy copy is believed unless its file was rewritten last.
    */
-  private boolean namesAFileThatNeverWas(long version) {
-    return lacksAFile(own, version) && !lacksAFile(other, version);
+  private boolean isTheLaterEdit(long version) {
+    return lateness(other, version) <= Math.max(0, lateness(own, version));
   }
 
-  private boolean lacksAFile(Side author, long version) {
-    return CommitFiles.actions(author.root(), version)
-        .orElse(Stream.empty())
-        .flatMap(action -> NeededFile.broughtBy(action, author.root().paths()).stream())
-        .filter(file -> !file.isOutside() && !file.isUnsafe())
-        .anyMatch(
-            file ->
-                own.root().stat(file.path()).isEmpty() && other.root().stat(file.path()).isEmpty());
+  /** Returns how long after the log file that follows it a commit was last modified. */
+  private static long lateness(Side side, long version) {
+    TableRoot root = side.root();
+    Optional<Entry> following =
+        root.stat(LogFile.commitPath(version + 1))
+            .or(() -> root.stat(LogFile.checksumPath(version)));
+    return root.stat(LogFile.commitPath(version))
+        .flatMap(
+            commit ->
+                following.map(
+                    next -> Duration.between(next.modified(), commit.modified()).toMillis()))
+        .orElse(0L);
   }
 
   private boolean sharesChecksumFile(long version) {

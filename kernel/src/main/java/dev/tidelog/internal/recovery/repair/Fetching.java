@@ -13,6 +13,7 @@ import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.FileTimes;
 import dev.tidelog.internal.recovery.FileWork;
 import dev.tidelog.internal.recovery.NeededFile;
+import dev.tidelog.internal.recovery.audit.AlteredTwins;
 import dev.tidelog.internal.recovery.audit.FileComparison;
 import dev.tidelog.internal.recovery.audit.FileExam;
 import dev.tidelog.internal.recovery.audit.FileState;
@@ -117,6 +118,18 @@ final class Fetching {
             workshop.hasMended(path) || own.root().sha256(path).equals(other.root().sha256(path)));
     paths.forEach(path -> workshop.fetch(other.root(), path, -1, null));
     return paths.stream().anyMatch(workshop::hasMended);
+  }
+
+  /** Fetches derived files that were altered in a way that only the comparison shows. */
+  void alteredTwins(Side own) {
+    Set<String> badThere = other.badPaths();
+    for (LogFile file : AlteredTwins.of(own.ledger(), other.ledger())) {
+      if (!badThere.contains(file.path())
+          && !workshop.hasMended(file.path())
+          && own.survey().agreesWith(other.survey(), file.version())) {
+        workshop.fetch(other.root(), file.path(), file.entry().size(), null);
+      }
+    }
   }
 
   /**

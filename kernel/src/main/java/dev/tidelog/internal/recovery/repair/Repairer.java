@@ -59,6 +59,7 @@ public final class Repairer {
     }
     fetching.times(own);
     new Rebuilding(own, workshop).run();
+    fetching.alteredTwins(own);
     fetching.files(Ledger.read(table.root()), depth);
     return report(depth);
   }

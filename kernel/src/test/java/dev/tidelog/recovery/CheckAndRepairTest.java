@@ -1,0 +1,203 @@
+package dev.tidelog.recovery;
+
+import static dev.tidelog.fixture.Failures.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidelog.Maintenance;
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.fixture.RawLog;
+import dev.tidelog.history.VersionRange;
+import dev.tidelog.internal.log.LogFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CheckAndRepairTest {
+  private Site table;
+
+  @BeforeEach
+  void writeSevenVersions(@TempDir Path folder) {
+    table = Site.at(folder.resolve("table")).create().append(1, 2, 3, 4, 5, 6, 7);
+  }
+
+  @Test
+  void everyFindingComesInOnePassWithTheVersionsThatStillRead() throws IOException {
+    Files.delete(table.log().commitFile(2));
+    Files.writeString(table.log().commitFile(5), "{\"commitInfo\":{\"inCommitTi");
+    Files.writeString(table.log().logFile("_last_checkpoint"), "{\"version\":4}");
+    Files.delete(table.addedBy(7));
+
+    CheckReport report = table.recovery().check(Depth.SIZE);
+
+    assertThat(Site.errors(report.findings()))
+        .containsExactly("COMMIT_MISSING@2", "HINT_BAD@4", "COMMIT_DAMAGED@5", "FILE_MISSING@7");
+    assertThat(report.readableVersions())
+        .containsExactly(new VersionRange(0, 1), new VersionRange(3, 4), new VersionRange(6, 6));
+  }
+
+  @Test
+  void timestampsMustComeFirstRiseAndNotLieInTheFuture() throws IOException {
+    Site other = table.sibling("other");
+    other
+        .log()
+        .born(0, 5000, 5000, 6000, Duration.ofDays(1).toMillis())
+        .commit(3, RawLog.remove("1.parquet"), RawLog.info(6000));
+
+    assertThat(Site.errors(other.recovery().check(Depth.SIZE).findings()))
+        .contains("TIME_NOT_RISING@2", "COMMIT_INFO_MISPLACED@3", "TIME_IN_FUTURE@4");
+  }
+
+  @Test
+  void enablementPropertiesAreHeldAgainstTheLogAndACloneOnlyWarns() throws IOException {
+    Site wrong = table.sibling("wrong");
+    wrong
+        .log()
+        .commit(0, RawLog.info(), RawLog.LEGACY, RawLog.metadata(""))
+        .commit(1, RawLog.info(10), RawLog.STAMPED, RawLog.metadata(RawLog.enabledAt(1, 11)));
+    Site clone = table.sibling("clone");
+    clone.log().commit(0, RawLog.info(0), RawLog.STAMPED, RawLog.metadata(RawLog.enabledAt(9, -5)));
+
+    assertThat(Site.errors(wrong.recovery().check(Depth.SIZE).findings()))
+        .containsExactly("ENABLEMENT_MISMATCH@1");
+    assertThat(clone.recovery().check(Depth.SIZE).findings())
+        .singleElement()
+        .matches(finding -> !finding.isError());
+  }
+
+  @Test
+  void aLostFileIsAnErrorOnlyWhileTheLatestOrAPinnedVersionNeedsIt() throws IOException {
+    Files.delete(table.delete(1).addedBy(1));
+    assertThat(table.recovery().check(Depth.SIZE).isOk()).isTrue();
+
+    table.change(open -> Maintenance.of(open).pin("audit", open.latest()));
+    Files.delete(table.delete(2).addedBy(2));
+    assertThat(Site.errors(table.recovery().check(Depth.SIZE).findings()))
+        .containsExactly("FILE_MISSING@2");
+  }
+
+  @Test
+  void repairRebuildsDerivedFilesAndKeepsWhatItReplaces() throws IOException {
+    String rows = table.rowsAt(7);
+    Files.copy(
+        table.log().checkpointFile(3),
+        table.log().checkpointFile(6),
+        StandardCopyOption.REPLACE_EXISTING);
+    Files.writeString(
+        table.root().resolve(LogFile.checksumPath(1)), "{\"numFiles\":9,\"tableSizeBytes\":9}");
+    table
+        .log()
+        .write(
+            LogFile.prefix(4) + "." + LogFile.prefix(5) + ".compacted.json",
+            RawLog.add("stranger.parquet"));
+    Map<String, String> damaged = table.contents();
+
+    RepairReport planned = table.recovery().preview().repair(Depth.SIZE);
+    assertThat(table.contents()).isEqualTo(damaged);
+    RepairReport report = table.recovery().repair(Depth.SIZE);
+
+    assertThat(report.findings()).isEmpty();
+    assertThat(report.repaired())
+        .extracting(RepairReport.Repair::path)
+        .hasSize(4)
+        .isEqualTo(planned.repaired().stream().map(RepairReport.Repair::path).toList());
+    assertThat(table.rowsAt(7)).isEqualTo(rows);
+    assertThat(table.contents().values()).containsAll(damaged.values());
+  }
+
+  @Test
+  void aSoundCheckpointIsNeverRebuiltFromACommitThatLostALine() throws IOException {
+    Site healthy = table.plainCopy("healthy");
+    table.edit(4, text -> text.lines().findFirst().orElseThrow() + "\n");
+
+    RepairReport alone = table.recovery().repair(Depth.SIZE);
+
+    assertThat(alone.repaired()).isEmpty();
+    assertThat(Site.errors(alone.findings())).contains("COMMIT_EDITED@4");
+    assertThat(table.recovery().repairFrom(healthy.root().toString(), Depth.SIZE).findings())
+        .isEmpty();
+  }
+
+  @Test
+  void repairTakesNothingFromAForkAnEditedCopyOrAnotherTable() throws IOException {
+    Site fork = table.plainCopy("fork").append(80, 90);
+    fork.edit(2, text -> text.replace("WRITE", "EDITED"));
+    Files.writeString(table.append(8, 9).log().commitFile(9), "");
+    Map<String, String> before = table.contents();
+
+    assertThat(
+            Site.errors(
+                table.recovery().repairFrom(fork.root().toString(), Depth.CONTENT).findings()))
+        .containsExactly("COMMIT_DAMAGED@9");
+    String stranger = table.sibling("stranger").create().root().toString();
+    assertFails(
+        ErrorCode.REPLICA_DIVERGED, () -> table.recovery().repairFrom(stranger, Depth.SIZE));
+
+    assertThat(table.contents()).isEqualTo(before);
+  }
+
+  @Test
+  void anAcceptedFixPassesTheCheckAndReachesTheReplica() throws IOException {
+    Site replica = table.sibling("replica");
+    table.to(replica).copy();
+    table.edit(2, text -> text.lines().findFirst().orElseThrow() + "\n");
+
+    assertThat(table.recovery().accept(2).findings()).isEmpty();
+    table.to(replica).copy();
+
+    assertThat(replica.rowsAt(7)).isEqualTo(table.rowsAt(7)).doesNotContain("-2");
+    assertThat(table.to(replica).verify(Depth.CONTENT).findings()).isEmpty();
+    assertThat(table.to(replica).copy().filesCopied()).isZero();
+
+    table.edit(2, text -> text.replace("WRITE", "AGAIN"));
+    assertThat(Site.errors(table.recovery().check(Depth.SIZE).findings()))
+        .containsExactly("COMMIT_EDITED@2");
+  }
+
+  @Test
+  void withoutAHashChainTheCopyThatWasEditedLastGivesWay() throws IOException {
+    Site original = table.sibling("original");
+    original.log().bornWith(4);
+    Site edited = original.plainCopy("edited");
+    edited.edit(1, text -> text.replace("WRITE", "EDITED"));
+    for (int version = 0; version < 4; version++) {
+      original.log().touch(version, version);
+      edited.log().touch(version, version == 1 ? 9000 : 5000);
+    }
+
+    assertThat(original.recovery().repairFrom(edited.root().toString(), Depth.SIZE).repaired())
+        .isEmpty();
+    edited.recovery().repairFrom(original.root().toString(), Depth.SIZE);
+
+    assertThat(edited.log().commitFile(1)).hasSameBinaryContentAs(original.log().commitFile(1));
+  }
+
+  @Test
+  void aCommitCutAtAnyByteDiffersFromItsSourceUnlessOnlyItsLastLineFeedIsLost() throws IOException {
+    Site original = table.sibling("original");
+    original.log().bornWith(3);
+    Site cut = original.plainCopy("cut");
+    byte[] whole = Files.readAllBytes(cut.log().commitFile(1));
+
+    for (int length = 0; length < whole.length; length++) {
+      Files.write(cut.log().commitFile(1), Arrays.copyOf(whole, length));
+      assertThat(original.to(cut).verify(Depth.SIZE).isOk())
+          .as("%d bytes", length)
+          .isEqualTo(length == whole.length - 1);
+    }
+  }
+
+  @Test
+  void aTornCommitCannotBeAccepted() throws IOException {
+    table.edit(2, text -> text.substring(0, 40));
+
+    assertFails(ErrorCode.CORRUPT_LOG, () -> table.recovery().accept(2));
+    assertFails(ErrorCode.VERSION_UNAVAILABLE, () -> table.recovery().accept(99));
+  }
+}
