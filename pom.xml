@@ -160,6 +160,14 @@
   </build>
 
   <profiles>
+    <!-- The tests on HDFS's mini-cluster, and on S3 when TIDELOG_S3_ENDPOINT is set. -->
+    <profile>
+      <id>stores</id>
+      <modules>
+        <module>tools/s3</module>
+        <module>conformance-tests/stores</module>
+      </modules>
+    </profile>
     <!-- The formatter check, Error Prone and NullAway. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>

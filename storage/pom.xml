@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.tidelog.storage</module.name>
+    <excludedGroups>server</excludedGroups>
   </properties>
 
   <dependencies>
@@ -64,6 +65,9 @@
     <!-- Adds the tests that need a server: HDFS's mini-cluster, and S3 when one is configured. -->
     <profile>
       <id>stores</id>
+      <properties>
+        <excludedGroups></excludedGroups>
+      </properties>
       <dependencies>
         <dependency>
           <groupId>org.apache.hadoop</groupId>

@@ -3,11 +3,14 @@ package dev.tidelog.storage;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.hadoop.fs.s3a.Invoker;
 import org.apache.hadoop.fs.s3a.S3AFileSystem;
+import org.apache.hadoop.fs.s3a.UnknownStoreException;
 import org.apache.hadoop.fs.s3a.api.RequestFactory;
 import org.apache.hadoop.fs.store.audit.AuditSpan;
 import org.apache.hadoop.util.functional.CallableRaisingIOE;
@@ -158,6 +161,22 @@ final class S3Requests {
       return invoker.retry(action, location, true, request);
     } catch (FileNotFoundException e) {
       throw new NoSuchFileException(location);
+    } catch (UnknownStoreException e) {
+      throw new IOException(
+          "The bucket " + fs.getUri() + " does not exist. Check its name and fs.s3a.endpoint.", e);
+    } catch (AccessDeniedException e) {
+      if (!(e.getCause() instanceof S3Exception refusal) || refusal.awsErrorDetails() == null) {
+        throw e;
+      }
+      // The connector's own message repeats the path and adds the request's ids.
+      String code = Objects.requireNonNullElse(refusal.awsErrorDetails().errorCode(), "Forbidden");
+      AccessDeniedException denied =
+          new AccessDeniedException(
+              null,
+              null,
+              "S3 answered " + code + "; check the credentials and the bucket's policy");
+      denied.initCause(e);
+      throw denied;
     }
   }
 

@@ -10,10 +10,12 @@ import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("server")
 @EnabledIf(value = "hasMiniCluster", disabledReason = "HDFS's mini-cluster comes with -Pstores")
 class HdfsStoreTest extends StoreContract {
   // By name, so that this test compiles without the profile.

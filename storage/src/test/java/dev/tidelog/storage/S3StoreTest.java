@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -22,9 +23,11 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 
+@Tag("server")
 @EnabledIf(value = "isConfigured", disabledReason = "needs -Pstores and TIDELOG_S3_ENDPOINT")
 class S3StoreTest {
   private static final String ENDPOINT = System.getenv("TIDELOG_S3_ENDPOINT");
@@ -36,7 +39,7 @@ class S3StoreTest {
 
   private static Store connect(String endpoint, URI root, Map<String, String> more)
       throws IOException {
-    Map<String, String> conf = new HashMap<>(more);
+    Map<String, String> conf = new HashMap<>();
     conf.put("fs.s3a.endpoint", endpoint);
     conf.put("fs.s3a.endpoint.region", "us-east-1");
     conf.put("fs.s3a.path.style.access", "true");
@@ -45,12 +48,27 @@ class S3StoreTest {
     conf.put("fs.s3a.access.key", System.getenv("TIDELOG_S3_ACCESS_KEY"));
     conf.put("fs.s3a.secret.key", System.getenv("TIDELOG_S3_SECRET_KEY"));
     conf.put("fs.s3a.multipart.size", "5M");
+    conf.putAll(more);
     return Stores.standard(conf).open(root);
   }
 
   private static URI newRoot() {
     return Stores.locate(
         "s3a://" + System.getenv("TIDELOG_S3_BUCKET") + "/a b/" + UUID.randomUUID());
+  }
+
+  @Test
+  void aMissingBucketOrAWrongKeyIsNotTakenForAMissingFile() throws IOException {
+    URI noBucket = Stores.locate("s3a://no-" + UUID.randomUUID() + "/t");
+    try (Store nowhere = connect(ENDPOINT, noBucket, Map.of());
+        Store locked = connect(ENDPOINT, newRoot(), Map.of("fs.s3a.secret.key", "mistyped"))) {
+      assertThatThrownBy(() -> nowhere.stat("f"))
+          .hasMessageContainingAll("bucket", "does not exist");
+      assertThatThrownBy(() -> locked.read("f", 0, 1))
+          .isInstanceOf(AccessDeniedException.class)
+          .hasMessageContaining("SignatureDoesNotMatch")
+          .hasMessageNotContaining("mistyped");
+    }
   }
 
   @Nested

@@ -1,5 +1,6 @@
 package dev.tidelog.internal.retention;
 
+import static dev.tidelog.internal.expression.TimePartition.GENERATION_EXPRESSION;
 import static dev.tidelog.internal.retention.StoredPolicy.invalid;
 
 import dev.tidelog.error.TidelogException;
@@ -23,8 +24,6 @@ import java.util.stream.Collectors;
 
 /** Finds the partition column that a policy applies to, and the rule for its kind. */
 final class TimePartitions {
-  private static final String GENERATION_EXPRESSION = "delta.generationExpression";
-
   private final RetentionPolicy policy;
   private final Schema schema;
   private final ColumnMapping mapping;
