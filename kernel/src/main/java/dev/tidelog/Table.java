@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /**
  * A Delta table. A handle is long-lived and thread-safe: open one for each table, share it, and
- * close it when the service stops. Every failure is a {@link TidelogException}.
+ * close it when the service stops. Every failure is a {@link dev.tidelog.error.TidelogException}.
  */
 public final class Table implements AutoCloseable {
   private final TableContext context;

@@ -149,7 +149,8 @@ public final class Transaction {
   /**
    * Commits, and returns the commit, or empty if the application had already written this version.
    *
-   * @throws ConflictException if another commit contradicts what this one read or removes
+   * @throws dev.tidelog.error.ConflictException if another commit contradicts what this one read or
+   *     removes
    */
   public Optional<Commit> commit() {
     if (used) {

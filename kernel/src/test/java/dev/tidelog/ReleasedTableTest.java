@@ -1,6 +1,8 @@
 package dev.tidelog;
 
+import static dev.tidelog.fixture.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.fixture.ManualClock;
@@ -23,15 +25,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-import static dev.tidelog.fixture.Failures.assertFails;
-
 /**
  * Opens tables as release 0.1.0 wrote them, with each of our additions to the format. Every later
  * version must pass this unchanged.
  */
 class ReleasedTableTest {
   private static final Path RELEASED = Path.of("src/test/resources/released/0.1.0");
-  private static final TableOptions OPTIONS = TableOptions.defaults().withClock(new ManualClock(noon(21)));
+  private static final TableOptions OPTIONS =
+      TableOptions.defaults().withClock(new ManualClock(noon(21)));
 
   record Trip(long id, String city, LocalDate day) {}
 
@@ -61,10 +62,12 @@ class ReleasedTableTest {
   void rowsTimesPinsAndThePolicyReadAsTheyWereWritten() throws IOException {
     try (Table table = Table.open(copyOf("source"), OPTIONS)) {
       assertThat(cities(table.latest())).containsExactly("Tromsø");
-      assertThat(table.resolve(noon(2).plusSeconds(1), TimeBound.AT_OR_BEFORE)).isEqualTo(new CommitTime(1, noon(2), TimestampSource.SEALED));
+      assertThat(table.resolve(noon(2).plusSeconds(1), TimeBound.AT_OR_BEFORE))
+          .isEqualTo(new CommitTime(1, noon(2), TimestampSource.SEALED));
       assertThat(table.timeOf(8)).isEqualTo(new CommitTime(8, noon(9), TimestampSource.IN_COMMIT));
       assertThat(cities(Maintenance.of(table).atPin("audit"))).containsExactly("Oslo");
-      assertThat(Retention.of(table).policy()).contains(RetentionPolicy.keep(30, Granularity.DAY).inZone("Europe/Oslo"));
+      assertThat(Retention.of(table).policy())
+          .contains(RetentionPolicy.keep(30, Granularity.DAY).inZone("Europe/Oslo"));
       assertThat(table.latest().applicationVersion("loader")).hasValue(7);
     }
   }
@@ -73,20 +76,27 @@ class ReleasedTableTest {
   void itTakesACommitAndStillChecks() throws IOException {
     String source = copyOf("source");
     try (Table table = Table.open(source, OPTIONS)) {
-      assertThat(table.append(List.of(new Trip(4, "Bodø", LocalDate.of(2025, 6, 21)))).version()).isEqualTo(10);
+      assertThat(table.append(List.of(new Trip(4, "Bodø", LocalDate.of(2025, 6, 21)))).version())
+          .isEqualTo(10);
     }
-    assertThat(Recovery.at(source, OPTIONS).check(Depth.CONTENT).findings()).noneMatch(Finding::isError);
+    assertThat(Recovery.at(source, OPTIONS).check(Depth.CONTENT).findings())
+        .noneMatch(Finding::isError);
   }
 
   @Test
   void itsHashChainAndFileChecksumsAreStillUnderstood() throws IOException {
     String source = copyOf("source");
     Files.delete(Path.of(source, "_tidelog/accepted.json"));
-    assertThat(Recovery.at(source, OPTIONS).check(Depth.SIZE).findings()).filteredOn(Finding::isError).singleElement().asString().contains("00000000000000000007.json");
+    assertThat(Recovery.at(source, OPTIONS).check(Depth.SIZE).findings())
+        .filteredOn(Finding::isError)
+        .singleElement()
+        .asString()
+        .contains("00000000000000000007.json");
     try (Table table = Table.open(source, OPTIONS);
         Stream<DataFile> files = table.latest().scan().files()) {
       DataFile file = files.findFirst().orElseThrow();
-      assertThat(file.sha256()).contains(Sha256.of(Files.readAllBytes(Path.of(source, file.path()))));
+      assertThat(file.sha256())
+          .contains(Sha256.of(Files.readAllBytes(Path.of(source, file.path()))));
     }
   }
 

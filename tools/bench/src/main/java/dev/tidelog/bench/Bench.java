@@ -25,6 +25,10 @@ record Bench(Fixtures fixtures, Path launcher, int runs) {
   List<String> probeCommand(Contender.Name engine, Probe.Task task, Object... arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    if (task != Probe.Task.DESCRIBE && task != Probe.Task.RACING_COMMITS) {
+      // A service's heap has settled, so neither engine is charged for growing one.
+      command.addAll(List.of("-Xms2g", "-XX:+AlwaysPreTouch"));
+    }
     command.addAll(
         List.of("-Xmx6g", "-cp", System.getProperty("java.class.path"), Probe.class.getName()));
     Stream.concat(Stream.of(engine, task, runs), Stream.of(arguments))
