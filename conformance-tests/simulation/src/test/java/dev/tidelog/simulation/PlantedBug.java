@@ -53,11 +53,9 @@ record PlantedBug(
           of(
               "a lost reply is taken for a lost race",
               "commit/Publication",
-              "? Holder.US : Holder.ANOTHER",
-              "? Holder.ANOTHER : Holder.ANOTHER",
-              Invariant.NO_COMMIT_IS_DOUBLED,
-              Invariant.NO_REFUSED_COMMIT_APPEARS,
-              Invariant.NO_ACKNOWLEDGED_COMMIT_IS_LOST),
+              "return settled(this::makeDurableAndConfirm);",
+              "return Result.LOST;",
+              Invariant.NO_COMMIT_IS_DOUBLED),
           of(
               "a write that may still land is reported as failed",
               "commit/Publication",
