@@ -1,5 +1,6 @@
 package dev.tidelog.internal.io;
 
+import dev.tidelog.storage.Stores;
 import org.slf4j.LoggerFactory;
 
 /** Reports what was survived. SLF4J starts on first use, which a clean run never pays for. */
@@ -7,6 +8,6 @@ public final class Warnings {
   private Warnings() {}
 
   public static void warn(String message) {
-    LoggerFactory.getLogger("dev.tidelog").warn("{}", message);
+    LoggerFactory.getLogger("dev.tidelog").warn("{}", Stores.redact(message));
   }
 }
