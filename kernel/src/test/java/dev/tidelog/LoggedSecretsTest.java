@@ -1,6 +1,7 @@
 package dev.tidelog;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tidelog.fixture.RawLog;
 import dev.tidelog.history.Commit;
 import dev.tidelog.history.TableListener;
@@ -21,9 +22,12 @@ class LoggedSecretsTest {
             throw new IllegalStateException("s3a://id:hunter2@bucket/metrics?token=hunter3");
           }
         };
-    try (Table table = new RawLog(folder).born(0).open(TableOptions.defaults().withListener(failing))) {
+    try (Table table =
+        new RawLog(folder).born(0).open(TableOptions.defaults().withListener(failing))) {
       table.appendFiles(List.of(RawLog.file("a", "a")));
     }
-    assertThat(Files.readString(Path.of("target/test-warnings.log"))).contains("s3a://***@bucket/metrics?token=***").doesNotContain("hunter");
+    assertThat(Files.readString(Path.of("target/test-warnings.log")))
+        .contains("s3a://***@bucket/metrics?token=***")
+        .doesNotContain("hunter");
   }
 }

@@ -22,7 +22,8 @@ import java.util.Optional;
  * @param count the whole periods to keep before the current one, from 1 to 1,000,000
  * @param zone the zone whose calendar counts; UTC if empty
  * @param column the partition column; if empty, the table's only time partition
- * @param pattern how a string column spells its labels, in {@link java.time.format.DateTimeFormatter}'s letters
+ * @param pattern how a string column spells its labels, in {@link
+ *     java.time.format.DateTimeFormatter}'s letters
  */
 public record RetentionPolicy(
     int count,
