@@ -46,7 +46,7 @@ public final class Recovery {
   }
 
   /** Returns a view whose methods report what they would do, and change nothing. */
-  public Recovery preview() {
+  public Recovery dryRun() {
     return new Recovery(location, options, true);
   }
 

@@ -332,4 +332,15 @@ class LogReplayTest {
     assertFails(ErrorCode.NOT_A_TABLE, () -> Table.open(folder.resolve("nothing").toString()));
     assertThat(folder).isEmptyDirectory();
   }
+
+  @Test
+  void aListingThatACleanupOvertookDoesNotHideTheTable() throws IOException {
+    log.bornWith(3);
+    StoreSpy spy = new StoreSpy();
+    try (Table table = log.open(TableOptions.defaults().withStores(spy))) {
+      spy.once("list", "_delta_log", call -> Stream.empty());
+      assertThat(table.latest().version()).isEqualTo(2);
+      assertThat(spy.takeCalls()).filteredOn("list"::equals).hasSize(2);
+    }
+  }
 }

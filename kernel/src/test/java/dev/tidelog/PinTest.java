@@ -19,6 +19,7 @@ import dev.tidelog.fixture.StoreSpy;
 import dev.tidelog.fixture.TableFolder;
 import dev.tidelog.internal.log.LogFile;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
@@ -195,5 +196,17 @@ class PinTest {
         .hasMessageContaining("_tidelog/intents/");
     assertThat(Maintenance.of(other).vacuum().deleted()).containsExactly("f2", "f3");
     assertThat(folder.files()).noneMatch(path -> path.startsWith("_tidelog"));
+  }
+
+  @Test
+  void aVersionOfWhichOnlyALateCheckpointIsLeftCannotBePinned() throws IOException {
+    Path checkpoint = dir.resolve(LogFile.checkpointPath(2));
+    byte[] late = Files.readAllBytes(checkpoint);
+    Maintenance maintenance = Maintenance.of(table);
+    maintenance.cleanup();
+    Files.write(checkpoint, late);
+    assertFails(ErrorCode.VERSION_UNAVAILABLE, () -> maintenance.pin("late", table.atVersion(2)))
+        .hasMessageContaining("cleaned up");
+    assertThat(maintenance.pins()).isEmpty();
   }
 }

@@ -98,7 +98,7 @@ class CheckAndRepairTest {
             RawLog.add("stranger.parquet"));
     Map<String, String> damaged = table.contents();
 
-    RepairReport planned = table.recovery().preview().repair(Depth.SIZE);
+    RepairReport planned = table.recovery().dryRun().repair(Depth.SIZE);
     assertThat(table.contents()).isEqualTo(damaged);
     RepairReport report = table.recovery().repair(Depth.SIZE);
 

@@ -37,7 +37,7 @@ class EarlyTimesTest {
 
   @Test
   void adoptedTimesSurviveAPlainCopyAndASecondRunChangesNothing() throws IOException {
-    assertThat(source.recovery().preview().adopt())
+    assertThat(source.recovery().dryRun().adopt())
         .isEqualTo(new AdoptReport(4, true, 4, List.of()));
     assertThat(source.recovery().adopt()).isEqualTo(new AdoptReport(4, true, 4, List.of()));
     Site copy = source.plainCopy("copy");

@@ -59,7 +59,7 @@ record PlantedBug(
           of(
               "a write that may still land is reported as failed",
               "commit/Publication",
-              "\"file\".equals(root.store().root().getScheme())",
+              "root.isLocal()",
               "true",
               Invariant.NO_REFUSED_COMMIT_APPEARS),
           of(

@@ -67,7 +67,7 @@ final class Publication {
       if (holder == Holder.ANOTHER || doubt == null) {
         return Result.LOST;
       }
-      if ("file".equals(root.store().root().getScheme())) {
+      if (root.isLocal()) {
         // A local call that has returned cannot take effect later.
         throw doubt;
       }

@@ -30,6 +30,7 @@ public final class Holds {
         table,
         version,
         work,
+        () -> requireReadable(table, version),
         lost ->
             new TidelogException(
                 ErrorCode.OUTCOME_UNKNOWN,
@@ -42,9 +43,16 @@ public final class Holds {
                 lost));
   }
 
-  /** Does the same; {@code onLoss} reacts if the hold lapsed and the version went meanwhile. */
+  /**
+   * Does the same. If the hold lapsed, {@code requireWhole} runs and {@code onLoss} meets its
+   * failure.
+   */
   static <T> T during(
-      TableContext table, long version, Supplier<T> work, UnaryOperator<TidelogException> onLoss) {
+      TableContext table,
+      long version,
+      Supplier<T> work,
+      Runnable requireWhole,
+      UnaryOperator<TidelogException> onLoss) {
     LogState head = table.log().latest();
     table.committer().requireWritable(head);
     ClaimFile hold =
@@ -68,7 +76,7 @@ public final class Holds {
     }
     try {
       hold.requireNoThreat();
-      requireReadable(table, version);
+      requireWhole.run();
     } catch (TidelogException lost) {
       throw onLoss.apply(lost);
     }

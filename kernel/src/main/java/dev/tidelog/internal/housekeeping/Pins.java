@@ -6,6 +6,7 @@ import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.json.JsonObject;
+import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogState;
 import java.util.Collections;
 import java.util.List;
@@ -75,9 +76,10 @@ public final class Pins {
         table,
         version,
         () -> {
-          Holds.requireReadable(table, version);
+          requireWhole(table, version);
           return table.committer().commit(head -> pinning(head, name, version)).state().version();
         },
+        () -> requireWhole(table, version),
         lost -> {
           unpin(table, name);
           return lost;
@@ -102,6 +104,20 @@ public final class Pins {
             })
         .state()
         .version();
+  }
+
+  /** A slow writer can leave a lone checkpoint, from which a cleaned-up version still reads. */
+  private static void requireWhole(TableContext table, long version) {
+    Holds.requireReadable(table, version);
+    if (table.root().stat(LogFile.commitPath(version)).isEmpty()) {
+      throw new TidelogException(
+          ErrorCode.VERSION_UNAVAILABLE,
+          "Version "
+              + version
+              + " of "
+              + table.root()
+              + " cannot be pinned, because its commit has been cleaned up. Choose a newer version.");
+    }
   }
 
   private static Optional<Change> pinning(LogState head, String name, long version) {

@@ -40,8 +40,8 @@ public final class StateLoader {
   }
 
   /**
-   * Beside writers or a cleanup, a listing can show a gap that never was, or a file that is gone
-   * when its turn comes. Real damage is told apart by failing twice in the same way.
+   * Beside writers or a cleanup, a listing can show a gap that never was, a file that is gone when
+   * its turn comes, or nothing at all. Real damage is told apart by failing twice in the same way.
    */
   private static LogState settled(Supplier<LogState> load) {
     String lastFailure = "";
@@ -49,9 +49,11 @@ public final class StateLoader {
       try {
         return load.get();
       } catch (TidelogException e) {
-        if ((!LogErrors.isDamage(e) && e.code() != ErrorCode.VERSION_UNAVAILABLE)
-            || e.getMessage().equals(lastFailure)
-            || tries == MAX_TRIES) {
+        boolean mayPass =
+            LogErrors.isDamage(e)
+                || e.code() == ErrorCode.VERSION_UNAVAILABLE
+                || e.code() == ErrorCode.NOT_A_TABLE;
+        if (!mayPass || e.getMessage().equals(lastFailure) || tries == MAX_TRIES) {
           throw e;
         }
         lastFailure = e.getMessage();

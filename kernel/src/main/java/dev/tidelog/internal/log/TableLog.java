@@ -49,7 +49,9 @@ public final class TableLog {
     return root.stat(LogFile.commitPath(hinted)).isPresent()
         || LogListing.until(root, 0, (listing, file) -> listing.latestVersion() >= 0)
                 .latestVersion()
-            >= 0;
+            >= 0
+        // A cleanup that overtakes the listing has moved the hint first.
+        || CheckpointHint.read(root).orElse(0) > hinted;
   }
 
   /** Returns the table's latest state. The caller checks the protocol. */

@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
@@ -24,6 +25,13 @@ import org.jspecify.annotations.Nullable;
  * and column-mapping ids. After any failure the file must be given up.
  */
 public final class ParquetWriter {
+  /** Readers trust a file's statistics only if this has the form that parquet-java gives it. */
+  private static final String CREATED_BY =
+      "tidelog version "
+          + Objects.requireNonNullElse(
+              ParquetWriter.class.getPackage().getImplementationVersion(), "0.0.0")
+          + " (build 1)";
+
   private static final long ROW_GROUP_BYTES = 32 << 20;
   private static final int ROW_GROUP_ROWS = 4 << 20;
 
@@ -164,7 +172,7 @@ public final class ParquetWriter {
     ColumnOrder byType = ColumnOrder.TYPE_ORDER(new TypeDefinedOrder());
     FileMetaData footer =
         new FileMetaData(1, layout.elements(), rowCount, groups)
-            .setCreated_by("tidelog version 0.1.0 (build 1)")
+            .setCreated_by(CREATED_BY)
             .setKey_value_metadata(properties.isEmpty() ? null : properties)
             .setColumn_orders(Collections.nCopies(layout.leaves().size(), byType));
     long start = out.count();

@@ -25,7 +25,7 @@ public final class RecoveryCommands {
   static Recovery toChange(Session session, String location, DryRun dryRun) {
     Recovery recovery = Recovery.at(location, session.tableOptions());
     if (dryRun.isRequested()) {
-      return recovery.preview();
+      return recovery.dryRun();
     }
     session.requirePlausibleNow();
     return recovery;
