@@ -343,4 +343,17 @@ class LogReplayTest {
       assertThat(spy.takeCalls()).filteredOn("list"::equals).hasSize(2);
     }
   }
+
+  @Test
+  void aStalledWritersCommitUnderACleanedNumberIsNeverReplayed() throws IOException {
+    log.commit(0, info(0), STAMPED, metadata(ENABLED + ",'delta.enableExpiredLogCleanup':'false'"));
+    log.commit(1, info(1), add("a")).commit(2, info(2), add("b"));
+    try (Table warm = log.open();
+        Table other = log.open()) {
+      Snapshot taken = warm.latest();
+      other.checkpoint();
+      log.dropBefore(2).commit(1, info(1), add("never committed"), remove("a"));
+      assertThat(paths(taken)).containsExactly("a", "b");
+    }
+  }
 }

@@ -117,6 +117,7 @@ final class FileReplay implements Iterator<List<FileAction>>, AutoCloseable {
       commits =
           new JsonBlocks(
               root,
+              segment.foot(),
               segment.newestFirst(top),
               JsonBlocks.Order.BACKWARD,
               ActionLines.Decoder.files(projection));
@@ -205,7 +206,7 @@ final class FileReplay implements Iterator<List<FileAction>>, AutoCloseable {
                 listing, state.version(), inCheckpoint ? segment.others() : segment.usable())
             .withoutCompactions();
     boolean helps =
-        inCheckpoint || other.base() > segment.base() || !segment.compactions().isEmpty();
+        inCheckpoint || !other.foot().equals(segment.foot()) || !segment.compactions().isEmpty();
     if (!helps || (other.checkpoint() == null && !listing.commits().containsKey(0L))) {
       throw state.explain(failure);
     }

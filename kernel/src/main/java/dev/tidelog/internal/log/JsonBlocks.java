@@ -15,6 +15,8 @@ import java.util.function.Supplier;
 final class JsonBlocks implements Iterator<JsonBlocks.Block>, AutoCloseable {
   private static final int FILES_AHEAD = 12;
   private static final int BLOCKS_AHEAD = 6;
+  private static final int BATCH_FILES = 128;
+  private static final int BATCH_BYTES = 8 << 20;
 
   /** The order of the blocks inside each file. */
   enum Order {
@@ -31,13 +33,21 @@ final class JsonBlocks implements Iterator<JsonBlocks.Block>, AutoCloseable {
   private record Opened(Source source, Optional<ActionLines> lines) {}
 
   private final TableRoot root;
+  private final String foot;
   private final Order order;
   private final ActionLines.Decoder decoder;
   private final ReadAhead<Opened> files;
   private final ReadAhead<Block> blocks;
 
-  JsonBlocks(TableRoot root, Iterator<Source> sources, Order order, ActionLines.Decoder decoder) {
+  /** Reads the sources, which rest on the log file {@code foot}. */
+  JsonBlocks(
+      TableRoot root,
+      String foot,
+      Iterator<Source> sources,
+      Order order,
+      ActionLines.Decoder decoder) {
     this.root = root;
+    this.foot = foot;
     this.order = order;
     this.decoder = decoder;
     Executor workers = root.environment().workers();
@@ -68,19 +78,39 @@ final class JsonBlocks implements Iterator<JsonBlocks.Block>, AutoCloseable {
   }
 
   private final class Tasks implements Iterator<Supplier<Block>> {
+    private final Deque<Opened> batch = new ArrayDeque<>();
     private final Deque<Supplier<Block>> ofFile = new ArrayDeque<>();
 
     @Override
     public boolean hasNext() {
-      return !ofFile.isEmpty() || files.hasNext();
+      return !ofFile.isEmpty() || !batch.isEmpty() || files.hasNext();
     }
 
     @Override
     public Supplier<Block> next() {
       if (ofFile.isEmpty()) {
-        split(files.next());
+        if (batch.isEmpty()) {
+          openBatch();
+        }
+        split(batch.remove());
       }
       return order == Order.FORWARD ? ofFile.removeFirst() : ofFile.removeLast();
+    }
+
+    /**
+     * A stalled writer can put a false commit under a number that was cleaned up. Cleanup deletes
+     * oldest first, so the files are true if what they rest on is still there after they were read.
+     */
+    private void openBatch() {
+      long bytes = 0;
+      while (files.hasNext() && batch.size() < BATCH_FILES && bytes < BATCH_BYTES) {
+        Opened file = files.next();
+        batch.add(file);
+        bytes += file.lines().map(lines -> lines.start().length).orElse(0);
+      }
+      if (root.stat(foot).isEmpty()) {
+        batch.addFirst(new Opened(new Source(foot, -1, -1), Optional.empty()));
+      }
     }
 
     private void split(Opened file) {

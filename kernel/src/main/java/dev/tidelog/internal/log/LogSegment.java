@@ -40,6 +40,11 @@ record LogSegment(
     return checkpoint == null ? -1 : checkpoint.version();
   }
 
+  /** Returns the path of the oldest file, which a cleanup deletes before any of the others. */
+  String foot() {
+    return checkpoint == null ? LogFile.commitPath(0) : checkpoint.path();
+  }
+
   LogSegment upTo(long newVersion) {
     return new LogSegment(checkpoint, newVersion, compactions, listedAt, usable);
   }

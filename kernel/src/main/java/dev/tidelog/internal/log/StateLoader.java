@@ -236,6 +236,7 @@ public final class StateLoader {
     try (JsonBlocks blocks =
         new JsonBlocks(
             root,
+            segment.foot(),
             segment.oldestFirst(),
             JsonBlocks.Order.FORWARD,
             ActionLines.Decoder.TABLE_ACTIONS)) {
