@@ -33,7 +33,7 @@ public record PolicyStatement(List<String> table, Optional<RetentionPolicy> poli
 
   /** Tells whether SQL starts as a policy statement. It never fails, whatever the text. */
   public static boolean matches(String sql) {
-    SqlTokens tokens = new SqlTokens(sql);
+    StatementCursor tokens = new StatementCursor(sql);
     return !tableName(tokens).isEmpty()
         && (tokens.accept("SET") || tokens.accept("UNSET"))
         && tokens.accept("POLICY");
@@ -53,7 +53,7 @@ public record PolicyStatement(List<String> table, Optional<RetentionPolicy> poli
       throw new TidelogException(
           ErrorCode.INVALID_INPUT, "This is not a policy statement. Write " + SYNTAX);
     }
-    SqlTokens tokens = new SqlTokens(sql);
+    StatementCursor tokens = new StatementCursor(sql);
     List<String> table = tableName(tokens);
     Optional<RetentionPolicy> policy = Optional.empty();
     if (tokens.accept("UNSET")) {
@@ -76,7 +76,7 @@ public record PolicyStatement(List<String> table, Optional<RetentionPolicy> poli
         : Optional.empty();
   }
 
-  private static List<String> tableName(SqlTokens tokens) {
+  private static List<String> tableName(StatementCursor tokens) {
     if (!tokens.accept("ALTER") || !tokens.accept("TABLE")) {
       return List.of();
     }
@@ -91,7 +91,7 @@ public record PolicyStatement(List<String> table, Optional<RetentionPolicy> poli
     return parts;
   }
 
-  private static RetentionPolicy policy(SqlTokens tokens) {
+  private static RetentionPolicy policy(StatementCursor tokens) {
     String count = tokens.number().orElseThrow(() -> tokens.expected("a count"));
     String unit = tokens.letters().orElseThrow(() -> tokens.expected("the unit H, D, M or Y"));
     RetentionPolicy policy = RetentionPolicy.keep(count(count), Granularity.parse(unit));
@@ -104,7 +104,7 @@ public record PolicyStatement(List<String> table, Optional<RetentionPolicy> poli
     return withColumnClause(policy, tokens);
   }
 
-  private static RetentionPolicy withColumnClause(RetentionPolicy given, SqlTokens tokens) {
+  private static RetentionPolicy withColumnClause(RetentionPolicy given, StatementCursor tokens) {
     RetentionPolicy policy = given;
     if (policy.column().isEmpty() && tokens.accept("ON")) {
       tokens.expect("COLUMN");

@@ -107,7 +107,7 @@ public record RetentionPolicy(
         + count
         + granularity.letter()
         + zone.map(id -> " AT TIME ZONE '" + id + "'").orElse("")
-        + column.map(name -> " ON COLUMN " + SqlTokens.quoteName(name)).orElse("")
-        + pattern.map(text -> " WHERE PATTERN=" + SqlTokens.quoteText(text)).orElse("");
+        + column.map(name -> " ON COLUMN " + StatementCursor.quoteName(name)).orElse("")
+        + pattern.map(text -> " WHERE PATTERN=" + StatementCursor.quoteText(text)).orElse("");
   }
 }

@@ -60,14 +60,14 @@ public final class Cleanup {
 
   /** Reports what {@link #run} would delete. */
   public DeletionReport preview() {
-    return Tally.expected(plan.map(CleanupPlan::files).orElse(List.of()))
+    return DeletionTally.expected(plan.map(CleanupPlan::files).orElse(List.of()))
         .report(
             cutoff,
             plan.map(found -> found.base().version()).orElseGet(table.log()::earliestVersion));
   }
 
   public DeletionReport run() {
-    Tally tally = new Tally();
+    DeletionTally tally = new DeletionTally();
     if (plan.isPresent() && !(plan.get().expired().isEmpty() && plan.get().leftovers().isEmpty())) {
       root.requireWritable();
       ClaimFile intent = ClaimFile.publish(root, claim(plan.get()));
@@ -93,7 +93,7 @@ public final class Cleanup {
         : CleanupPlan.keeping(root, folder, kept.first(), now);
   }
 
-  private void delete(CleanupPlan confirmed, ClaimFile intent, Tally tally) {
+  private void delete(CleanupPlan confirmed, ClaimFile intent, DeletionTally tally) {
     if (CheckpointHint.read(root).orElse(Long.MAX_VALUE) < confirmed.base().version()) {
       CheckpointHint.write(root, confirmed.base(), confirmed.baseActions());
     }

@@ -103,8 +103,8 @@ record CleanupPlan(
   }
 
   /** Returns empty if a damaged checkpoint, which may yet be repaired, could refer to any. */
-  private static Optional<Fingerprints> sidecarsInUse(TableRoot root, long base) {
-    Fingerprints used = new Fingerprints();
+  private static Optional<FoldedPathSet> sidecarsInUse(TableRoot root, long base) {
+    FoldedPathSet used = new FoldedPathSet();
     for (Checkpoint checkpoint : LogListing.of(root, base, Long.MAX_VALUE).checkpoints()) {
       Optional<List<Sidecar>> sidecars = ifSound(root, checkpoint, CheckpointReader::sidecars);
       if (sidecars.isEmpty()) {

@@ -6,7 +6,7 @@ import dev.tidelog.storage.Entry;
 final class Companions {
   private static final String SUFFIX = ".crc";
 
-  private final Fingerprints owners = new Fingerprints();
+  private final FoldedPathSet owners = new FoldedPathSet();
 
   /** Notes an entry if it is a companion, and tells whether it was. */
   boolean note(Entry entry) {

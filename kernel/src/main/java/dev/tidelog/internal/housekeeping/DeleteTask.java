@@ -8,16 +8,16 @@ import java.net.URI;
 import java.util.List;
 
 /** A part of a vacuum's plan, which any process that reaches the table can carry out. */
-record DeleteTask(URI table, List<Garbage> files) implements StoreTask<Tally> {
+record DeleteTask(URI table, List<Garbage> files) implements StoreTask<DeletionTally> {
   @Override
-  public Tally run(StoreProvider stores) throws IOException {
+  public DeletionTally run(StoreProvider stores) throws IOException {
     try (Store store = stores.open(table)) {
       return runOn(store);
     }
   }
 
-  Tally runOn(Store store) {
-    Tally tally = new Tally();
+  DeletionTally runOn(Store store) {
+    DeletionTally tally = new DeletionTally();
     files.forEach(file -> tally.delete(store, file));
     return tally;
   }

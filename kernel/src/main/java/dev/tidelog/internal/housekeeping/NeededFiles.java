@@ -5,8 +5,8 @@ import dev.tidelog.internal.io.LogPaths;
 /** The files that a vacuum must spare, however the log spells them. */
 final class NeededFiles {
   private final LogPaths paths;
-  private final Fingerprints inside = new Fingerprints();
-  private final Fingerprints outsideNames = new Fingerprints();
+  private final FoldedPathSet inside = new FoldedPathSet();
+  private final FoldedPathSet outsideNames = new FoldedPathSet();
   private boolean reachesOutside;
 
   NeededFiles(LogPaths paths) {

@@ -29,7 +29,7 @@ final class Sweep {
   private final TableRoot root;
   private final ClaimFile intent;
   private final @Nullable TaskRunner runner;
-  private final Tally tally = new Tally();
+  private final DeletionTally tally = new DeletionTally();
   private final NeededFiles committedSince;
   private final Links links;
   private long seen;
@@ -44,7 +44,7 @@ final class Sweep {
     this.seen = plannedOn.version();
   }
 
-  Tally tally() {
+  DeletionTally tally() {
     return tally;
   }
 
@@ -122,7 +122,7 @@ final class Sweep {
       runner.run(tasks, root.environment().stores()).forEach(tally::add);
       return;
     }
-    try (ReadAhead<Tally> results =
+    try (ReadAhead<DeletionTally> results =
         ReadAhead.map(
             root.environment().workers(),
             tasks.iterator(),

@@ -59,7 +59,7 @@ public final class Vacuum {
 
   /** Reports what {@link #run} would delete. */
   public DeletionReport preview() {
-    return Tally.expected(plan(ledger.pinnedVersions(), new TreeSet<>()).files())
+    return DeletionTally.expected(plan(ledger.pinnedVersions(), new TreeSet<>()).files())
         .report(cutoff, table.log().earliestVersion());
   }
 

@@ -106,7 +106,8 @@ public final class Insertion {
     SchemaRules.requireStorable(destination.metadata());
     PartitionedWriter writer =
         new PartitionedWriter(staged, FileLayout.data(destination, List.of()));
-    Batches.pipe(staged.root().environment().workers(), rows, convert, also.andThen(writer::write));
+    BatchPipe.pipe(
+        staged.root().environment().workers(), rows, convert, also.andThen(writer::write));
     return writer.finish();
   }
 

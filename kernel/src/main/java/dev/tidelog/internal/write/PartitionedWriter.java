@@ -136,7 +136,7 @@ final class PartitionedWriter {
             staged.root(), Protocol.BASE, Metadata.of("", schema, List.of(), Map.of(), 0));
     PartitionedWriter next = new PartitionedWriter(staged, layout, level + 1);
     try (Rows rows = reader.read(spill, schema)) {
-      Batches.pipe(
+      BatchPipe.pipe(
           staged.root().environment().workers(),
           rows,
           row -> ArrayRow.valuesOf(row, schema.size()),

@@ -8,8 +8,8 @@ import dev.tidelog.internal.recovery.CommitContent;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.FileWork;
 import dev.tidelog.internal.recovery.Findings;
-import dev.tidelog.internal.recovery.Locations;
 import dev.tidelog.internal.recovery.NeededFile;
+import dev.tidelog.internal.recovery.TableFolders;
 import dev.tidelog.recovery.Depth;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
@@ -126,7 +126,7 @@ public final class Verifier {
     if (logOnly != null) {
       return logOnly;
     }
-    logOnly = Locations.holdsOnlyALog(theirs.root()) && Locations.holdsOnlyALog(ours.root());
+    logOnly = TableFolders.holdsOnlyALog(theirs.root()) && TableFolders.holdsOnlyALog(ours.root());
     if (!logOnly) {
       return false;
     }

@@ -12,7 +12,7 @@ import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.recovery.Attic;
 import dev.tidelog.internal.recovery.FileCopy;
-import dev.tidelog.internal.recovery.Locations;
+import dev.tidelog.internal.recovery.TableFolders;
 import dev.tidelog.recovery.CopyReport;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +28,7 @@ public final class Copier {
   private final TableRoot replica;
   private final CopySettings settings;
   private final boolean preview;
-  private final Tally tally;
+  private final CopyTally tally;
 
   private Copier(TableContext table, TableRoot replica, CopySettings settings) {
     this.table = table;
@@ -36,11 +36,11 @@ public final class Copier {
     this.replica = replica;
     this.settings = settings;
     this.preview = settings.has(CopySettings.Option.PREVIEW);
-    this.tally = new Tally(settings.progress());
+    this.tally = new CopyTally(settings.progress());
   }
 
   public static CopyReport copy(TableContext source, TableRoot replica, CopySettings settings) {
-    Locations.requireApart(source.root(), replica);
+    TableFolders.requireApart(source.root(), replica);
     Copier copier = new Copier(source, replica, settings);
     for (int round = 1; round <= MAX_ROUNDS; round++) {
       if (copier.round()) {

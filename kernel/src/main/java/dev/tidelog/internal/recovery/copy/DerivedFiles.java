@@ -32,10 +32,10 @@ final class DerivedFiles {
   private final TableRoot source;
   private final TableRoot replica;
   private final CopySettings settings;
-  private final Tally tally;
+  private final CopyTally tally;
   private final FileCopy.Mode mode;
 
-  DerivedFiles(TableRoot source, TableRoot replica, CopySettings settings, Tally tally) {
+  DerivedFiles(TableRoot source, TableRoot replica, CopySettings settings, CopyTally tally) {
     this.source = source;
     this.replica = replica;
     this.settings = settings;

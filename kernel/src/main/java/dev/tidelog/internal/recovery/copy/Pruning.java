@@ -38,9 +38,9 @@ final class Pruning {
   private final TableRoot replica;
   private final boolean preview;
   private final CopySettings settings;
-  private final Tally tally;
+  private final CopyTally tally;
 
-  Pruning(TableRoot source, TableRoot replica, CopySettings settings, Tally tally) {
+  Pruning(TableRoot source, TableRoot replica, CopySettings settings, CopyTally tally) {
     this.source = source;
     this.replica = replica;
     this.settings = settings;

@@ -34,7 +34,7 @@ final class ReplicaLog {
   private final TableRoot replica;
   private final Standing standing;
   private final boolean preview;
-  private final Tally tally;
+  private final CopyTally tally;
   private final Attic attic;
   private ReplicaManifest manifest;
   private Optional<ReplicaManifest> stored;
@@ -45,7 +45,7 @@ final class ReplicaLog {
       Standing standing,
       String tableId,
       CopySettings settings,
-      Tally tally) {
+      CopyTally tally) {
     this.source = source;
     this.replica = replica;
     this.standing = standing;

@@ -9,8 +9,8 @@ import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.recovery.FileCopy;
 import dev.tidelog.internal.recovery.Findings;
-import dev.tidelog.internal.recovery.Locations;
 import dev.tidelog.internal.recovery.NeededFile;
+import dev.tidelog.internal.recovery.TableFolders;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
 import dev.tidelog.recovery.Severity;
@@ -32,7 +32,7 @@ final class Shipment {
   private final TableRoot replica;
   private final CopySettings settings;
   private final FileCopy.Mode mode;
-  private final Tally tally;
+  private final CopyTally tally;
   private final Map<String, Item> waiting = new LinkedHashMap<>();
 
   private @Nullable Boolean logOnly;
@@ -44,7 +44,7 @@ final class Shipment {
       TableRoot replica,
       CopySettings settings,
       FileCopy.Mode mode,
-      Tally tally) {
+      CopyTally tally) {
     this.source = source;
     this.replica = replica;
     this.settings = settings;
@@ -153,8 +153,8 @@ final class Shipment {
   private boolean isLogOnly() {
     if (logOnly == null) {
       logOnly =
-          Locations.holdsOnlyALog(source.root())
-              && Locations.holdsOnlyALog(replica)
+          TableFolders.holdsOnlyALog(source.root())
+              && TableFolders.holdsOnlyALog(replica)
               && !needsNothingItLacks();
       if (logOnly) {
         tally.warnings.add(

@@ -38,7 +38,7 @@ final class Transfer {
   private final ReplicaLog log;
   private final Shipment shipment;
   private final DerivedFiles derived;
-  private final Tally tally;
+  private final CopyTally tally;
   private final Deque<CommitFacts> waiting = new ArrayDeque<>();
   private Instant lastSettled;
 
@@ -48,7 +48,7 @@ final class Transfer {
       ReplicaLog log,
       Shipment shipment,
       DerivedFiles derived,
-      Tally tally) {
+      CopyTally tally) {
     this.table = table;
     this.source = table.root();
     this.standing = standing;

@@ -9,7 +9,7 @@ import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.recovery.AcceptedEdits;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.FileTimes;
-import dev.tidelog.internal.recovery.Locations;
+import dev.tidelog.internal.recovery.TableFolders;
 import dev.tidelog.internal.recovery.audit.Checker;
 import dev.tidelog.internal.recovery.audit.Ledger;
 import dev.tidelog.internal.recovery.audit.Survey;
@@ -49,7 +49,7 @@ public final class Repairer {
 
   /** Fetches what a healthy copy has, and rebuilds the rest. */
   public RepairReport fetch(TableContext healthy, Depth depth) {
-    Locations.requireApart(healthy.root(), table.root());
+    TableFolders.requireApart(healthy.root(), table.root());
     Side own = Side.of(table);
     Fetching fetching = new Fetching(own, Side.of(healthy), workshop);
     for (int round = 0;

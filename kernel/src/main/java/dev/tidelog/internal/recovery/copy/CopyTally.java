@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** What a copy has done so far. */
-final class Tally {
+final class CopyTally {
   final Findings warnings = new Findings();
   final List<String> pruned = new ArrayList<>();
   final List<String> setAside = new ArrayList<>();
@@ -20,7 +20,7 @@ final class Tally {
   private long files;
   private long bytes;
 
-  Tally(Consumer<CopyProgress> progress) {
+  CopyTally(Consumer<CopyProgress> progress) {
     this.progress = progress;
   }
 

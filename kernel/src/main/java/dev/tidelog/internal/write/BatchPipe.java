@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Passes rows on in batches, so that a worker encodes one while the caller's thread makes the next.
  */
-final class Batches {
+final class BatchPipe {
   private static final int MAX_ROWS = 4096;
   private static final long MAX_BYTES = 2 << 20;
   private static final int VALUE_BYTES = 16;
 
-  private Batches() {}
+  private BatchPipe() {}
 
   /** Gives {@code sink} every converted row, in order and one batch at a time. */
   static void pipe(
@@ -79,7 +79,7 @@ final class Batches {
     } else if (value instanceof Row struct) {
       return IntStream.range(0, struct.schema().size()).mapToLong(i -> weight(struct.get(i))).sum();
     } else if (value instanceof Collection<?> items) {
-      return items.stream().mapToLong(Batches::weight).sum();
+      return items.stream().mapToLong(BatchPipe::weight).sum();
     }
     return value instanceof Map<?, ?> map
         ? weight(map.keySet()) + weight(map.values())

@@ -14,8 +14,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What can be told of tables from where they are. */
-public final class Locations {
-  private Locations() {}
+public final class TableFolders {
+  private TableFolders() {}
 
   /** Refuses two tables of which one is, or lies inside, the other. */
   public static void requireApart(TableRoot read, TableRoot written) {

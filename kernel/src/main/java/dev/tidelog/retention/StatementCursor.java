@@ -6,18 +6,18 @@ import java.util.Optional;
 import java.util.function.IntPredicate;
 
 /** A cursor over a statement. It looks no further than it is asked to, so any SQL is safe. */
-final class SqlTokens {
+final class StatementCursor {
   private static final int MAX_SHOWN = 40;
 
   private final String sql;
   private int position;
 
-  SqlTokens(String sql) {
+  StatementCursor(String sql) {
     this.sql = sql;
   }
 
   static String quoteName(String name) {
-    return !name.isEmpty() && name.chars().allMatch(SqlTokens::isWordPart)
+    return !name.isEmpty() && name.chars().allMatch(StatementCursor::isWordPart)
         ? name
         : '`' + name.replace("`", "``") + '`';
   }
@@ -47,7 +47,7 @@ final class SqlTokens {
 
   /** Takes a bare or backquoted name. */
   Optional<String> name() {
-    return peek() == '`' ? quoted() : run(SqlTokens::isWordPart);
+    return peek() == '`' ? quoted() : run(StatementCursor::isWordPart);
   }
 
   /** Takes a string in single or double quotes. */

@@ -7,7 +7,7 @@ import java.util.Locale;
  * A set of paths in 8 bytes a slot. It may take a path for one that it holds, but never misses one,
  * so it serves only to spare files. Spellings that some file systems take for one name are one.
  */
-final class Fingerprints {
+final class FoldedPathSet {
   private long[] slots = new long[16];
   private int size;
 

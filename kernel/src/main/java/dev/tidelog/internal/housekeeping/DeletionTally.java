@@ -12,7 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 
 /** Deletes files, and counts what really went. */
-final class Tally implements Serializable {
+final class DeletionTally implements Serializable {
   private static final long serialVersionUID = 1;
 
   private final ArrayList<String> deleted = new ArrayList<>();
@@ -20,8 +20,8 @@ final class Tally implements Serializable {
   private long bytes;
 
   /** Returns the tally that deleting these files would give. */
-  static Tally expected(List<Garbage> files) {
-    Tally tally = new Tally();
+  static DeletionTally expected(List<Garbage> files) {
+    DeletionTally tally = new DeletionTally();
     for (Garbage file : files) {
       if (file.hasCompanion()) {
         tally.deleted.add(Companions.of(file.path()));
@@ -54,7 +54,7 @@ final class Tally implements Serializable {
     }
   }
 
-  void add(Tally other) {
+  void add(DeletionTally other) {
     deleted.addAll(other.deleted);
     failed.putAll(other.failed);
     bytes += other.bytes;
