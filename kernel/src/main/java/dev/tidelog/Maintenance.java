@@ -14,6 +14,7 @@ import dev.tidelog.internal.housekeeping.Vacuum;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.write.Compaction;
+import dev.tidelog.internal.write.WriteSettings;
 import dev.tidelog.retention.RetentionReport;
 import dev.tidelog.work.TaskRunner;
 import java.util.List;
@@ -37,7 +38,6 @@ import org.jspecify.annotations.Nullable;
  * the store refuses to delete is not an exception: see {@link DeletionReport#failed}.
  */
 public final class Maintenance {
-  private static final long COMPACTED_SIZE = 128L << 20;
   private static final int MIN_FILES_SAVED = 10;
 
   private final Table table;
@@ -173,7 +173,7 @@ public final class Maintenance {
         writable ? retention.policy().map(policy -> retention.run()) : Optional.empty();
     long compacted =
         writable && filesWorthCompacting(context.log().latest()) > 0
-            ? table.write().targetFileSize(COMPACTED_SIZE).compact().removedFiles().size()
+            ? table.write().compact().removedFiles().size()
             : 0;
     // Vacuum precedes cleanup, while the expired commits can still say when files were removed.
     DeletionReport vacuum =
@@ -192,7 +192,7 @@ public final class Maintenance {
 
   private static long filesWorthCompacting(LogState head) {
     try (Stream<AddFile> files = head.requireReadable().files()) {
-      List<List<AddFile>> groups = Compaction.plan(files, COMPACTED_SIZE);
+      List<List<AddFile>> groups = Compaction.plan(files, WriteSettings.DEFAULT_FILE_SIZE);
       long rewritten = groups.stream().mapToLong(List::size).sum();
       return rewritten - groups.size() >= MIN_FILES_SAVED ? rewritten : 0;
     }

@@ -99,7 +99,7 @@ public final class Recovery {
    * it over.
    */
   public RepairReport accept(long version) {
-    return withTable(table -> repairer(table).accept(version, Depth.SIZE));
+    return withTable(table -> repairer(table).accept(version));
   }
 
   private Repairer repairer(TableContext table) {

@@ -122,11 +122,6 @@ public sealed interface Filter {
     Operator(String symbol) {
       this.symbol = symbol;
     }
-
-    /** Returns the operator as SQL writes it. */
-    public String symbol() {
-      return symbol;
-    }
   }
 
   /** A column compared with a value. */
@@ -138,7 +133,7 @@ public sealed interface Filter {
 
     @Override
     public String toString() {
-      return SqlText.column(column) + " " + operator.symbol() + " " + SqlText.literal(value);
+      return SqlText.column(column) + " " + operator.symbol + " " + SqlText.literal(value);
     }
   }
 

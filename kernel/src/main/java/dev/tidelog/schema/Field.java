@@ -12,11 +12,6 @@ public record Field(String name, DataType type, boolean nullable, FieldMetadata 
     return new Field(name, type, false, metadata);
   }
 
-  /** Returns this field under another name. */
-  public Field withName(String newName) {
-    return new Field(newName, type, nullable, metadata);
-  }
-
   /** Returns this field with another type. */
   public Field withType(DataType newType) {
     return new Field(name, newType, nullable, metadata);

@@ -57,13 +57,6 @@ public final class Attic {
     return Optional.of(place);
   }
 
-  /** Keeps a copy of a file, and then deletes it. */
-  public Optional<String> take(String path) {
-    Optional<String> place = keep(path);
-    root.delete(path);
-    return place;
-  }
-
   private void transfer(String path, OutputStream out) throws IOException {
     try (InputStream in = root.store().open(path)) {
       in.transferTo(out);

@@ -12,7 +12,7 @@ import java.util.TreeSet;
 /**
  * The files that one operation has created, which no commit names yet. It is safe for many threads.
  */
-public final class StagedFiles {
+final class StagedFiles {
   private final TableRoot root;
   private final WriteSettings settings;
   private final Map<String, OutputStream> created = new LinkedHashMap<>();

@@ -18,7 +18,7 @@ public record WriteSettings(
     boolean preview,
     long fileSize,
     BiConsumer<@Nullable Metadata, Metadata> approval) {
-  private static final long DEFAULT_FILE_SIZE = 128 << 20;
+  public static final long DEFAULT_FILE_SIZE = 128 << 20;
 
   public static WriteSettings of(BiConsumer<@Nullable Metadata, Metadata> approval) {
     return new WriteSettings(null, false, false, DEFAULT_FILE_SIZE, approval);

@@ -65,7 +65,7 @@ public final class Repairer {
   }
 
   /** Records a commit as it now is, and rebuilds what was derived from it as it was. */
-  public RepairReport accept(long version, Depth depth) {
+  public RepairReport accept(long version) {
     TableRoot root = table.root();
     Side own = Side.of(table);
     CommitFacts commit =
@@ -100,7 +100,7 @@ public final class Repairer {
         new Ledger(
             root, before.hint(), before.listing(), before.commits(), accepted, before.manifest());
     new Rebuilding(new Side(after, Survey.of(after, need -> {}), own.times()), workshop).run();
-    return report(depth);
+    return report(Depth.SIZE);
   }
 
   /** A recorded time is tied to its commit's hash, which the fix has changed. */
