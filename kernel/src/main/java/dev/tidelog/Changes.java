@@ -78,6 +78,7 @@ public final class Changes {
           "The changes would start at version %d and end at version %d. Put the earlier one first."
               .formatted(from, to));
     }
-    return new ChangeFeed(context.log(), context.timeline(), from, to).rows();
+    Rows rows = new ChangeFeed(context.log(), context.timeline(), from, to).rows();
+    return Rows.of(rows.schema(), rows.iterator(), rows::close);
   }
 }

@@ -73,7 +73,8 @@ public final class Scan {
 
   /** Reads the rows, in no promised order and in bounded memory. Close them. */
   public Rows rows() {
-    return TableScan.rows(state, schema(), filter, limit);
+    Rows rows = TableScan.rows(state, schema(), filter, limit);
+    return Rows.of(rows.schema(), rows.iterator(), rows::close);
   }
 
   /**

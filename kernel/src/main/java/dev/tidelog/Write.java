@@ -7,6 +7,7 @@ import dev.tidelog.history.WriteResult;
 import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.housekeeping.Holds;
+import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.retention.StoredPolicy;
 import dev.tidelog.internal.write.Alteration;
 import dev.tidelog.internal.write.Compaction;
@@ -83,9 +84,7 @@ public final class Write {
 
   /** Adds rows. Appends do not conflict with each other. */
   public WriteResult append(Rows rows) {
-    try (rows) {
-      return writer().run(job -> Insertion.append(job, rows));
-    }
+    return closing(rows, () -> writer().run(job -> Insertion.append(job, rows)));
   }
 
   /**
@@ -93,8 +92,8 @@ public final class Write {
    * the queue of commits is full. One thread's appends commit in order. Failures go to the future.
    */
   public CompletableFuture<WriteResult> appendAsync(Rows rows) {
-    try (rows) {
-      return writer().submit(job -> Insertion.append(job, rows));
+    try {
+      return closing(rows, () -> writer().submit(job -> Insertion.append(job, rows)));
     } catch (TidelogException failure) {
       return CompletableFuture.failedFuture(failure);
     }
@@ -107,9 +106,7 @@ public final class Write {
 
   /** Replaces the rows that match a filter. Every new row must match it too. */
   public WriteResult overwrite(Rows rows, Filter where) {
-    try (rows) {
-      return writer().run(job -> Insertion.overwrite(job, rows, where));
-    }
+    return closing(rows, () -> writer().run(job -> Insertion.overwrite(job, rows, where)));
   }
 
   /**
@@ -117,9 +114,7 @@ public final class Write {
    * the properties that the definition does not set.
    */
   public WriteResult replace(TableDefinition definition, Rows rows) {
-    try (rows) {
-      return writer().run(job -> Insertion.replace(job, definition, rows));
-    }
+    return closing(rows, () -> writer().run(job -> Insertion.replace(job, definition, rows)));
   }
 
   /** Deletes the rows that match. It rewrites only files that hold both matching and other rows. */
@@ -166,6 +161,19 @@ public final class Write {
     return new Writer(table, settings);
   }
 
+  /** A failure to close must not hide a commit, or the caller would write the rows again. */
+  private static <T> T closing(Rows rows, Supplier<T> operation) {
+    try {
+      return operation.get();
+    } finally {
+      try {
+        rows.close();
+      } catch (RuntimeException failure) {
+        Warnings.warn("The rows of a write could not be closed: " + failure);
+      }
+    }
+  }
+
   /** A table that its first append creates. If that fails, no table is left behind. */
   public static final class NewTable {
     private final String location;
@@ -191,10 +199,13 @@ public final class Write {
 
     /** Commits the definition and the rows as version 0, or fails with {@code TABLE_EXISTS}. */
     public WriteResult append(Rows rows) {
-      try (rows;
-          TableContext table = options.context(location)) {
-        return configure.apply(new Write(table)).writer().create(definition, rows);
-      }
+      return closing(
+          rows,
+          () -> {
+            try (TableContext table = options.context(location)) {
+              return configure.apply(new Write(table)).writer().create(definition, rows);
+            }
+          });
     }
   }
 }

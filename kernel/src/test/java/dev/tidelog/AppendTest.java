@@ -359,4 +359,34 @@ class AppendTest {
       assertThat(lines(table)).containsExactly("1");
     }
   }
+
+  @Test
+  void anOverwriteWithRowsThatWereAlreadyReadIsRefusedAndEmptiesNothing() {
+    try (Table table = create(define("id long"))) {
+      table.append(rows("id long", 1L));
+      List<Rows> sources =
+          List.of(rows("id long", 2L), table.latest().scan().rows(), Changes.of(table).rows());
+      for (Rows source : sources) {
+        table.write().mergeSchema().dryRun().overwrite(source);
+
+        assertFails(ErrorCode.INVALID_INPUT, () -> table.write().mergeSchema().overwrite(source))
+            .hasMessageContaining("only once");
+      }
+      assertThat(lines(table)).containsExactly("1");
+    }
+  }
+
+  @Test
+  void rowsThatFailToCloseDoNotHideTheirCommit() {
+    Schema schema = Schema.parse("id long");
+    Runnable failing =
+        () -> {
+          throw new IllegalStateException("the source is gone");
+        };
+    try (Table table = create(TableDefinition.of(schema))) {
+      Rows source = Rows.of(schema, List.of(Row.of(schema, 1L)).iterator(), failing);
+
+      assertThat(table.append(source).version()).isEqualTo(1);
+    }
+  }
 }

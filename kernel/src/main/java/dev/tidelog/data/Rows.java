@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
-/** Rows of one schema that can be read once, in bounded memory. Close them when done. */
+/**
+ * Rows of one schema that can be read once, in bounded memory. Close them when done. A second
+ * reading fails with {@code INVALID_INPUT}, so get them anew to repeat a write.
+ */
 public interface Rows extends Iterable<Row>, AutoCloseable {
   /** Returns the schema of every row. */
   Schema schema();
@@ -34,21 +37,6 @@ public interface Rows extends Iterable<Row>, AutoCloseable {
 
   /** Returns the rows of an iterator, and runs {@code onClose} when they are closed. */
   static Rows of(Schema schema, Iterator<Row> rows, Runnable onClose) {
-    return new Rows() {
-      @Override
-      public Schema schema() {
-        return schema;
-      }
-
-      @Override
-      public Iterator<Row> iterator() {
-        return rows;
-      }
-
-      @Override
-      public void close() {
-        onClose.run();
-      }
-    };
+    return new SinglePassRows(schema, rows, onClose);
   }
 }
