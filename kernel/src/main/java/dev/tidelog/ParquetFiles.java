@@ -12,6 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.HexFormat;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * Reads and writes Parquet files that belong to no table, in bounded memory.
@@ -35,17 +37,17 @@ public final class ParquetFiles {
   }
 
   /**
-   * Writes the rows to a file and returns how many there were. If that fails, any file that was
-   * there stays as it was.
+   * Writes the rows to a file, closes them, and returns how many there were. If that fails, any
+   * file that was there stays as it was.
    */
   public static long write(Rows rows, Path file) {
-    Path draft =
-        file.resolveSibling("." + file.getFileName() + "." + ProcessHandle.current().pid());
+    String unique = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+    Path draft = file.resolveSibling(".tidelog-" + unique + ".tmp");
     try {
-      OutputStream out = Files.newOutputStream(draft, StandardOpenOption.CREATE_NEW);
       try {
         long count;
-        try (out) {
+        try (rows;
+            OutputStream out = Files.newOutputStream(draft, StandardOpenOption.CREATE_NEW)) {
           count = copy(rows, out);
         }
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
@@ -58,9 +60,9 @@ public final class ParquetFiles {
     }
   }
 
-  /** Writes the rows to a stream, which stays open, and returns how many there were. */
+  /** Writes the rows to a stream, closes them, and returns their count. The stream stays open. */
   public static long write(Rows rows, OutputStream out) {
-    try {
+    try (rows) {
       return copy(rows, out);
     } catch (IOException e) {
       throw TableRoot.failure("write", "the Parquet output", e);

@@ -10,7 +10,9 @@ import dev.tidelog.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,5 +44,18 @@ class ParquetFilesTest {
 
     assertFails(ErrorCode.INVALID_INPUT, () -> ParquetFiles.read(file))
         .hasMessageContainingAll("rows.parquet", "not a Parquet file");
+  }
+
+  @Test
+  void aWriteClosesItsRowsAndIsNotStoppedByAnothersDraft() {
+    Path file = folder.resolve("rows.parquet");
+    AtomicInteger closings = new AtomicInteger();
+    Iterator<Row> racing =
+        ROWS.stream().filter(row -> ParquetFiles.write(Rows.of(SCHEMA, ROWS), file) > 0).iterator();
+
+    ParquetFiles.write(Rows.of(SCHEMA, racing, closings::incrementAndGet), file);
+
+    assertThat(closings).hasValue(1);
+    assertThat(ParquetFiles.read(file).toList()).isEqualTo(ROWS);
   }
 }
