@@ -6,6 +6,7 @@ import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.DeletionVector;
 import dev.tidelog.internal.action.PartitionValues;
 import dev.tidelog.internal.io.LogPaths;
+import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogState;
 import java.util.Collections;
 import java.util.HashMap;
@@ -107,6 +108,11 @@ public final class DataFile {
   /** Tells whether the file came from a table, and so has physical names and a time already. */
   boolean isFromTable() {
     return state != null;
+  }
+
+  /** Tells whether the file came from the table at this root. */
+  boolean isFrom(TableRoot root) {
+    return state != null && state.root().store().root().equals(root.store().root());
   }
 
   @Override

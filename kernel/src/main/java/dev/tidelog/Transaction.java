@@ -91,8 +91,14 @@ public final class Transaction {
                     "There is no file " + root.describe(plain) + ". Write it before adding it."));
   }
 
-  /** Adds a file, which needs a value for each partition column. */
+  /** Adds a file, which needs a value for each partition column and is not from another table. */
   public Transaction add(DataFile file) {
+    if (file.isFromTable() && !file.isFrom(context.root())) {
+      throw invalid(
+          "The file "
+              + file
+              + " belongs to another table. Copy it here, and describe it with inspect().");
+    }
     AddFile action = file.action();
     actions.add(
         file.isFromTable()
@@ -103,9 +109,11 @@ public final class Transaction {
 
   /** Removes a file that a scan or {@link #read} of this table returned. */
   public Transaction remove(DataFile file) {
-    if (!file.isFromTable()) {
+    if (!file.isFrom(context.root())) {
       throw invalid(
-          "The file " + file + " did not come from the table. Remove a file that read() returned.");
+          "The file "
+              + file
+              + " did not come from this table. Remove a file that read() returned.");
     }
     actions.add(file.action().remove(true));
     return this;

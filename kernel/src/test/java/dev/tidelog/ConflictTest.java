@@ -171,4 +171,25 @@ class ConflictTest {
     start(",'delta.appendOnly':'true'");
     assertFails(ErrorCode.INVALID_INPUT, deleting()::commit).hasMessageContaining("appendOnly");
   }
+
+  @Test
+  void aFileOfAnotherTableIsNeitherAddedNorRemoved(@TempDir Path elsewhere) throws IOException {
+    start("");
+    try (Table other = Table.create(elsewhere.toString(), table.latest().schema())) {
+      DataFile foreign = table.transaction().read(Filter.all()).get(0);
+
+      assertFails(ErrorCode.INVALID_INPUT, () -> other.transaction().add(foreign));
+      assertFails(ErrorCode.INVALID_INPUT, () -> other.transaction().remove(foreign));
+    }
+  }
+
+  @Test
+  void aRemovedDomainIsGoneFromLaterVersionsOnly() throws IOException {
+    start("");
+    version(table.transaction().setDomain("d", "1"));
+    version(table.transaction().removeDomain("d"));
+
+    assertThat(table.latest().domain("d")).isEmpty();
+    assertThat(table.atVersion(1).domain("d")).hasValue("1");
+  }
 }
