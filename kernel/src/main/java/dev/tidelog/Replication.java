@@ -54,7 +54,10 @@ public final class Replication {
     return new Replication(source, replica, options);
   }
 
-  /** Makes a copy also delete what the source has cleaned up and vacuumed. */
+  /**
+   * Makes a copy also delete what the source has cleaned up and vacuumed, except what the latest
+   * version or a pin needs.
+   */
   public Replication withPrune() {
     return with(Option.PRUNE);
   }

@@ -3,6 +3,7 @@ package dev.tidelog.recovery;
 import static dev.tidelog.fixture.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidelog.Maintenance;
 import dev.tidelog.Replication;
 import dev.tidelog.Table;
 import dev.tidelog.error.ErrorCode;
@@ -188,6 +189,19 @@ class CopyTest {
     assertThat(List.of(vacuumed, replica.log().commitFile(2))).noneMatch(Files::exists);
     assertThat(List.of(lost, replica.root().resolve("notes.txt"))).allMatch(Files::exists);
     assertThat(replica.recovery().check(Depth.CONTENT).isOk()).isTrue();
+  }
+
+  @Test
+  void pruneKeepsAPinnedVersionThatAnotherEngineHasDeletedAtTheSource() throws IOException {
+    source.append(1).change(table -> Maintenance.of(table).pin("audit", table.atVersion(1)));
+    source.delete(1).append(2).to(replica).copy();
+    String pinned = source.rowsAt(1);
+    Files.delete(source.addedBy(1));
+    source.log().dropBefore(3);
+
+    source.to(replica).withPrune().copy();
+
+    assertThat(replica.rowsAt(1)).isEqualTo(pinned);
   }
 
   @Test

@@ -5,6 +5,7 @@ import dev.tidelog.internal.action.FileAction;
 import dev.tidelog.internal.action.FileProjection;
 import dev.tidelog.internal.action.RemoveFile;
 import dev.tidelog.internal.action.Sidecar;
+import dev.tidelog.internal.housekeeping.Pins;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.Checkpoint;
 import dev.tidelog.internal.log.CheckpointHint;
@@ -21,14 +22,17 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
  * Deletes from a replica what its source has cleaned and vacuumed. A file that the source has
- * merely lost is what a replica is for, so whatever the replica's latest version needs stays.
+ * merely lost is what a replica is for, so whatever the replica's latest version or a pin needs
+ * stays.
  */
 final class Pruning {
   private static final Duration ABANDONED_AFTER = Duration.ofDays(1);
@@ -55,7 +59,11 @@ final class Pruning {
     }
     // A preview has not brought the replica up to date, so the source stands in for it.
     LogState latest = new StateLoader(preview ? source : replica).latest();
-    PathSet live = PathSet.liveIn(latest);
+    NavigableSet<Long> pinned = new TreeSet<>(Pins.in(latest).values());
+    List<VersionRange> held = ours.rebuildable();
+    pinned.removeIf(version -> held.stream().noneMatch(range -> range.contains(version)));
+    List<PathSet> needed = new ArrayList<>(List.of(PathSet.liveIn(latest)));
+    pinned.forEach(version -> needed.add(PathSet.liveIn(new StateLoader(replica).at(version))));
     PathSet removed;
     try (Stream<FileAction> actions =
         latest.fileActions(new FileProjection(false, true, values -> true))) {
@@ -65,15 +73,23 @@ final class Pruning {
                   .filter(RemoveFile.class::isInstance)
                   .map(action -> latest.root().paths().plain(action.path())));
     }
-    pruneLog(ours, latest.version());
+    pruneLog(ours, latest.version(), pinned);
     pruneFolder(
-        "", 0, path -> (isTableFile(path) || removed.contains(path)) && !live.contains(path));
+        "",
+        0,
+        path ->
+            (isTableFile(path) || removed.contains(path))
+                && needed.stream().noneMatch(files -> files.contains(path)));
   }
 
-  private void pruneLog(LogListing ours, long latest) {
+  private void pruneLog(LogListing ours, long latest, NavigableSet<Long> pinned) {
     LogListing theirs = LogListing.whole(source);
     List<VersionRange> kept = theirs.rebuildable();
     long first = kept.isEmpty() ? 0 : kept.get(0).first();
+    // Other engines do not know pins, so the source's log may start after one.
+    if (pinned.lower(first) != null) {
+      return;
+    }
     DerivedFiles derived = new DerivedFiles(source, replica, settings, tally);
     boolean anchored =
         first > 0
