@@ -47,7 +47,10 @@ public final class TableOptions {
     return with(copy -> copy.conf = Map.copyOf(changed));
   }
 
-  /** Replaces the way that a location becomes a store, as for an existing Hadoop configuration. */
+  /**
+   * Replaces the way that a location becomes a store, as for an existing Hadoop configuration. The
+   * provider does not see the options of {@link #withConf}.
+   */
   public TableOptions withStores(StoreProvider provider) {
     return with(copy -> copy.stores = provider);
   }

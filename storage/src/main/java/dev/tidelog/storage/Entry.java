@@ -10,8 +10,11 @@ import java.time.Instant;
 public record Entry(String path, Kind kind, long size, Instant modified) {
   /** What an entry is. */
   public enum Kind {
+    /** A regular file or an object. */
     FILE,
+    /** A folder, or on an object store a prefix that has objects. */
     FOLDER,
+    /** A symbolic link, which only a listing reports. */
     LINK
   }
 
