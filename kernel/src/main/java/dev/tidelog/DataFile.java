@@ -7,7 +7,9 @@ import dev.tidelog.internal.action.DeletionVector;
 import dev.tidelog.internal.action.PartitionValues;
 import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.json.Json;
 import dev.tidelog.internal.log.LogState;
+import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -57,6 +59,18 @@ public final class DataFile {
 
   /** Returns a copy with statistics, as the JSON that Delta stores under physical column names. */
   public DataFile withStatistics(String json) {
+    try {
+      Json.parseObject(json);
+    } catch (IOException e) {
+      throw new TidelogException(
+          ErrorCode.INVALID_INPUT,
+          "The statistics of "
+              + path()
+              + " are not a JSON object ("
+              + Json.reason(e)
+              + "). Correct them, or leave them out.",
+          e);
+    }
     return new DataFile(action.withStats(json), state);
   }
 

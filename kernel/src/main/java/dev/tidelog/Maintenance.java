@@ -152,7 +152,7 @@ public final class Maintenance {
   public Report planMaintain() {
     LogState head = context.log().latest();
     Retention retention = Retention.of(table);
-    boolean writable = !isReplica(head);
+    boolean writable = ReplicaManifest.sourceOf(head).isEmpty();
     return new Report(
         writable ? retention.policy().map(policy -> retention.plan()) : Optional.empty(),
         writable ? filesWorthCompacting(head) : 0,
@@ -168,7 +168,7 @@ public final class Maintenance {
    */
   public Report maintain() {
     Retention retention = Retention.of(table);
-    boolean writable = !isReplica(context.log().latest());
+    boolean writable = ReplicaManifest.sourceOf(context.log().latest()).isEmpty();
     Optional<RetentionReport> dropped =
         writable ? retention.policy().map(policy -> retention.run()) : Optional.empty();
     long compacted =
@@ -196,11 +196,5 @@ public final class Maintenance {
       long rewritten = groups.stream().mapToLong(List::size).sum();
       return rewritten - groups.size() >= MIN_FILES_SAVED ? rewritten : 0;
     }
-  }
-
-  private boolean isReplica(LogState head) {
-    return ReplicaManifest.read(context.root(), head.metadata().id())
-        .map(ReplicaManifest::source)
-        .isPresent();
   }
 }

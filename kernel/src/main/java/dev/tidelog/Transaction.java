@@ -129,7 +129,7 @@ public final class Transaction {
 
   /** Commits only if the application has not yet written this version or a later one. */
   public Transaction application(String id, long version) {
-    actions.add(new AppTransaction(id, version, null));
+    actions.add(AppTransaction.of(id, version));
     return this;
   }
 

@@ -62,7 +62,7 @@ public final class Write {
    * Writes exactly once: does nothing if the application has written this version or a later one.
    */
   public Write application(String id, long version) {
-    return new Write(table, settings.withApplication(new AppTransaction(id, version, null)));
+    return new Write(table, settings.withApplication(AppTransaction.of(id, version)));
   }
 
   /** Adds the columns and struct fields that the rows have and the table lacks, as nullable. */

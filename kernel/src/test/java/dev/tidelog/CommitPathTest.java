@@ -345,4 +345,15 @@ class CommitPathTest {
               "1:sha256:ba7816bf8f01cfea");
     }
   }
+
+  @Test
+  void aTransactionRefusesABlankApplicationAndBrokenStatistics() throws IOException {
+    try (Table table = new RawLog(folder).bornWith(1).open()) {
+      assertFails(ErrorCode.INVALID_INPUT, () -> table.transaction().application(" ", 1))
+          .hasMessageContaining("blank");
+      assertFails(
+              ErrorCode.INVALID_INPUT, () -> RawLog.file("a", "x").withStatistics("{numRecords"))
+          .hasMessageContaining("statistics of a");
+    }
+  }
 }

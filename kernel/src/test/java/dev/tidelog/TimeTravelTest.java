@@ -314,4 +314,17 @@ class TimeTravelTest {
       assertThat(first.lag()).isEqualTo(new Snapshot.Lag(1, Duration.ofSeconds(3)));
     }
   }
+
+  @Test
+  void historyPassesOverAStrayCommitWithoutATimestamp() throws IOException {
+    log.bornWith(5);
+    try (Table table = log.open()) {
+      table.checkpoint();
+    }
+    log.dropBefore(4).commit(1, info(), add("stray"));
+    try (Table table = log.open();
+        Stream<Commit> history = table.history()) {
+      assertThat(history.map(Commit::version)).containsExactly(4L);
+    }
+  }
 }

@@ -138,8 +138,7 @@ public final class Committer implements AutoCloseable {
     if (own != null && state.mark().filter(own::matches).isPresent()) {
       return;
     }
-    Optional<String> source =
-        ReplicaManifest.read(root, state.metadata().id()).map(ReplicaManifest::source);
+    Optional<String> source = ReplicaManifest.sourceOf(state);
     if (source.isPresent()) {
       throw new TidelogException(
           ErrorCode.READ_ONLY_REPLICA,

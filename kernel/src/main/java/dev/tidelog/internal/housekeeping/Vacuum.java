@@ -48,8 +48,7 @@ public final class Vacuum {
     this.root = table.root();
     this.head = table.log().latest().requireReadable();
     head.protocol().requireWritable(root.toString(), head.metadata());
-    this.isReplica =
-        ReplicaManifest.read(root, head.metadata().id()).map(ReplicaManifest::source).isPresent();
+    this.isReplica = ReplicaManifest.sourceOf(head).isPresent();
     this.window = asked.lengthFor(TableProperties.fileRetention(head.metadata()));
     Instant now = table.environment().clock().instant();
     this.cutoff = now.minus(window);

@@ -190,4 +190,9 @@ public record ReplicaManifest(
     }
     return value;
   }
+
+  /** Returns the location that a table is a replica of, or empty if it is a table of its own. */
+  public static Optional<String> sourceOf(LogState state) {
+    return read(state.root(), state.metadata().id()).map(ReplicaManifest::source);
+  }
 }

@@ -109,6 +109,10 @@ public final class CommitTimes {
     }
     Long stamp = info.inCommitTimestamp();
     if (stamp == null) {
+      // Before the log's start it is a stray, from a writer that stalled since before timestamps.
+      if (version < LogListing.whole(head.root()).start().orElse(0L)) {
+        return Optional.empty();
+      }
       throw LogErrors.missingTimestamp(head.root(), version);
     }
     return Optional.of(inCommit(version, stamp));

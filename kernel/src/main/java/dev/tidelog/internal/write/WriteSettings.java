@@ -25,10 +25,7 @@ public record WriteSettings(
   }
 
   public WriteSettings withApplication(AppTransaction transaction) {
-    if (transaction.appId().isBlank()) {
-      throw Refusals.invalid(
-          "The application id is blank. Give a name that stays the same across restarts.");
-    }
+
     return new WriteSettings(transaction, mergesSchema, preview, fileSize, approval);
   }
 
