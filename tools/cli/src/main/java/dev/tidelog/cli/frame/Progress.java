@@ -28,7 +28,7 @@ public final class Progress implements AutoCloseable {
   private final Unit unit;
   private final long start = System.nanoTime();
   private long done;
-  private long total;
+  private final long total;
   private @Nullable ProgressBar bar;
 
   Progress(Terminal terminal, String task, Unit unit, long total) {
@@ -40,25 +40,19 @@ public final class Progress implements AutoCloseable {
 
   /** Adds to the work that is done. */
   public synchronized void advance(long amount) {
-    update(done + amount, total);
+    advanceTo(done + amount);
   }
 
   /** Sets how much of the work is done. */
   public synchronized void advanceTo(long newDone) {
-    update(newDone, total);
-  }
-
-  /** Sets how much is done, and of how much; -1 if that is not known. */
-  public synchronized void update(long newDone, long newTotal) {
     done = newDone;
-    total = newTotal;
     if (bar == null
         && terminal.screens().contains(Terminal.Screen.ERR)
         && System.nanoTime() - start > QUIET_START.toNanos()) {
       bar = show();
     }
     if (bar != null) {
-      bar.maxHint(total).stepTo(done);
+      bar.stepTo(done);
     }
   }
 

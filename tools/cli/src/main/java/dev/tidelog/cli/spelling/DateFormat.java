@@ -43,7 +43,7 @@ public final class DateFormat {
   }
 
   /** Whether every number is a date in this format, so that it says nothing of a column's type. */
-  public boolean isNumeric() {
+  boolean isNumeric() {
     return numeric;
   }
 

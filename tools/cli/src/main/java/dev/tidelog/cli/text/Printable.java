@@ -74,7 +74,7 @@ public final class Printable {
   }
 
   /** Whether a terminal would act on the character instead of showing it. */
-  public static boolean isControl(int c) {
+  static boolean isControl(int c) {
     return Character.isISOControl(c)
         || (c >= 0x2028 && c <= 0x202e)
         || (c >= 0x2066 && c <= 0x2069);

@@ -17,25 +17,19 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The data lines of a CSV file, without blank lines and remarks. */
-final class CsvRecords implements Records {
+final class CsvRecords extends Records {
   /** A line after the file's end. The parser accepts an unclosed quote, which then swallows it. */
   private static final String END = "\uFFFF";
 
   private static final Pattern LINE_IN_MESSAGE = Pattern.compile("line (\\d+)");
 
-  private final InputFile file;
-  private final Reader text;
   private final Iterator<CsvLine> lines;
   private final CsvLayout layout;
-  private final SourceOptions options;
   private final int named;
-  private long line;
 
   CsvRecords(InputFile file, Reader text, CsvLayout layout, SourceOptions options) {
-    this.file = file;
-    this.text = text;
+    super(file, text, options);
     this.layout = layout;
-    this.options = options;
 
     this.lines = CsvLine.reader(new Terminated(text), layout.delimiter(), options).iterator();
     int count = layout.names().size();
@@ -137,20 +131,6 @@ final class CsvRecords implements Records {
       values[i] = field != null && field.isEmpty() && layout.quotesEverything() ? null : field;
     }
     return values;
-  }
-
-  @Override
-  public long line() {
-    return line;
-  }
-
-  @Override
-  public void close() {
-    try {
-      text.close();
-    } catch (IOException e) {
-      throw file.unreadable(e);
-    }
   }
 
   private static final class Terminated extends FilterReader {

@@ -16,21 +16,17 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The objects of a JSON Lines file, or of a file that holds one JSON array of them. */
-final class JsonRecords implements Records {
+final class JsonRecords extends Records {
   /** The parser's advice on its own settings means nothing to a user. */
   private static final Pattern PARSER_DETAIL =
       Pattern.compile("\\s*(\\(start marker|\\(for |: enable `|, from `|\n).*", Pattern.DOTALL);
 
-  private final InputFile file;
-  private final SourceOptions options;
   private final JsonParser parser;
   private final List<String> names = new ArrayList<>();
   private final Map<String, Integer> positions = new HashMap<>();
-  private long line = 1;
 
   JsonRecords(InputFile file, Reader text, SourceOptions options) throws IOException {
-    this.file = file;
-    this.options = options;
+    super(file, text, options);
     this.parser = JsonValues.FACTORY.createParser(text);
   }
 
@@ -105,19 +101,5 @@ final class JsonRecords implements Records {
     }
     names.add(key);
     return names.size() - 1;
-  }
-
-  @Override
-  public long line() {
-    return line;
-  }
-
-  @Override
-  public void close() {
-    try {
-      parser.close();
-    } catch (IOException e) {
-      throw file.unreadable(e);
-    }
   }
 }

@@ -1,5 +1,7 @@
 package dev.tidelog.cli.input.source;
 
+import java.io.IOException;
+import java.io.Reader;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -7,16 +9,35 @@ import org.jspecify.annotations.Nullable;
  * One pass over a file's records. A value is null, a String, or from JSON also a Boolean, a {@link
  * JsonNumber}, a List or a Map.
  */
-public interface Records extends AutoCloseable {
+public abstract class Records implements AutoCloseable {
+  final InputFile file;
+  final SourceOptions options;
+  private final Reader text;
+  long line;
+
+  Records(InputFile file, Reader text, SourceOptions options) {
+    this.file = file;
+    this.text = text;
+    this.options = options;
+  }
+
   /** The column names so far. JSON adds one for each new key, in the same order on every pass. */
-  List<String> names();
+  public abstract List<String> names();
 
   /** The next record's values in the order of the names, perhaps fewer, or null at the end. */
-  @Nullable Object @Nullable [] next();
+  public abstract @Nullable Object @Nullable [] next();
 
   /** The line on which the last record starts. */
-  long line();
+  public final long line() {
+    return line;
+  }
 
   @Override
-  void close();
+  public final void close() {
+    try {
+      text.close();
+    } catch (IOException e) {
+      throw file.unreadable(e);
+    }
+  }
 }
