@@ -11,6 +11,7 @@ import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -86,6 +87,7 @@ final class Input implements Rows {
             .refusal("there is no column to load. Check the file, and its header or keys.");
       }
       warnOfGaps(file, columns, table);
+      warnOfPartitionFolders(file);
       warnOfClashes(found, file, table);
       found = Types.unionOfColumns(found, file.found());
     }
@@ -106,6 +108,21 @@ final class Input implements Rows {
       session.warn(
           "%s has no column %s, which is left null."
               .formatted(file.file().name(), listed(lacking)));
+    }
+  }
+
+  /** A file taken from a partitioned table lacks the columns that its folders stand for. */
+  private void warnOfPartitionFolders(SurveyedFile file) {
+    for (Path folder : file.file().path()) {
+      String name = folder.toString();
+      int equals = name.indexOf('=');
+      if (equals > 0
+          && !folder.equals(file.file().path().getFileName())
+          && ColumnNames.find(name.substring(0, equals), file.found().names()) < 0) {
+        session.warn(
+            "%s: the value in the folder name %s is not loaded. For a table's rows, use 'tidelog read --output'."
+                .formatted(file.file().name(), Printable.quoted(name)));
+      }
     }
   }
 

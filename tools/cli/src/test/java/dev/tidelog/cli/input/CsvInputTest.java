@@ -296,4 +296,40 @@ class CsvInputTest {
     assertThat(Load.refusal("a,A\n1,2\n")).contains("'A' twice");
     assertThat(Load.refusal("a\n1\n", "missing.csv")).contains("missing.csv", "no such file");
   }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "name,city\nAl,Oslo\nname,city\nBo,Bergen\n",
+        "\uFEFFname,city\nAl,Oslo\n\uFEFFname,city\nBo,Bergen\n",
+        "\uFEFF\"name\",\"city\"\nAl,Oslo\n\uFEFF\"name\",\"city\"\nBo,Bergen\n",
+        "| name | city |\n|:---|---:|\n| Al | Oslo |\n| Bo | Bergen |\n",
+        " name | city\n------+------\n Al | Oslo\n Bo | Bergen\n(2 rows)\n",
+        "name,city\n----,----\nAl,Oslo\nBo,Bergen\n\n(2 rows affected)\n",
+        "name,city\r\nAl,Oslo\r\nBo,Bergen\r\n\032"
+      })
+  void repeatedHeadersRulesAndFootersAreNotRows(String csv) {
+    assertThat(Load.rows(csv)).isEqualTo("Al|Oslo / Bo|Bergen");
+    assertThat(Load.rows(csv, "--into", "name string, city string"))
+        .isEqualTo("Al|Oslo / Bo|Bergen");
+  }
+
+  @Test
+  void rowsThatOnlyResembleAHeaderOrARuleAreKept() {
+    assertThat(Load.rows("a,b\n-,-\n---,---\nx,b\n")).isEqualTo("-|- / ---|--- / x|b");
+    assertThat(Load.rows("word\nword\n")).isEqualTo("word");
+    assertThat(Load.rows("a,b\na,b\n", "--keep-line", "2")).isEqualTo("a|b");
+  }
+
+  @Test
+  void joinedFilesWithAnotherColumnOrderAreRefused() {
+    assertThat(Load.refusal("name,city\nAl,Oslo\ncity,name\nBergen,Bo\n"))
+        .contains("line 3", "another order");
+  }
+
+  @Test
+  void textGuardedFromASpreadsheetLosesItsGuard() {
+    assertThat(Load.rows("zip,note\n=\"0123\",=\"a\"&\"b\"\n=\"\",\"=\"\"c\"\"\"\n"))
+        .isEqualTo("0123|=\"a\"&\"b\" / null|=\"c\"");
+  }
 }

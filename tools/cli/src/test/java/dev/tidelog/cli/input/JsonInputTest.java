@@ -99,4 +99,14 @@ class JsonInputTest {
     assertThat(Load.refusal(keys)).contains("map column");
     assertThat(Load.rows(keys, "--into", "m map<string,int>")).endsWith("{\"k29999\":1}");
   }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "```json\n{\"a\":\"`x\"}\n{\"a\":\"y\"}\n```\n",
+        "\uFEFF{\"a\":\"`x\"}\r\n\uFEFF{\"a\":\"y\"}\r\n"
+      })
+  void codeFencesAndTheMarksOfJoinedFilesAreSkipped(String json) {
+    assertThat(Load.rows(json)).isEqualTo("`x / y");
+  }
 }

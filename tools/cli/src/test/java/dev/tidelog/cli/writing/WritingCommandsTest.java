@@ -162,4 +162,12 @@ class WritingCommandsTest {
     Cli.json("append", table, parquet, "--schema", "id int, amount decimal(4,2)");
     assertThat(rows()).containsExactly("1,2.50", "300,3.00");
   }
+
+  @Test
+  void aFileFromAPartitionFolderWarnsOfTheValueThatItLacks() throws IOException {
+    loadThreeCities();
+    Path file = table.resolve((String) Cli.json("files", table).at("files/0/path"));
+    assertThat(Cli.ok("append", folder.resolve("other"), file).err())
+        .contains("folder name 'city=", "is not loaded");
+  }
 }

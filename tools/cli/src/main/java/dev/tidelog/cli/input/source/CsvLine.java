@@ -49,11 +49,13 @@ record CsvLine(long number, List<@Nullable String> fields, boolean startsQuoted)
 
   private static final class Collector extends AbstractBaseCsvCallbackHandler<CsvLine> {
     private final boolean keepSpaces;
+    private final boolean noQuotes;
     private List<@Nullable String> fields = new ArrayList<>();
     private boolean startsQuoted;
 
     Collector(SourceOptions options) {
       this.keepSpaces = options.keepSpaces;
+      this.noQuotes = options.noQuotes;
     }
 
     @Override
@@ -83,7 +85,16 @@ record CsvLine(long number, List<@Nullable String> fields, boolean startsQuoted)
           end--;
         }
       }
-      fields.add(start == end && !quoted ? null : new String(buffer, start, end - start));
+      String field = new String(buffer, start, end - start);
+      fields.add(quoted ? field : unquoted(field));
+    }
+
+    /** Exports write ="007" to keep a spreadsheet from dropping the zeros. */
+    private @Nullable String unquoted(String field) {
+      if (!noQuotes && field.startsWith("=\"") && field.indexOf('"', 2) == field.length() - 1) {
+        return unquoted(field.substring(2, field.length() - 1));
+      }
+      return field.isEmpty() ? null : field;
     }
 
     @Override

@@ -14,18 +14,29 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The data lines of a CSV file, without blank lines and remarks. */
+/** The data lines of a CSV file, without blank lines, remarks and repeats of the header. */
 final class CsvRecords extends Records {
   /** A line after the file's end. The parser accepts an unclosed quote, which then swallows it. */
   private static final String END = "\uFFFF";
 
   private static final Pattern LINE_IN_MESSAGE = Pattern.compile("line (\\d+)");
 
+  /** What Markdown and database shells draw under the header. */
+  private static final Pattern RULE = Pattern.compile("[-+:| ]*+");
+
+  /** A database shell's count of rows, or the end-of-file mark of DOS. */
+  private static final Pattern FOOTER = Pattern.compile("\\(\\d+ rows?( affected)?\\)|\\x1A");
+
+  /** A byte-order mark inside joined files also hides the quotes after it from the parser. */
+  private static final Pattern MARKED = Pattern.compile("^\uFEFF\"?|\"$");
+
   private final Iterator<CsvLine> lines;
   private final CsvLayout layout;
   private final int named;
+  private final List<String> sortedNames;
 
   CsvRecords(InputFile file, Reader text, CsvLayout layout, SourceOptions options) {
     super(file, text, options);
@@ -37,6 +48,7 @@ final class CsvRecords extends Records {
       count--;
     }
     this.named = count;
+    this.sortedNames = layout.names().stream().limit(named).sorted().toList();
   }
 
   @Override
@@ -94,6 +106,10 @@ final class CsvRecords extends Records {
     if (line <= layout.headerLine() || options.skippedLines.contains(line)) {
       return false;
     }
+    if (!options.keeps(line)
+        && (isRule(candidate) || isFooter(candidate) || repeatsHeader(candidate))) {
+      return false;
+    }
     if (layout.names().size() == 1) {
       // With one column, "" is the only way to write a row that has no value.
       return candidate.startsQuoted()
@@ -103,6 +119,43 @@ final class CsvRecords extends Records {
         && !(candidate.fields().size() == 1
             && candidate.looksLikeRemark()
             && isProse(candidate.text(0)));
+  }
+
+  private boolean isRule(CsvLine candidate) {
+    return !options.noHeader
+        && line == layout.headerLine() + 1
+        && !candidate.startsQuoted()
+        && candidate.fields().stream().filter(Objects::nonNull).allMatch(RULE.asMatchPredicate())
+        && candidate.fields().stream().anyMatch(field -> field != null && field.contains("---"));
+  }
+
+  private static boolean isFooter(CsvLine candidate) {
+    return candidate.fields().size() == 1
+        && !candidate.startsQuoted()
+        && FOOTER.matcher(candidate.text(0)).matches();
+  }
+
+  /** Joined files repeat their header. In a single column, the name is as likely to be a value. */
+  private boolean repeatsHeader(CsvLine candidate) {
+    if (options.noHeader || named < 2 || !sortedNames.contains(nameAt(candidate, named - 1))) {
+      return false;
+    }
+    List<String> names = IntStream.range(0, named).mapToObj(i -> nameAt(candidate, i)).toList();
+    if (candidate.filled() > named || !names.stream().sorted().toList().equals(sortedNames)) {
+      return false;
+    }
+    if (!names.equals(layout.names().subList(0, named))) {
+      throw file.refusal(
+          line,
+          "this repeats the header in another order, as if files were joined. Pass them as separate files, or load the line with --keep-line %d."
+              .formatted(line));
+    }
+    return true;
+  }
+
+  private static String nameAt(CsvLine candidate, int index) {
+    String text = candidate.text(index);
+    return (text.startsWith("\uFEFF") ? MARKED.matcher(text).replaceAll("") : text).strip();
   }
 
   /** Tells "# a remark" from a row that was cut off after a value such as #1234. */

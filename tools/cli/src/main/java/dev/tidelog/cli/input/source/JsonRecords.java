@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.tidelog.cli.text.Printable;
 import dev.tidelog.error.TidelogException;
+import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
@@ -27,7 +28,7 @@ final class JsonRecords extends Records {
 
   JsonRecords(InputFile file, Reader text, SourceOptions options) throws IOException {
     super(file, text, options);
-    this.parser = JsonValues.FACTORY.createParser(text);
+    this.parser = JsonValues.FACTORY.createParser(new Unwrapped(text));
   }
 
   @Override
@@ -66,11 +67,9 @@ final class JsonRecords extends Records {
             && !(parser.getParsingContext().inArray()
                 && parser.getParsingContext().getParent().inRoot());
     String reason = PARSER_DETAIL.matcher(e.getOriginalMessage()).replaceFirst("");
-    String remedy =
-        reason.contains("'`'") ? "Remove the Markdown code fence." : "Correct the line.";
     return file.refusal(
         inRecord ? line : parser.currentLocation().getLineNr(),
-        "it is not valid JSON: " + reason + ". " + remedy);
+        "it is not valid JSON: " + reason + ". Correct the line.");
   }
 
   private boolean isOuterBracket(JsonToken token) {
@@ -101,5 +100,32 @@ final class JsonRecords extends Records {
     }
     names.add(key);
     return names.size() - 1;
+  }
+
+  /**
+   * Blanks Markdown code fences, and the byte-order marks inside joined files. Both start a line,
+   * so they cannot be part of a JSON string.
+   */
+  private static final class Unwrapped extends FilterReader {
+    private boolean atLineStart = true;
+    private boolean inFence;
+
+    Unwrapped(Reader text) {
+      super(text);
+    }
+
+    @Override
+    public int read(char[] buffer, int offset, int length) throws IOException {
+      int count = in.read(buffer, offset, length);
+      for (int i = offset; i < offset + count; i++) {
+        char c = buffer[i];
+        inFence = c == '`' ? atLineStart || inFence : inFence && Character.isLetter(c);
+        if (inFence || (atLineStart && c == '\uFEFF')) {
+          buffer[i] = ' ';
+        }
+        atLineStart = c == '\n' || c == '\r';
+      }
+      return count;
+    }
   }
 }

@@ -51,7 +51,7 @@ public final class SourceOptions {
       names = "--keep-line",
       paramLabel = "N",
       split = ",",
-      description = "Load this line although it looks like units or totals. Repeatable.")
+      description = "Load this line although it looks like a header, units or totals. Repeatable.")
   List<Long> keptLines = new ArrayList<>();
 
   @Option(names = "--keep-spaces", description = "Keep the spaces around unquoted text.")
