@@ -9,13 +9,20 @@ import dev.tidelog.cli.text.Printable;
 import dev.tidelog.cli.text.Refusal;
 import java.math.BigInteger;
 import java.time.Clock;
+import java.time.DateTimeException;
+import java.time.DayOfWeek;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.temporal.TemporalAdjusters;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.TypeConversionException;
 
-/** Reads a TIME argument: ISO 8601, a date, epoch milliseconds, "now" or "3h ago". */
+/**
+ * Reads a TIME argument: ISO 8601, a date, epoch milliseconds, "3h ago" or "last Tuesday 09:00".
+ */
 final class TimeText {
   /** March 1973. A smaller number is far more likely to be seconds, a version or 20250601. */
   private static final BigInteger EARLIEST_MILLIS = BigInteger.valueOf(100_000_000_000L);
@@ -26,6 +33,14 @@ final class TimeText {
   private static final Pattern BASIC_FORM =
       Pattern.compile("^(\\d{4})(\\d\\d)(\\d\\d)T(\\d\\d)(\\d\\d)(\\d\\d)");
   private static final Pattern HOUR_ONLY = Pattern.compile("^(.{10}[T ]\\d\\d)(?=$|[Z+-])");
+
+  private static final Pattern NAMED_DAY =
+      Pattern.compile(
+          "(today|yesterday|last ((?:mon|tues|wednes|thurs|fri|satur|sun)day))\\b",
+          Pattern.CASE_INSENSITIVE);
+
+  /** Only a region: an abbreviation such as CST stands for several zones. */
+  private static final Pattern REGION = Pattern.compile(" ([A-Za-z]+/[\\w/+-]+)$");
 
   private TimeText() {}
 
@@ -43,7 +58,7 @@ final class TimeText {
           ? clock
               .instant()
               .minus(DurationText.parse(text.substring(0, text.length() - " ago".length())))
-          : moment(option, text).toInstant(zone);
+          : calendarTime(option, text, zone, clock);
     } catch (TypeConversionException e) {
       throw new UsageException(option + ": " + e.getMessage());
     } catch (BadValue e) {
@@ -51,8 +66,11 @@ final class TimeText {
     }
   }
 
-  private static Moment moment(String option, String text) {
-    String extended = BASIC_FORM.matcher(text).replaceFirst("$1-$2-$3T$4:$5:$6");
+  private static Instant calendarTime(String option, String text, ZoneId byDefault, Clock clock) {
+    Matcher region = REGION.matcher(text);
+    ZoneId zone = region.find() ? zoneOf(option, region.group(1)) : byDefault;
+    String extended = withDate(region.replaceFirst(""), LocalDate.ofInstant(clock.instant(), zone));
+    extended = BASIC_FORM.matcher(extended).replaceFirst("$1-$2-$3T$4:$5:$6");
     extended = HOUR_ONLY.matcher(extended).replaceFirst("$1:00");
     Moment moment =
         DateText.startsWithYear(extended) ? DateText.parse(extended, DateOrder.YMD) : null;
@@ -61,9 +79,33 @@ final class TimeText {
           option
               + " "
               + Printable.quoted(text)
-              + " is not a time. Write 2025-06-01, '2025-06-01 09:00', 2025-06-01T09:00:00+02:00, epoch milliseconds or '3h ago'.");
+              + " is not a time. Write 2025-06-01, '2025-06-01 09:00', 2025-06-01T09:00:00+02:00, epoch milliseconds, '3h ago' or 'last Tuesday 09:00'.");
     }
-    return moment;
+    return moment.toInstant(zone);
+  }
+
+  private static ZoneId zoneOf(String option, String region) {
+    try {
+      return ZoneId.of(region);
+    } catch (DateTimeException e) {
+      throw new UsageException(
+          option + ": " + Printable.quoted(region) + " is not a time zone such as Europe/Oslo.");
+    }
+  }
+
+  /** Puts the date in place of a day's name. "Last Tuesday" is never today. */
+  private static String withDate(String text, LocalDate today) {
+    Matcher named = NAMED_DAY.matcher(text);
+    if (!named.lookingAt()) {
+      return text;
+    }
+    String weekday = named.group(2);
+    LocalDate day =
+        weekday != null
+            ? today.with(
+                TemporalAdjusters.previous(DayOfWeek.valueOf(weekday.toUpperCase(Locale.ROOT))))
+            : today.minusDays(named.group(1).equalsIgnoreCase("today") ? 0 : 1);
+    return day + text.substring(named.end());
   }
 
   private static Instant epochMillis(String option, String text) {

@@ -82,6 +82,12 @@ class DispatcherTest {
     "2025-06-01 05:30:00 +0530, 2025-06-01T00:00:00Z",
     "2025-06-01T00:00:00.000999123456Z, 2025-06-01T00:00:00.000999123Z",
     "1748736000000, 2025-06-01T00:00:00Z",
+    "today, 2025-06-01T22:00:00Z",
+    "yesterday 9:00, 2025-06-01T07:00:00Z",
+    "last Tuesday at 09:00, 2025-05-27T07:00:00Z",
+    "last monday, 2025-05-25T22:00:00Z",
+    "2025-06-01 09:00 Asia/Tokyo, 2025-06-01T00:00:00Z",
+    "today 09:00 America/New_York, 2025-06-01T13:00:00Z",
     "3h ago, 2025-06-01T21:00:00Z",
     "2 days ago, 2025-05-31T00:00:00Z"
   })
@@ -99,6 +105,9 @@ class DispatcherTest {
     "2025-10-26 02:30, 3, +02:00 or +01:00",
     "2025-03-30 02:30, 3, skipped",
     "01/02/2025, 2, is not a time",
+    "2025-06-01 09:00 Europe/Olso, 2, is not a time zone",
+    "2025-06-01 09:00 CST, 2, is not a time",
+    "last week, 2, is not a time",
     "2025-02-30, 2, is not a time",
     "1 month ago, 2, no fixed length"
   })
