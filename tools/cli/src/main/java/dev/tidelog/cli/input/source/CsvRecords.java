@@ -25,7 +25,7 @@ final class CsvRecords extends Records {
   private static final Pattern LINE_IN_MESSAGE = Pattern.compile("line (\\d+)");
 
   /** What Markdown and database shells draw under the header. */
-  private static final Pattern RULE = Pattern.compile("[-+:| ]*+");
+  private static final Pattern RULE = Pattern.compile("(?=.*---)[-+:| ]*+");
 
   /** A database shell's count of rows, or the end-of-file mark of DOS. */
   private static final Pattern FOOTER = Pattern.compile("\\(\\d+ rows?( affected)?\\)|\\x1A");
@@ -122,11 +122,12 @@ final class CsvRecords extends Records {
   }
 
   private boolean isRule(CsvLine candidate) {
-    return !options.noHeader
-        && line == layout.headerLine() + 1
-        && !candidate.startsQuoted()
-        && candidate.fields().stream().filter(Objects::nonNull).allMatch(RULE.asMatchPredicate())
-        && candidate.fields().stream().anyMatch(field -> field != null && field.contains("---"));
+    if (options.noHeader || line != layout.headerLine() + 1 || candidate.startsQuoted()) {
+      return false;
+    }
+    List<String> texts =
+        IntStream.range(0, candidate.fields().size()).mapToObj(candidate::text).toList();
+    return RULE.matcher(String.join("|", texts)).matches();
   }
 
   private static boolean isFooter(CsvLine candidate) {

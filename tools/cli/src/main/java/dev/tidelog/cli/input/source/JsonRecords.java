@@ -119,7 +119,7 @@ final class JsonRecords extends Records {
       int count = in.read(buffer, offset, length);
       for (int i = offset; i < offset + count; i++) {
         char c = buffer[i];
-        inFence = c == '`' ? atLineStart || inFence : inFence && Character.isLetter(c);
+        inFence = c == '`' ? (atLineStart || inFence) : (inFence && Character.isLetter(c));
         if (inFence || (atLineStart && c == '\uFEFF')) {
           buffer[i] = ' ';
         }
