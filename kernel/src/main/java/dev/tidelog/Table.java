@@ -2,6 +2,8 @@ package dev.tidelog;
 
 import dev.tidelog.data.Row;
 import dev.tidelog.data.Rows;
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.history.Commit;
 import dev.tidelog.history.CommitTime;
@@ -11,17 +13,20 @@ import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.housekeeping.AutomaticCleanup;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.schema.TableDefinition;
+import dev.tidelog.storage.Stores;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
  * A Delta table. A handle is long-lived and thread-safe: open one for each table, share it, and
- * close it when the service stops. Every failure is a {@link dev.tidelog.error.TidelogException}.
+ * close it when the service stops. Every failure is a {@link TidelogException}.
  */
 public final class Table implements AutoCloseable {
   private final TableContext context;
@@ -71,9 +76,34 @@ public final class Table implements AutoCloseable {
     }
   }
 
+  /** Opens the table, first creating it if there is none. An existing one keeps its definition. */
+  public static Table openOrCreate(
+      String location, TableDefinition definition, TableOptions options) {
+    try {
+      return open(location, options);
+    } catch (TidelogException e) {
+      if (e.code() != ErrorCode.NOT_A_TABLE) {
+        throw e;
+      }
+    }
+    try {
+      return create(location, definition, options);
+    } catch (TidelogException e) {
+      if (e.code() != ErrorCode.TABLE_EXISTS) {
+        throw e;
+      }
+      return open(location, options);
+    }
+  }
+
   /** Returns the table's root folder. */
   public URI location() {
     return context.root().store().root();
+  }
+
+  /** Returns where the table is copied from, if it is a replica and so takes no commits. */
+  public Optional<String> replicaOf() {
+    return ReplicaManifest.sourceOf(context.log().lastSeen()).map(Stores::redact);
   }
 
   /** Returns the latest version. */

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidelog.fixture.RawLog;
 import dev.tidelog.fixture.StoreSpy;
+import dev.tidelog.fixture.Tables;
 import dev.tidelog.history.Commit;
+import dev.tidelog.history.WriteResult;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.commit.Change;
@@ -129,6 +131,21 @@ class GroupCommitTest {
       assertThat(table.latest().size().numFiles()).isEqualTo(800);
     } finally {
       threads.shutdown();
+    }
+  }
+
+  @Test
+  void everyFutureIsDoneWhenCloseReturns() {
+    for (int round = 0; round < 20; round++) {
+      CompletableFuture<WriteResult> last;
+      try (Table table =
+          Table.openOrCreate(folder.toString(), Tables.define("id int"), TableOptions.defaults())) {
+        last = table.write().appendAsync(Tables.rows("id int", round));
+      }
+      assertThat(last).isCompletedWithValueMatching(result -> result.commit().isPresent());
+    }
+    try (Table table = Table.open(folder.toString())) {
+      assertThat(Tables.lines(table)).hasSize(20);
     }
   }
 }

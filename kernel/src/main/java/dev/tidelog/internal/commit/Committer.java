@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -57,6 +58,7 @@ public final class Committer implements AutoCloseable {
   private final CommitQueue queue;
   private final Upkeep upkeep;
   private final Map<String, AppTransaction> ownWrites = new ConcurrentHashMap<>();
+  private final Set<CompletableFuture<?>> promised = ConcurrentHashMap.newKeySet();
   private volatile boolean storeChecked;
   private volatile @Nullable CommitMark ownLast;
   private volatile boolean warnedOfClock;
@@ -120,6 +122,13 @@ public final class Committer implements AutoCloseable {
         .whenCompleteAsync((result, failure) -> {}, root.environment().background());
   }
 
+  /** Returns a caller's future, for which {@link #close} now waits. */
+  public <T> CompletableFuture<T> promise(CompletableFuture<T> outcome) {
+    promised.add(outcome);
+    var unused = outcome.whenComplete((result, failure) -> promised.remove(outcome));
+    return outcome;
+  }
+
   /** Commits what {@code plan} makes of the latest state, planning again after each lost race. */
   public Committed commit(Function<LogState, Optional<Change>> plan) {
     return queue.run(new Request(plan));
@@ -163,6 +172,7 @@ public final class Committer implements AutoCloseable {
   @Override
   public void close() {
     queue.close();
+    promised.forEach(outcome -> outcome.handle((result, failure) -> true).join());
     upkeep.await();
   }
 

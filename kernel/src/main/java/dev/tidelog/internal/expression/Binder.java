@@ -143,6 +143,11 @@ final class Binder {
         && parts.get(0).matches("(?i)current_\\w+")) {
       throw Refusals.unsupported(parts.get(0));
     }
+    if (parts.size() == 1 && schema.indexOf(parts.get(0)) < 0) {
+      throw Refusals.invalid(
+          "There is no column '%s'. Use one of: %s. If it is a value, put it in single quotes.",
+          parts.get(0), String.join(", ", schema.names()));
+    }
     return uncollated(ColumnNames.find(schema, parts));
   }
 

@@ -56,14 +56,15 @@ public final class Writer {
     if (settled.isPresent()) {
       return CompletableFuture.completedFuture(settled.get());
     }
+    CompletableFuture<WriteResult> outcome =
+        committing(() -> table.committer().submit(basis, toCommit(prepared)))
+            .whenComplete(
+                (committed, failure) ->
+                    discardIfCertain(
+                        failure instanceof CompletionException ? failure.getCause() : failure))
+            .thenApply(committed -> settle(prepared, committed));
     // The copy keeps a caller's cancel() from skipping the removal of files.
-    return committing(() -> table.committer().submit(basis, toCommit(prepared)))
-        .whenComplete(
-            (committed, failure) ->
-                discardIfCertain(
-                    failure instanceof CompletionException ? failure.getCause() : failure))
-        .thenApply(committed -> settle(prepared, committed))
-        .copy();
+    return table.committer().promise(outcome.copy());
   }
 
   /** Runs an operation that writes no file, preparing it again after each lost race. */

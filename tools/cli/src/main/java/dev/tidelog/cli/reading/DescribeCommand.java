@@ -35,7 +35,8 @@ final class DescribeCommand extends TableCommand {
       Snapshot snapshot,
       CommitTime time,
       Snapshot.Size size,
-      long earliestVersion) {}
+      long earliestVersion,
+      Optional<String> replicaOf) {}
 
   @Override
   protected Exit run(Session session) {
@@ -47,7 +48,8 @@ final class DescribeCommand extends TableCommand {
               snapshot,
               snapshot.time(),
               snapshot.size(),
-              table.earliestVersion());
+              table.earliestVersion(),
+              table.replicaOf());
       session.report(json -> put(description, json), text -> print(description, text));
     }
     return Exit.DONE;
@@ -60,6 +62,7 @@ final class DescribeCommand extends TableCommand {
         .put("numFiles", description.size().numFiles())
         .put("sizeBytes", description.size().sizeBytes())
         .put("earliestVersion", description.earliestVersion())
+        .put("replicaOf", description.replicaOf())
         .put("properties", snapshot.properties())
         .put("partitionColumns", snapshot.partitionColumns())
         .put("features", snapshot.features())
@@ -71,6 +74,7 @@ final class DescribeCommand extends TableCommand {
     Snapshot snapshot = description.snapshot();
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("Table", description.location());
+    description.replicaOf().ifPresent(source -> facts.put("Replica of", source));
     facts.put("Id", snapshot.tableId());
     facts.put("Version", Long.toString(snapshot.version()));
     facts.put(

@@ -1,9 +1,11 @@
 package dev.tidelog.cli.recovery;
 
 import dev.tidelog.Recovery;
+import dev.tidelog.Table;
 import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.frame.Subcommand;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -18,10 +20,20 @@ final class PromoteCommand extends Subcommand {
   @Override
   protected Exit run(Session session) {
     session.requirePlausibleNow();
+    Optional<String> source;
+    try (Table table = session.open(replica)) {
+      source = table.replicaOf();
+    }
     long version = Recovery.at(replica, session.tableOptions()).promote();
     session.report(
-        json -> json.put("version", version),
-        text -> text.line("The table is its own at version " + version + ", and takes commits."));
+        json -> json.put("version", version).put("promotedFrom", source),
+        text ->
+            text.line(
+                source.isPresent()
+                    ? "The table is its own at version " + version + ", and takes commits."
+                    : "The table is no replica, so nothing changed. It is at version "
+                        + version
+                        + "."));
     return Exit.DONE;
   }
 }

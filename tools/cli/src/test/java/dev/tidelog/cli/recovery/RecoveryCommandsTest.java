@@ -52,7 +52,10 @@ class RecoveryCommandsTest {
     Cli.ok("copy", source, replica);
 
     assertThat(Cli.refused("READ_ONLY_REPLICA", "append", replica, rows)).contains("promote");
+    assertThat(Cli.json("describe", replica).at("replicaOf")).asString().contains("source");
     assertThat(Cli.json("promote", replica).at("version")).isEqualTo(1L);
+    assertThat(Cli.json("describe", replica).at("replicaOf")).isNull();
+    assertThat(Cli.run("promote", replica).out()).contains("no replica");
     Cli.ok("append", replica, rows);
     assertThat(Cli.json("copy", replica, source).at("version")).isEqualTo(2L);
   }
