@@ -112,14 +112,19 @@ public final class PartitionValues {
       case SHORT -> Short.valueOf(text);
       case INTEGER -> Integer.valueOf(text);
       case LONG -> Long.valueOf(text);
-      case FLOAT -> Float.valueOf(text.replaceFirst("(?i)inf$", "Infinity"));
-      case DOUBLE -> Double.valueOf(text.replaceFirst("(?i)inf$", "Infinity"));
+      case FLOAT -> Float.valueOf(javaSpelling(text));
+      case DOUBLE -> Double.valueOf(javaSpelling(text));
       case DATE -> time(text).toLocalDate();
       case TIMESTAMP -> time(text).toInstant();
       case TIMESTAMP_NTZ -> time(text).toLocalDateTime();
       case VOID -> null;
       case VARIANT -> throw new IllegalArgumentException("not a partition type");
     };
+  }
+
+  /** Writers spell infinity and NaN as their language does. */
+  public static String javaSpelling(String number) {
+    return number.replaceFirst("(?i)inf(inity)?$", "Infinity").replaceFirst("(?i)^nan$", "NaN");
   }
 
   private static Boolean bool(String text) {

@@ -2,6 +2,7 @@ package dev.tidelog.internal.expression;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidelog.internal.action.PartitionValues;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.DecimalType;
 import dev.tidelog.schema.PrimitiveType;
@@ -87,8 +88,7 @@ final class Casts {
     } else if (target instanceof DecimalType) {
       return parseDecimal(text);
     }
-    String java =
-        text.replaceFirst("(?i)inf(inity)?$", "Infinity").replaceFirst("(?i)^nan$", "NaN");
+    String java = PartitionValues.javaSpelling(text);
     if (target == PrimitiveType.FLOAT) {
       return Float.valueOf(java);
     }

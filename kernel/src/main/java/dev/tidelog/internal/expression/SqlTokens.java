@@ -103,6 +103,10 @@ final class SqlTokens {
       emit(word.equals("!") ? "not" : word);
       return false;
     } else if ((token = cursor.take(EXTRACT)) != null) {
+      if (token.group(1).equalsIgnoreCase("second")) {
+        // Unlike the function of that name, it keeps the fraction.
+        throw Refusals.unsupported("EXTRACT(SECOND)");
+      }
       return call(token.group(1));
     } else if (cursor.take(INTERVAL) != null) {
       throw Refusals.unsupported("an INTERVAL literal");

@@ -138,11 +138,22 @@ final class TextFunctions {
     try {
       Pattern pattern = Pattern.compile(call.constant(1, String.class));
       return Invocation.strict(
-          BOOLEAN, call.allAs(STRING), values -> pattern.matcher((String) values[0]).find());
+          BOOLEAN, call.allAs(STRING), values -> finds(pattern, (String) values[0]));
     } catch (PatternSyntaxException e) {
       throw Refusals.invalid(
           "The regular expression %s is malformed: %s. Correct it.",
           Refusals.quote(e.getPattern()), e.getDescription());
+    }
+  }
+
+  /** The JDK recurses once for each repetition of a group. */
+  private static boolean finds(Pattern pattern, String text) {
+    try {
+      return pattern.matcher(text).find();
+    } catch (StackOverflowError e) {
+      throw Refusals.invalid(
+          "The regular expression %s repeats a group too often in %s. Repeat a character class, such as [ab]*.",
+          Refusals.quote(pattern), Refusals.quote(text));
     }
   }
 

@@ -167,6 +167,7 @@ class ExpressionTest {
         "at < now(); now",
         "at > at - interval 1 day; INTERVAL",
         "date_format(at, 'EEE') = 'Sun'; EEE",
+        "extract(second from at) = 0; SECOND",
         "tags[0] = 1; [",
         "tags = tags; array"
       })
@@ -183,6 +184,13 @@ class ExpressionTest {
         RowFilter.bind(Filter.parse("code = 'NO' and code in ('NO ', 'SE')"), schema);
     assertThat(filter.matches(Row.of(schema, stored))).isTrue();
     assertThat(filter.mayMatch(path -> new Bounds(stored, stored, false, true))).isTrue();
+  }
+
+  @Test
+  void aPatternThatOutgrowsTheStackIsRefused() {
+    Schema schema = Schema.parse("s string");
+    Expression test = Expression.parse("s rlike '^(a|b)*$'", schema);
+    assertFails(ErrorCode.INVALID_INPUT, () -> test.evaluate(Row.of(schema, "ab".repeat(500_000))));
   }
 
   @Test
