@@ -63,17 +63,29 @@ public record Protocol(
     }
     Protocol upgraded =
         new Protocol(reader, writer, List.copyOf(forReaders), List.copyOf(forWriters));
+    boolean shreds =
+        feature == TableFeature.VARIANT_SHREDDING
+            || feature == TableFeature.VARIANT_SHREDDING_PREVIEW;
+    if (shreds && !supports(TableFeature.VARIANT_PREVIEW)) {
+      return upgraded.with(TableFeature.VARIANT);
+    }
     boolean needsDomains =
         feature == TableFeature.ROW_TRACKING || feature == TableFeature.CLUSTERING;
     return needsDomains ? upgraded.with(TableFeature.DOMAIN_METADATA) : upgraded;
   }
 
-  /** Returns this protocol with every feature that the metadata uses. A preview name will do. */
+  /**
+   * Returns this protocol with every feature that the metadata uses, but for those that {@link
+   * TableFeature#needsPreparation}. A preview name will do.
+   */
   public Protocol upgradedFor(Metadata metadata) {
     Protocol upgraded = this;
     for (TableFeature feature : TableFeature.values()) {
       String name = feature.featureName();
-      if (!name.endsWith(PREVIEW) && !names(name + PREVIEW) && feature.isUsedBy(metadata)) {
+      if (!name.endsWith(PREVIEW)
+          && !names(name + PREVIEW)
+          && !feature.needsPreparation()
+          && feature.isUsedBy(metadata)) {
         upgraded = upgraded.with(feature);
       }
     }

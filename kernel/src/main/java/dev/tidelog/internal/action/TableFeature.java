@@ -90,6 +90,14 @@ public enum TableFeature {
     return this == COLUMN_MAPPING ? 2 : Protocol.FEATURE_READER_VERSION;
   }
 
+  /**
+   * Tells whether the schema or the files must be made ready for the feature. Some writers store
+   * its property and do nothing else, so the property alone must not bring it into force.
+   */
+  boolean needsPreparation() {
+    return this == COLUMN_MAPPING || this == ROW_TRACKING;
+  }
+
   /** Tells whether a table's properties or schema make use of the feature. */
   public boolean isUsedBy(Metadata table) {
     Map<String, String> properties = table.configuration();

@@ -5,7 +5,6 @@ import dev.tidelog.data.Rows;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.Metadata;
-import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.expression.Refusals;
 import dev.tidelog.internal.json.JsonObject;
@@ -61,8 +60,7 @@ public final class Alteration {
                 requireHolds(job, Constraint.bind(key, sql, after.schema()));
               }
             });
-    if (after.isEnabled(TableProperties.ROW_TRACKING)
-        && !basis.metadata().isEnabled(TableProperties.ROW_TRACKING)) {
+    if (destination.tracksRows() && !job.destination().tracksRows()) {
       // Every live file needs row ids from this version on; committing it again assigns them.
       try (Stream<AddFile> files = basis.files()) {
         files

@@ -71,12 +71,11 @@ final class Definitions {
     Destination table =
         PropertyEdit.of(definition.properties())
             .applyTo(base.with(base.metadata().withSchema(schema, partitions)));
-    Metadata metadata = table.metadata();
-    if (!metadata.configuration().containsKey(TableProperties.COLUMN_MAPPING_MODE)
+    if (!table.metadata().configuration().containsKey(TableProperties.COLUMN_MAPPING_MODE)
         && SchemaRules.needingMapping(schema).isPresent()) {
-      metadata = metadata.withProperty(TableProperties.COLUMN_MAPPING_MODE, "name");
+      table = PropertyEdit.of(Map.of(TableProperties.COLUMN_MAPPING_MODE, "name")).applyTo(table);
     }
-    table = complete(table.with(metadata), field -> "col-" + environment.newId(), environment);
+    table = complete(table, field -> "col-" + environment.newId(), environment);
     SchemaRules.check(table);
     RowRules.requireEnforceable(table.metadata(), environment.clock());
     return new Destination(table.protocol(), table.metadata(), clustering(table, definition));
@@ -121,7 +120,7 @@ final class Definitions {
 
   private static Destination complete(
       Destination table, Function<Field, String> physicalName, Environment environment) {
-    Metadata metadata = RowTracking.withColumnNames(table.metadata(), environment);
+    Metadata metadata = RowTracking.withColumnNames(table, environment);
     return table.with(
         table.mapping() == ColumnMapping.NONE
             ? metadata

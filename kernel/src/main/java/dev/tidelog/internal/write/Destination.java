@@ -4,6 +4,8 @@ import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
+import dev.tidelog.internal.action.TableFeature;
+import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.schema.Schema;
 import java.util.ArrayList;
@@ -26,6 +28,12 @@ record Destination(Protocol protocol, Metadata metadata, Clustering clustering) 
 
   ColumnMapping mapping() {
     return ColumnMapping.of(protocol, metadata);
+  }
+
+  /** Tells whether row tracking is on. The property counts only with the feature. */
+  boolean tracksRows() {
+    return metadata.isEnabled(TableProperties.ROW_TRACKING)
+        && protocol.supports(TableFeature.ROW_TRACKING);
   }
 
   /** Returns the actions that turn a state, or no table, into this. */

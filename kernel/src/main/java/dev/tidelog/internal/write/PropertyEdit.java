@@ -4,6 +4,7 @@ import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.action.TableFeature;
+import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.expression.Refusals;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -49,6 +50,12 @@ record PropertyEdit(Map<String, String> stored, Set<TableFeature> features) {
                 }
               }
             });
+    if (!stored.getOrDefault(TableProperties.COLUMN_MAPPING_MODE, "none").equals("none")) {
+      features.add(TableFeature.COLUMN_MAPPING);
+    }
+    if (Boolean.parseBoolean(stored.get(TableProperties.ROW_TRACKING))) {
+      features.add(TableFeature.ROW_TRACKING);
+    }
     return new PropertyEdit(stored, features);
   }
 

@@ -7,6 +7,7 @@ import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.DeletionVector;
 import dev.tidelog.internal.action.Metadata;
+import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.commit.Change;
@@ -15,6 +16,9 @@ import dev.tidelog.internal.expression.Refusals;
 import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.schema.Field;
+import dev.tidelog.schema.FieldMetadata;
+import dev.tidelog.schema.Schema;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -28,16 +32,14 @@ import java.util.stream.Stream;
 /** Makes the latest version hold what an earlier one held. */
 public final class Restoration {
   private static final int FILES_CHECKED_AT_ONCE = 8;
+  private static final String IDENTITY_MARK = "delta.identity.highWaterMark";
 
   private Restoration() {}
 
   public static Prepared plan(Job job, LogState target) {
     LogState now = job.basis();
     requireInHistory(target, now);
-    Destination destination =
-        job.destination().with(restored(now.metadata(), target.requireReadable().metadata()));
-    destination =
-        new Destination(destination.protocol(), destination.metadata(), Clustering.of(target));
+    Destination destination = destination(now, target.requireReadable());
     destination.protocol().requireWritable(now.root().toString(), destination.metadata());
 
     LogPaths paths = now.root().paths();
@@ -73,6 +75,63 @@ public final class Restoration {
         change.withReads(ReadSet.WHOLE_TABLE),
         statedRows(missing, past),
         statedRows(surplus.values(), job));
+  }
+
+  private static Destination destination(LogState now, LogState target) {
+    if (!target.metadata().partitionColumns().isEmpty()
+        && now.protocol().supports(TableFeature.CLUSTERING)) {
+      throw Refusals.invalid(
+          "%s is a clustered table, which cannot become partitioned as version %s was. Write that version's rows to a new table.",
+          now.root(), target.version());
+    }
+    // The earlier files may need a feature that has been dropped since, whatever the properties.
+    target.protocol().requireKnownToWriters(now.root().toString());
+    Protocol protocol = now.protocol();
+    for (TableFeature feature : TableFeature.values()) {
+      if (feature != TableFeature.CHECKPOINT_PROTECTION && target.protocol().supports(feature)) {
+        protocol = protocol.with(feature);
+      }
+    }
+    Metadata metadata = restored(now.metadata(), target.metadata());
+    // A property that had no effect then would have one under today's protocol.
+    if (target.columnMapping() == ColumnMapping.NONE
+        && TableFeature.COLUMN_MAPPING.isUsedBy(metadata)) {
+      metadata = metadata.withProperty(TableProperties.COLUMN_MAPPING_MODE, null);
+    }
+    if (!target.protocol().supports(TableFeature.ROW_TRACKING)
+        && TableFeature.ROW_TRACKING.isUsedBy(metadata)) {
+      metadata = metadata.withProperty(TableProperties.ROW_TRACKING, null);
+    }
+    return new Destination(protocol, now.metadata(), Clustering.of(target))
+        .with(withIdentityMarks(metadata, target, now));
+  }
+
+  /** Keeps how far each identity column has counted, so that no value is given out twice. */
+  private static Metadata withIdentityMarks(Metadata restored, LogState target, LogState now) {
+    Map<String, Long> marks = new HashMap<>();
+    for (Field field : now.metadata().schema().fields()) {
+      field
+          .metadata()
+          .number(IDENTITY_MARK)
+          .ifPresent(mark -> marks.put(now.columnMapping().physicalName(field), mark));
+    }
+    List<Field> fields = new ArrayList<>();
+    for (Field field : restored.schema().fields()) {
+      Long mark = marks.get(target.columnMapping().physicalName(field));
+      fields.add(mark == null ? field : advanced(field, mark));
+    }
+    return fields.equals(restored.schema().fields())
+        ? restored
+        : restored.withSchema(new Schema(fields), restored.partitionColumns());
+  }
+
+  private static Field advanced(Field field, long mark) {
+    FieldMetadata metadata = field.metadata();
+    long step = metadata.number("delta.identity.step").orElse(0);
+    long reached =
+        metadata.number(IDENTITY_MARK).orElse(metadata.number("delta.identity.start").orElse(mark));
+    boolean further = step > 0 ? mark >= reached : step < 0 && mark <= reached;
+    return further ? field.withMetadata(metadata.with(IDENTITY_MARK, mark)) : field;
   }
 
   private static void requireInHistory(LogState target, LogState now) {
@@ -130,7 +189,8 @@ public final class Restoration {
                 TableProperties.IN_COMMIT_TIMESTAMPS,
                 TableProperties.ENABLEMENT_VERSION,
                 TableProperties.ENABLEMENT_TIMESTAMP,
-                ColumnMapping.MAX_FIELD_ID)
+                ColumnMapping.MAX_FIELD_ID,
+                "delta.requireCheckpointProtectionBeforeVersion")
             .contains(key);
   }
 

@@ -45,8 +45,9 @@ final class RowTracking {
   }
 
   /** Names the hidden columns, if row tracking is on and they have no names yet. */
-  static Metadata withColumnNames(Metadata metadata, Environment environment) {
-    if (!metadata.isEnabled(TableProperties.ROW_TRACKING)) {
+  static Metadata withColumnNames(Destination table, Environment environment) {
+    Metadata metadata = table.metadata();
+    if (!table.tracksRows()) {
       return metadata;
     }
     Map<String, String> properties = new HashMap<>(metadata.configuration());

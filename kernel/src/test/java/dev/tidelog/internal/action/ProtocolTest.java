@@ -34,6 +34,12 @@ class ProtocolTest {
   }
 
   @Test
+  void shreddingBringsTheVariantType() {
+    assertThat(Protocol.BASE.with(TableFeature.VARIANT_SHREDDING).readerFeatures())
+        .containsExactlyInAnyOrder("variantShredding", "variantType");
+  }
+
+  @Test
   void aPreviewNameServesForItsFeature() {
     Protocol preview = Protocol.BASE.with(TableFeature.VARIANT_PREVIEW);
     Metadata metadata = Metadata.of("id", Schema.parse("v array<variant>"), List.of(), Map.of(), 0);
