@@ -4,6 +4,7 @@ import static dev.tidelog.fixture.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidelog.Maintenance;
+import dev.tidelog.Table;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.fixture.RawLog;
 import dev.tidelog.history.VersionRange;
@@ -69,6 +70,39 @@ class CheckAndRepairTest {
     assertThat(clone.recovery().check(Depth.SIZE).findings())
         .singleElement()
         .matches(finding -> !finding.isError());
+  }
+
+  @Test
+  void theOldestCommitOfACleanedLogMustHaveItsTimestampToo() throws IOException {
+    table.log().dropBefore(6);
+    table.edit(6, text -> text.substring(text.indexOf('\n') + 1));
+
+    assertThat(Site.errors(table.recovery().check(Depth.SIZE).findings()))
+        .contains("COMMIT_INFO_MISPLACED@6");
+  }
+
+  @Test
+  void timestampsMayHaveBeenTurnedOffAndOnInsideAHole() throws IOException {
+    Site source = table.sibling("source");
+    Site replica = table.sibling("replica");
+    source
+        .log()
+        .commit(0, RawLog.info(), RawLog.LEGACY, RawLog.metadata(""))
+        .commit(1, RawLog.info(10), RawLog.STAMPED, RawLog.metadata(RawLog.enabledAt(1, 10)));
+    source.to(replica).copy();
+    source
+        .log()
+        .commit(2, RawLog.info(), RawLog.metadata(""))
+        .commit(3, RawLog.info(30), RawLog.metadata(RawLog.enabledAt(3, 30)))
+        .commit(4, RawLog.info(40));
+    source.change(Table::checkpoint).log().dropBefore(4);
+    source.to(replica).copy();
+    assertThat(Site.errors(replica.recovery().check(Depth.SIZE).findings())).isEmpty();
+
+    source.log().commit(5, RawLog.info(), RawLog.metadata("")).commit(6, RawLog.info());
+    source.change(Table::checkpoint).log().dropBefore(6);
+    source.to(replica).copy();
+    assertThat(Site.errors(replica.recovery().check(Depth.SIZE).findings())).isEmpty();
   }
 
   @Test

@@ -75,8 +75,19 @@ final class LogWalk {
   }
 
   private void step(long version) {
-    ledger.commit(version).ifPresent(this::commit);
+    boolean followsOn = replay.isKnown();
+    Optional<CommitFacts> commit = ledger.commit(version);
+    commit.ifPresent(this::commit);
+    Definition replayed = replay.definition();
     witnesses.hear(version);
+    if (commit.isPresent() && !survey.isDamaged(version)) {
+      // Where the commits before this one are gone, only its checkpoint says which rules hold.
+      timeRules.judge(
+          commit.get(),
+          first instanceof CommitInfo,
+          followsOn,
+          followsOn ? replayed : replay.definition());
+    }
     replay.definition().metadata().ifPresent(metadata -> survey.tableIds.add(metadata.id()));
     compactions.endVersion(version, replay);
     if (replay.isKnown()) {
@@ -128,7 +139,6 @@ final class LogWalk {
     } else if (ledger.breaksTheChain(version) || suspects.contains(version)) {
       witnesses.doubtCommit(version);
     }
-    timeRules.judge(commit, first instanceof CommitInfo, followsOn, replay.definition());
   }
 
   private void apply(Action action, long version) {

@@ -166,7 +166,9 @@ final class TimeRules {
     // it.
     boolean rightVersion =
         version <= ledger.latest()
-            && (enabledAt > lastOff ? enabledAt == version : version > lastOff);
+            && (enabledAt > lastOff
+                ? enabledAt == version || mayBeginAgainAt(version)
+                : version > lastOff);
     if (rightVersion && (stamp == null || stamp.equals(millis))) {
       return;
     }
@@ -194,6 +196,11 @@ final class TimeRules {
                   : ", but the log has them from version " + Math.max(enabledAt, lastOff + 1))
               + ".");
     }
+  }
+
+  /** In versions that are gone, the feature may have been turned off, and then on again. */
+  private boolean mayBeginAgainAt(long version) {
+    return version > enabledAt && ledger.commit(version - 1).map(CommitFacts::stamp).isEmpty();
   }
 
   private void judgeSeal(Metadata metadata) {
