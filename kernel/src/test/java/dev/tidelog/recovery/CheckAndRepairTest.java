@@ -10,12 +10,15 @@ import dev.tidelog.fixture.RawLog;
 import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.log.LogFile;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.UUID;
+import java.util.zip.CRC32;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -156,6 +159,40 @@ class CheckAndRepairTest {
     assertThat(Site.errors(alone.findings())).contains("COMMIT_EDITED@4");
     assertThat(table.recovery().repairFrom(healthy.root().toString(), Depth.SIZE).findings())
         .isEmpty();
+  }
+
+  @Test
+  void aFileOfDeletionVectorsIsNotReplacedByOneInWhichAnyIsDamaged() throws IOException {
+    String vector =
+        ",'deletionVector':{'storageType':'u','pathOrInlineDv':'00000000000000000000','sizeInBytes':8,'cardinality':0,'offset':";
+    byte[] bitmap = ByteBuffer.allocate(8).putInt(1681511376).putInt(0).array();
+    CRC32 crc = new CRC32();
+    crc.update(bitmap);
+    ByteBuffer vectors = ByteBuffer.allocate(33).put((byte) 1);
+    while (vectors.hasRemaining()) {
+      vectors.putInt(bitmap.length).put(bitmap).putInt((int) crc.getValue());
+    }
+    String name = "deletion_vector_" + new UUID(0, 0) + ".bin";
+    Site sound = table.sibling("sound");
+    sound
+        .log()
+        .born(0)
+        .commit(
+            1,
+            RawLog.info(1),
+            RawLog.add("a.parquet", vector + "1}"),
+            RawLog.add("b.parquet", vector + "17}"));
+    Files.write(sound.root().resolve(name), vectors.array());
+    Site damaged = sound.plainCopy("damaged");
+    byte[] flipped = vectors.array().clone();
+    flipped[25] ^= 1;
+    Files.write(damaged.root().resolve(name), flipped);
+
+    sound.recovery().repairFrom(damaged.root().toString(), Depth.CONTENT);
+    assertThat(sound.root().resolve(name)).hasBinaryContent(vectors.array());
+
+    damaged.recovery().repairFrom(sound.root().toString(), Depth.CONTENT);
+    assertThat(damaged.root().resolve(name)).hasBinaryContent(vectors.array());
   }
 
   @Test

@@ -26,6 +26,7 @@ import dev.tidelog.recovery.RepairReport;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -137,6 +138,7 @@ final class Fetching {
    */
   void files(Ledger own, Depth depth) {
     List<Need> waiting = new ArrayList<>();
+    Map<NeededFile, Boolean> vectorFiles = new LinkedHashMap<>();
     Survey.of(
         own,
         need -> {
@@ -144,13 +146,24 @@ final class Fetching {
             waiting.add(need);
           }
           if (waiting.size() == BATCH) {
-            files(own.root(), waiting, depth);
+            files(own.root(), waiting, depth, vectorFiles);
           }
         });
-    files(own.root(), waiting, depth);
+    files(own.root(), waiting, depth, vectorFiles);
+    vectorFiles.forEach(
+        (file, isBetterThere) -> {
+          if (isBetterThere) {
+            take(file);
+          }
+        });
   }
 
-  private void files(TableRoot root, List<Need> needs, Depth depth) {
+  /**
+   * One file can hold many deletion vectors, and any that is sound only here speaks against
+   * replacing it. So those that differ are left in {@code vectorFiles}, with the verdict so far.
+   */
+  private void files(
+      TableRoot root, List<Need> needs, Depth depth, Map<NeededFile, Boolean> vectorFiles) {
     List<FileState> states =
         new FileWork(other.root(), root, null)
             .run(needs.stream().map(need -> FileComparison.of(need.file(), depth)).toList());
@@ -164,13 +177,21 @@ final class Fetching {
                   FileState.DAMAGED,
                   FileState.DIFFERENT)
               .contains(states.get(i));
-      if (wrong
-          && !workshop.hasMended(file.path())
-          && isBetterThere(needs.get(i), states.get(i), root, theirs)) {
-        workshop.fetch(other.root(), file.path(), file.size(), file.sha256());
+      if (!wrong || workshop.hasMended(file.path())) {
+        continue;
+      }
+      boolean better = isBetterThere(needs.get(i), states.get(i), root, theirs);
+      if (file.role() == NeededFile.Role.VECTOR && states.get(i) == FileState.DIFFERENT) {
+        vectorFiles.merge(file, better, Boolean::logicalAnd);
+      } else if (better) {
+        take(file);
       }
     }
     needs.clear();
+  }
+
+  private void take(NeededFile file) {
+    workshop.fetch(other.root(), file.path(), file.size(), file.sha256());
   }
 
   /**
