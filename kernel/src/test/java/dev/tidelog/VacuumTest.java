@@ -207,6 +207,17 @@ class VacuumTest {
   }
 
   @Test
+  void aClockBehindTheLogsStartKeepsWhatTheTombstonesNoLongerShow() throws IOException {
+    on(1, 1, add("forgotten"));
+    on(2, 14, remove("forgotten"));
+    on(3, 25);
+    checkpoint();
+    log.dropBefore(3);
+    folder.put(ANCIENT, "forgotten", "orphan");
+    assertThat(vacuum().deleted()).isEmpty();
+  }
+
+  @Test
   void aCommitLostInsideTheWindowLeavesTheVersionsAroundItWhole() throws IOException {
     on(1, 1, add("old"), add("removed-in-the-gap"));
     on(2, 2, remove("old"));

@@ -19,7 +19,9 @@ public enum ColumnMapping {
   public static ColumnMapping of(Protocol protocol, Metadata metadata) {
     String mode = metadata.configuration().get(TableProperties.COLUMN_MAPPING_MODE);
     boolean supported =
-        protocol.minReaderVersion() == 2 || protocol.supports(TableFeature.COLUMN_MAPPING);
+        protocol.minReaderVersion() == 2
+            || protocol.readerFeatures().contains(TableFeature.COLUMN_MAPPING.featureName())
+            || protocol.supports(TableFeature.COLUMN_MAPPING);
     if (mode == null || !supported) {
       return NONE;
     }

@@ -125,13 +125,17 @@ final class FileHistory {
   }
 
   private boolean tombstonesCoverWindow() {
-    List<Duration> reach = new ArrayList<>();
-    unlessDamaged(
-        () ->
-            reach.add(
-                TableProperties.fileRetention(
-                    table.log().at(table.log().earliestVersion()).metadata())));
-    return !reach.isEmpty() && window.compareTo(reach.get(0)) <= 0;
+    List<Boolean> covered = new ArrayList<>();
+    unlessDamaged(() -> covered.add(coversWindow(table.log().at(table.log().earliestVersion()))));
+    return covered.contains(true);
+  }
+
+  /** Tombstones expired by the clock of their checkpoint's writer, which may be ahead of ours. */
+  private boolean coversWindow(LogState oldest) {
+    Duration reach = TableProperties.fileRetention(oldest.metadata());
+    Long committed = oldest.commitInfo().inCommitTimestamp();
+    return window.compareTo(reach) <= 0
+        && (committed == null || !Instant.ofEpochMilli(committed).minus(reach).isAfter(cutoff));
   }
 
   /** Visits the tombstones of the commits that are gone, which the oldest checkpoint keeps. */
