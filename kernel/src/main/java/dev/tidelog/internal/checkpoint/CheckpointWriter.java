@@ -19,6 +19,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,16 +37,26 @@ public final class CheckpointWriter implements AutoCloseable {
 
   private static final int ADD = 0;
   private static final int REMOVE = 1;
+  private static final int ROWS_AT_ONCE = 512;
 
   private final OutputStream out;
   private final Metadata table;
+  private final Executor workers;
   private final List<Action> waiting = new ArrayList<>();
   private final PendingFiles files = new PendingFiles();
   private @Nullable Started started;
 
-  private record Started(ParquetWriter parquet, Schema columns, FileActionEncoder files) {}
+  private record Started(ParquetWriter parquet, Schema columns, FileActionEncoder files) {
+    @Nullable Object[] row(FileAction action) {
+      @Nullable Object[] row = new Object[columns.size()];
+      row[ADD] = action instanceof AddFile add ? files.add(add) : null;
+      row[REMOVE] = action instanceof RemoveFile remove ? FileActionEncoder.remove(remove) : null;
+      return row;
+    }
+  }
 
-  public CheckpointWriter(OutputStream out, Metadata table) {
+  public CheckpointWriter(OutputStream out, Metadata table, Executor workers) {
+    this.workers = workers;
     this.out = out;
     this.table = table;
   }
@@ -117,7 +128,7 @@ public final class CheckpointWriter implements AutoCloseable {
                   Field.of("remove", CheckpointColumns.REMOVE)),
               (v2 ? TableActionRows.COLUMNS : CheckpointColumns.TABLE_ACTIONS).fields());
       ParquetWriter parquet =
-          new ParquetWriter(out, columns, Codec.forTable(table.configuration()));
+          new ParquetWriter(out, columns, Codec.forTable(table.configuration()), workers);
       parquet.setProperty(CheckpointColumns.FORMAT_KEY, CheckpointColumns.FORMAT);
       started = new Started(parquet, columns, encoder);
     }
@@ -128,13 +139,15 @@ public final class CheckpointWriter implements AutoCloseable {
   private ParquetWriter drain() {
     Started file = start();
     try {
-      @Nullable Object[] row = new Object[file.columns.size()];
-      for (FileAction action : files.take()) {
-        row[ADD] = action instanceof AddFile add ? file.files.add(add) : null;
-        row[REMOVE] = action instanceof RemoveFile remove ? FileActionEncoder.remove(remove) : null;
-        file.parquet.write(row);
+      List<FileAction> taken = files.take();
+      for (int from = 0; from < taken.size(); from += ROWS_AT_ONCE) {
+        file.parquet.writeAll(
+            taken.subList(from, Math.min(taken.size(), from + ROWS_AT_ONCE)).stream()
+                .map(file::row)
+                .toList());
       }
       file.parquet.flushRowGroup();
+      @Nullable Object[] row = new Object[file.columns.size()];
       for (Action action : waiting) {
         Arrays.fill(row, null);
         TableActionRows.encode(action, file.columns, row);

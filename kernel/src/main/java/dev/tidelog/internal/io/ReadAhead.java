@@ -48,7 +48,11 @@ public final class ReadAhead<T> implements Iterator<T>, AutoCloseable {
       }
       started.add(task);
     }
-    FutureTask<T> task = started.remove();
+    return finish(started.remove());
+  }
+
+  /** Returns a task's result, running it here if no worker has started it. */
+  public static <T> T finish(FutureTask<T> task) {
     task.run();
     try {
       return task.get();
@@ -61,7 +65,8 @@ public final class ReadAhead<T> implements Iterator<T>, AutoCloseable {
           : new IllegalStateException(e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new TidelogException(ErrorCode.STORAGE_FAILURE, "Interrupted while reading.", e);
+      throw new TidelogException(
+          ErrorCode.STORAGE_FAILURE, "Interrupted while waiting for a worker.", e);
     }
   }
 

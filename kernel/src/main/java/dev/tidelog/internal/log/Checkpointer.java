@@ -110,7 +110,8 @@ public final class Checkpointer {
   }
 
   private void writeTo(OutputStream out) {
-    try (CheckpointWriter parquet = new CheckpointWriter(out, state.metadata());
+    try (CheckpointWriter parquet =
+            new CheckpointWriter(out, state.metadata(), root.environment().workers());
         FileReplay replay =
             new FileReplay(state, FileProjection.EVERYTHING, new RowGroupReuse(parquet))) {
       for (Action action : tableActions()) {

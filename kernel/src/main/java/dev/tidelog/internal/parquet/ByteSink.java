@@ -53,6 +53,14 @@ final class ByteSink extends OutputStream {
     size += width;
   }
 
+  void writeNumbers(long[] values, int from, int to, int width) {
+    reserve((to - from) * width + Long.BYTES);
+    for (int i = from; i < to; i++) {
+      words.putLong(size + (i - from) * width, values[i]);
+    }
+    size += (to - from) * width;
+  }
+
   void writeVarInt(int value) {
     for (; (value & ~0x7f) != 0; value >>>= 7) {
       write((value & 0x7f) | 0x80);

@@ -33,6 +33,12 @@ final class Extremes {
     greatest = Math.max(greatest, rank);
   }
 
+  void addAll(long[] values, int from, int to) {
+    for (int i = from; i < to; i++) {
+      add(values[i]);
+    }
+  }
+
   void add(byte[] value) {
     if (leastBytes == null || compare(value, leastBytes) < 0) {
       leastBytes = value;

@@ -1,5 +1,7 @@
 package dev.tidelog.internal.parquet;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidelog.data.Row;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 abstract class FieldWriter {
   /** What an entry is taken to add to the buffers, apart from its bytes. */
   private static final int ENTRY_BYTES = 12;
+
+  /** Fewer values than this are not worth gathering. */
+  private static final int MIN_RUN = 8;
 
   /** The definition level at which the field is not null. */
   final int present;
@@ -37,6 +42,38 @@ abstract class FieldWriter {
     }
     release();
     return writeValue(value, repetition);
+  }
+
+  /** Does what {@link #write} does for the values of several rows, a column at a time. */
+  final long writeRows(@Nullable Object[] values, int count) {
+    long bytes = 0;
+    for (int from = 0, to = 0; from < count; from = to) {
+      boolean absent = values[from] == null;
+      while (to < count && (values[to] == null) == absent) {
+        to++;
+      }
+      if (absent) {
+        writeNulls(0, present - 1, to - from);
+        bytes += to - from;
+      } else {
+        release();
+        bytes += to - from < MIN_RUN ? writeEach(values, from, to) : writeRun(values, from, to);
+      }
+    }
+    return bytes;
+  }
+
+  /** Writes values that each start a row. None of them is null. */
+  long writeRun(@Nullable Object[] values, int from, int to) {
+    return writeEach(values, from, to);
+  }
+
+  private long writeEach(@Nullable Object[] values, int from, int to) {
+    long bytes = 0;
+    for (int i = from; i < to; i++) {
+      bytes += writeValue(requireNonNull(values[i]), 0);
+    }
+    return bytes;
   }
 
   final void writeNulls(int repetition, int definition, int count) {
@@ -94,6 +131,16 @@ abstract class FieldWriter {
     long writeValue(Object value, int repetition) {
       leaf.add(repetition, bits.applyAsLong(value));
       return ENTRY_BYTES;
+    }
+
+    @Override
+    long writeRun(@Nullable Object[] values, int from, int to) {
+      long[] stored = new long[to - from];
+      for (int i = 0; i < stored.length; i++) {
+        stored[i] = bits.applyAsLong(requireNonNull(values[from + i]));
+      }
+      leaf.addRows(stored);
+      return (long) ENTRY_BYTES * stored.length;
     }
 
     @Override
@@ -163,6 +210,21 @@ abstract class FieldWriter {
         for (int i = 0; i < members.length; i++) {
           bytes += members[i].write(values[positions[i]], repetition);
         }
+      }
+      return bytes;
+    }
+
+    @Override
+    long writeRun(@Nullable Object[] structs, int from, int to) {
+      long bytes = 0;
+      @Nullable Object[] column = new Object[to - from];
+      for (int member = 0; member < members.length; member++) {
+        int position = positions[member];
+        for (int i = 0; i < column.length; i++) {
+          Object struct = requireNonNull(structs[from + i]);
+          column[i] = struct instanceof Row row ? row.get(position) : ((Object[]) struct)[position];
+        }
+        bytes += members[member].writeRows(column, column.length);
       }
       return bytes;
     }

@@ -51,8 +51,8 @@ final class Layout {
   private final List<Measured> measured = new ArrayList<>();
   private final FieldWriter root;
 
-  Layout(Schema schema, Codec codec) {
-    this.encoder = new PageEncoder(codec);
+  Layout(Schema schema, PageEncoder encoder) {
+    this.encoder = encoder;
     elements.add(new SchemaElement("schema"));
     this.root = struct(elements.get(0), schema, new Place(List.of(), 0, 0));
   }

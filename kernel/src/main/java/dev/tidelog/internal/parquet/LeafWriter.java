@@ -34,6 +34,10 @@ final class LeafWriter {
   private final Set<Encoding> encodings = EnumSet.noneOf(Encoding.class);
   private Extremes ofChunk;
   private PageEncoder.@Nullable Page dictionaryPage;
+
+  /** The last data page, which is compressed while the next one fills. */
+  private PageEncoder.@Nullable Pending pending;
+
   private long chunkEntries;
   private long chunkNulls;
   private long chunkBytes;
@@ -70,6 +74,7 @@ final class LeafWriter {
 
   long bufferedBytes() {
     return chunkBytes
+        + (pending == null ? 0 : pending.heldBytes())
         + plain.size()
         + definitions.heapBytes()
         + repetitions.heapBytes()
@@ -101,14 +106,40 @@ final class LeafWriter {
         return;
       }
     } else if (type == Type.BOOLEAN) {
-      if (pageBooleans % 8 == 0) {
-        plain.write(0);
-      }
-      plain.array()[plain.size() - 1] |= (byte) (bits << (pageBooleans++ % 8));
+      addBoolean(bits);
     } else {
       plain.writeNumber(bits, width);
     }
     ofChunk.add(bits);
+  }
+
+  /** Does what {@link #add(int, long)} does for the values of a column that never repeats. */
+  void addRows(long[] values) {
+    for (int from = 0, to; from < values.length; from = to) {
+      endPageIfFull(0);
+      to = Math.min(values.length, from + PAGE_ENTRIES - pageEntries);
+      definitions.add(maxDefinition, to - from);
+      pageEntries += to - from;
+      ofChunk.addAll(values, from, to);
+      if (dictionary != null) {
+        for (int i = from; i < to; i++) {
+          indexes.add(dictionary.indexOf(values[i], width));
+        }
+      } else if (type == Type.BOOLEAN) {
+        for (int i = from; i < to; i++) {
+          addBoolean(values[i]);
+        }
+      } else {
+        plain.writeNumbers(values, from, to, width);
+      }
+    }
+  }
+
+  private void addBoolean(long bit) {
+    if (pageBooleans % 8 == 0) {
+      plain.write(0);
+    }
+    plain.array()[plain.size() - 1] |= (byte) (bit << (pageBooleans++ % 8));
   }
 
   /** Adds a byte string, which must not change afterwards. */
@@ -155,7 +186,7 @@ final class LeafWriter {
     if (dictionary != null && indexes.size() > 0 && !encodings.contains(Encoding.RLE_DICTIONARY)) {
       judge(dictionary);
     }
-    ByteSink body = encoder.newBody();
+    ByteSink body = new ByteSink();
     levels(repetitions, maxRepetition, body);
     levels(definitions, maxDefinition, body);
     Encoding encoding = Encoding.PLAIN;
@@ -170,7 +201,8 @@ final class LeafWriter {
     PageHeader header = new PageHeader().setType(PageType.DATA_PAGE);
     header.setData_page_header(
         new DataPageHeader(pageEntries, encoding, Encoding.RLE, Encoding.RLE));
-    pages.add(encode(header, body));
+    collectPending();
+    pending = encoder.submit(header, body);
     encodings.add(encoding);
     chunkEntries += pageEntries;
     pageEntries = 0;
@@ -198,14 +230,21 @@ final class LeafWriter {
     if (dictionary != null && encodings.contains(Encoding.RLE_DICTIONARY)) {
       PageHeader header = new PageHeader().setType(PageType.DICTIONARY_PAGE);
       header.setDictionary_page_header(new DictionaryPageHeader(dictionary.size(), Encoding.PLAIN));
-      dictionaryPage = encode(header, dictionary.plain());
+      dictionaryPage = collect(encoder.submit(header, dictionary.plain()));
       encodings.add(Encoding.PLAIN);
     }
     dictionary = null;
   }
 
-  private PageEncoder.Page encode(PageHeader header, ByteSink body) {
-    PageEncoder.Page page = encoder.encode(header, body);
+  private void collectPending() {
+    if (pending != null) {
+      pages.add(collect(pending));
+      pending = null;
+    }
+  }
+
+  private PageEncoder.Page collect(PageEncoder.Pending submitted) {
+    PageEncoder.Page page = submitted.get();
     chunkBytes += page.bytes().remaining();
     return page;
   }
@@ -220,11 +259,16 @@ final class LeafWriter {
     levels.clear();
   }
 
-  /** Writes the row group's pages, which start at {@code position} in the file. */
-  ColumnChunk writeChunk(OutputStream out, long position) throws IOException {
+  /** Ends the row group's last page. */
+  void endLastPage() {
     if (pageEntries > 0) {
       endPage();
     }
+  }
+
+  /** Then writes the row group's pages, which start at {@code position} in the file. */
+  ColumnChunk writeChunk(OutputStream out, long position) throws IOException {
+    collectPending();
     endDictionary();
     encodings.add(Encoding.RLE);
     ColumnMetaData chunk = new ColumnMetaData().setData_page_offset(position);

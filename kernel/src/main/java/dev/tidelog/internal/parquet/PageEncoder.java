@@ -1,19 +1,23 @@
 package dev.tidelog.internal.parquet;
 
+import dev.tidelog.internal.io.ReadAhead;
 import io.airlift.compress.Compressor;
 import io.airlift.compress.lz4.Lz4Compressor;
 import io.airlift.compress.snappy.SnappyCompressor;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.concurrent.Executor;
+import java.util.concurrent.FutureTask;
 import java.util.zip.CRC32;
 import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
 
-/** Compresses pages and gives them their headers. All columns of one file share its buffers. */
+/** Compresses pages and gives them their headers. Large ones are handed to other threads. */
 final class PageEncoder {
+  private static final int WORTH_A_THREAD = 16 << 10;
+
   /**
    * A page as it goes into the file.
    *
@@ -21,48 +25,55 @@ final class PageEncoder {
    */
   record Page(ByteBuffer bytes, int expandedSize) {}
 
-  private final Codec codec;
-  private final ByteSink body = new ByteSink();
-  private final ByteSink scratch = new ByteSink();
+  /** A page on its way, whose body takes {@code heldBytes} meanwhile. */
+  record Pending(FutureTask<Page> task, int heldBytes) {
+    /** Waits for the page, or makes it here if no worker has begun. */
+    Page get() {
+      return ReadAhead.finish(task);
+    }
+  }
 
-  PageEncoder(Codec codec) {
+  private final Codec codec;
+  private final Executor workers;
+
+  PageEncoder(Codec codec, Executor workers) {
     this.codec = codec;
+    this.workers = workers;
   }
 
   Codec codec() {
     return codec;
   }
 
-  /** Returns an empty buffer in which to put a page together. */
-  ByteSink newBody() {
-    body.resize(0);
-    return body;
-  }
-
-  Page encode(PageHeader header, ByteSink plain) {
-    try {
-      scratch.resize(0);
-      compress(plain);
-      int stored = scratch.size();
-      CRC32 crc = new CRC32();
-      crc.update(scratch.array(), 0, stored);
-      header.setUncompressed_page_size(plain.size()).setCompressed_page_size(stored);
-      Util.writePageHeader(header.setCrc((int) crc.getValue()), scratch);
-      int head = scratch.size() - stored;
-      ByteBuffer page = ByteBuffer.allocate(scratch.size());
-      page.put(scratch.array(), stored, head).put(scratch.array(), 0, stored);
-      return new Page(page.flip(), head + plain.size());
-    } catch (IOException e) {
-      throw new UncheckedIOException("Writing to memory failed", e);
+  /** Takes over the body, which must not change afterwards. */
+  Pending submit(PageHeader header, ByteSink body) {
+    FutureTask<Page> task = new FutureTask<>(() -> encode(header, body));
+    if (body.size() >= WORTH_A_THREAD) {
+      workers.execute(task);
     }
+    return new Pending(task, body.size());
   }
 
-  private void compress(ByteSink plain) throws IOException {
+  private Page encode(PageHeader header, ByteSink plain) throws IOException {
+    ByteSink scratch = new ByteSink();
+    compress(plain, scratch);
+    int stored = scratch.size();
+    CRC32 crc = new CRC32();
+    crc.update(scratch.array(), 0, stored);
+    header.setUncompressed_page_size(plain.size()).setCompressed_page_size(stored);
+    Util.writePageHeader(header.setCrc((int) crc.getValue()), scratch);
+    int head = scratch.size() - stored;
+    ByteBuffer page = ByteBuffer.allocate(scratch.size());
+    page.put(scratch.array(), stored, head).put(scratch.array(), 0, stored);
+    return new Page(page.flip(), head + plain.size());
+  }
+
+  private void compress(ByteSink plain, ByteSink scratch) throws IOException {
     switch (codec) {
       case UNCOMPRESSED -> scratch.write(plain.array(), 0, plain.size());
-      case SNAPPY -> block(new SnappyCompressor(), plain);
+      case SNAPPY -> block(new SnappyCompressor(), plain, scratch);
       case ZSTD -> Zstandard.compress(plain, scratch);
-      case LZ4_RAW -> block(new Lz4Compressor(), plain);
+      case LZ4_RAW -> block(new Lz4Compressor(), plain, scratch);
       case GZIP -> {
         try (OutputStream gzip = new GZIPOutputStream(scratch, 8192)) {
           gzip.write(plain.array(), 0, plain.size());
@@ -71,7 +82,7 @@ final class PageEncoder {
     }
   }
 
-  private void block(Compressor compressor, ByteSink plain) {
+  private static void block(Compressor compressor, ByteSink plain, ByteSink scratch) {
     int room = compressor.maxCompressedLength(plain.size()) + 64;
     scratch.reserve(room);
     scratch.resize(compressor.compress(plain.array(), 0, plain.size(), scratch.array(), 0, room));

@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Executor;
+import java.util.function.LongSupplier;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
@@ -49,9 +51,14 @@ public final class ParquetWriter {
   private long addedBytes;
 
   public ParquetWriter(OutputStream out, Schema schema, Codec codec) {
+    this(out, schema, codec, Runnable::run);
+  }
+
+  /** Returns a writer that compresses on {@code workers}. The file is the same. */
+  public ParquetWriter(OutputStream out, Schema schema, Codec codec, Executor workers) {
     this.out = new CountingOutput(out);
     this.schema = schema;
-    this.layout = new Layout(schema, codec);
+    this.layout = new Layout(schema, new PageEncoder(codec, workers));
   }
 
   /** Writes a row whose values are in the schema's order and have exactly its Java classes. */
@@ -64,21 +71,38 @@ public final class ParquetWriter {
     add(values);
   }
 
+  /**
+   * Writes several such arrays a column at a time, which is faster. They count as one addition to
+   * the buffers, so keep them to a few megabytes.
+   */
+  public void writeAll(List<@Nullable Object[]> rows) throws IOException {
+    add(rows.size(), () -> layout.root().writeRows(rows.toArray(), rows.size()));
+  }
+
   private void add(Object row) throws IOException {
+    add(1, () -> layout.root().write(row, 0));
+  }
+
+  private void add(int rows, LongSupplier writing) throws IOException {
     try {
-      addedBytes += layout.root().write(row, 0);
+      addedBytes += writing.getAsLong();
     } catch (ClassCastException
         | ArithmeticException
         | IllegalArgumentException
         | IndexOutOfBoundsException e) {
       throw new TidelogException(
           ErrorCode.INVALID_INPUT,
-          "Row %d does not fit %s: %s. Give each value its column's type."
-              .formatted(rowCount + 1, schema, String.valueOf(e.getMessage()).split(" \\(", 2)[0]),
+          "%s does not fit %s: %s. Give each value its column's type."
+              .formatted(
+                  rows == 1
+                      ? "Row " + (rowCount + 1)
+                      : "One of rows " + (rowCount + 1) + " to " + (rowCount + rows),
+                  schema,
+                  String.valueOf(e.getMessage()).split(" \\(", 2)[0]),
           e);
     }
-    rowCount++;
-    groupRows++;
+    rowCount += rows;
+    groupRows += rows;
     if (addedBytes >= MEASURE_EVERY_BYTES) {
       addedBytes = 0;
       measuredBytes = layout.leaves().stream().mapToLong(LeafWriter::bufferedBytes).sum();
@@ -116,6 +140,7 @@ public final class ParquetWriter {
       return;
     }
     layout.root().settle();
+    layout.leaves().forEach(LeafWriter::endLastPage);
     long start = out.count();
     List<ColumnChunk> chunks = new ArrayList<>();
     for (LeafWriter leaf : layout.leaves()) {

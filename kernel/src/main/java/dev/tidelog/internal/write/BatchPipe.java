@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * Passes rows on in batches, so that a worker encodes one while the caller's thread makes the next.
  */
 final class BatchPipe {
-  private static final int MAX_ROWS = 4096;
-  private static final long MAX_BYTES = 2 << 20;
+  private static final int MAX_ROWS = 16_384;
+  static final long MAX_BYTES = 2 << 20;
   private static final int VALUE_BYTES = 16;
 
   private BatchPipe() {}

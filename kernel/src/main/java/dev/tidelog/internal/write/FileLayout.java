@@ -98,17 +98,24 @@ final class FileLayout {
     return statistics;
   }
 
-  /**
-   * Returns the values of a row that go into its file, in {@code scratch} if they must be moved.
-   */
-  @Nullable Object[] stored(@Nullable Object[] row, @Nullable Object[] scratch) {
-    if (partitionPositions.length == 0) {
-      return row;
+  boolean isPartitioned() {
+    return partitionPositions.length > 0;
+  }
+
+  /** Returns the values of each row that go into its file. */
+  List<@Nullable Object[]> stored(List<@Nullable Object[]> rows) {
+    if (!isPartitioned()) {
+      return rows;
     }
-    for (int i = 0; i < storedPositions.length; i++) {
-      scratch[i] = row[storedPositions[i]];
+    List<@Nullable Object[]> kept = new ArrayList<>(rows.size());
+    for (@Nullable Object[] row : rows) {
+      @Nullable Object[] values = new Object[storedPositions.length];
+      for (int i = 0; i < values.length; i++) {
+        values[i] = row[storedPositions[i]];
+      }
+      kept.add(values);
     }
-    return scratch;
+    return kept;
   }
 
   /** Returns something that is equal for rows of one partition, and cheaper than its text. */

@@ -27,12 +27,14 @@ final class OutputFile {
   OutputFile(StagedFiles staged, String path, Schema schema, Codec codec) {
     this.staged = staged;
     this.path = path;
-    this.writer = new ParquetWriter(new HashingOutput(), schema, codec);
+    this.writer =
+        new ParquetWriter(
+            new HashingOutput(), schema, codec, staged.root().environment().workers());
   }
 
-  void write(@Nullable Object[] values) {
+  void write(List<@Nullable Object[]> rows) {
     try {
-      writer.write(values);
+      writer.writeAll(rows);
     } catch (IOException e) {
       throw failure(e);
     }

@@ -57,24 +57,35 @@ final class PartitionedWriter {
   }
 
   void write(List<@Nullable Object[]> batch) {
-    for (@Nullable Object[] row : batch) {
-      List<@Nullable Object> key = layout.partitionKey(row);
-      PartitionFiles files = open.get(key);
-      if (files != null) {
-        files.write(row);
-      } else if (staged.settings().preview()) {
-        previewed.add(key);
-      } else if (open.size() < maxOpen) {
-        files =
-            new PartitionFiles(
-                staged, layout, layout.partitionValues(key), staged.settings().fileSize());
-        open.put(key, files);
-        files.write(row);
-      } else {
-        spills.computeIfAbsent(bucket(key), bucket -> newSpill()).write(row);
-      }
-    }
+    byPartition(batch).forEach(this::write);
     limitMemory();
+  }
+
+  private Map<List<@Nullable Object>, List<@Nullable Object[]>> byPartition(
+      List<@Nullable Object[]> batch) {
+    if (!layout.isPartitioned() && !batch.isEmpty()) {
+      return Map.of(List.of(), batch);
+    }
+    Map<List<@Nullable Object>, List<@Nullable Object[]>> groups = new LinkedHashMap<>();
+    for (@Nullable Object[] row : batch) {
+      groups.computeIfAbsent(layout.partitionKey(row), key -> new ArrayList<>()).add(row);
+    }
+    return groups;
+  }
+
+  private void write(List<@Nullable Object> key, List<@Nullable Object[]> rows) {
+    if (staged.settings().preview()) {
+      previewed.add(key);
+    } else if (open.size() < maxOpen || open.containsKey(key)) {
+      open.computeIfAbsent(key, this::newFiles).writeAll(rows);
+    } else {
+      spills.computeIfAbsent(bucket(key), bucket -> newSpill()).write(rows);
+    }
+  }
+
+  private PartitionFiles newFiles(List<@Nullable Object> key) {
+    return new PartitionFiles(
+        staged, layout, layout.partitionValues(key), staged.settings().fileSize());
   }
 
   /** Makes all files durable, and returns them. */

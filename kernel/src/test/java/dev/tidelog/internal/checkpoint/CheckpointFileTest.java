@@ -75,7 +75,7 @@ class CheckpointFileTest {
   private CheckpointFile write(String name, Metadata table, Consumer<CheckpointWriter> content)
       throws IOException {
     try (OutputStream out = Files.newOutputStream(folder.resolve(name));
-        CheckpointWriter writer = new CheckpointWriter(out, table)) {
+        CheckpointWriter writer = new CheckpointWriter(out, table, Runnable::run)) {
       content.accept(writer);
       writer.finish();
     }
@@ -199,7 +199,9 @@ class CheckpointFileTest {
       assertThat(second.fileActions(3, FileProjection.EVERYTHING)).containsExactly(add(1001));
 
       Metadata other = TABLE.withProperty("delta.checkpoint.writeStatsAsStruct", "true");
-      assertThat(new CheckpointWriter(OutputStream.nullOutputStream(), other).canCopy(first, 1))
+      assertThat(
+              new CheckpointWriter(OutputStream.nullOutputStream(), other, Runnable::run)
+                  .canCopy(first, 1))
           .isFalse();
     }
   }

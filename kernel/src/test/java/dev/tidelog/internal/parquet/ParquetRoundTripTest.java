@@ -8,11 +8,14 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.schema.DecimalType;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.ForkJoinPool;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,5 +105,34 @@ class ParquetRoundTripTest {
     assertThatThrownBy(() -> MemoryFile.of(schema, rows, Codec.ZSTD))
         .isInstanceOf(TidelogException.class)
         .hasMessageContaining("Row 1 does not fit");
+  }
+
+  @Test
+  void writingByColumnOnManyThreadsGivesTheSameRowsAndStatisticsAsRowByRow() throws IOException {
+    for (int seed = 0; seed < 90; seed++) {
+      RandomData data = new RandomData(seed * 104_729L);
+      Schema schema = data.schema(3);
+      List<Row> rows = data.rows(schema, seed % 15 == 7 ? 25_000 : 10 * seed);
+      ByteArrayOutputStream out = new ByteArrayOutputStream();
+      ParquetWriter byColumn =
+          new ParquetWriter(out, schema, Codec.ZSTD, ForkJoinPool.commonPool());
+      ParquetWriter byRow = new ParquetWriter(OutputStream.nullOutputStream(), schema, Codec.ZSTD);
+      for (int from = 0; from < rows.size(); from += 333) {
+        List<Object[]> run = new ArrayList<>();
+        for (Row row : rows.subList(from, Math.min(rows.size(), from + 333))) {
+          byRow.write(row);
+          run.add(IntStream.range(0, schema.size()).mapToObj(row::get).toArray());
+        }
+        byColumn.writeAll(run);
+      }
+
+      assertThat(byColumn.finish())
+          .as("seed %d", seed)
+          .usingRecursiveComparison()
+          .isEqualTo(byRow.finish());
+      assertThat(new MemoryFile(out.toByteArray()).rows().equals(rows))
+          .as("seed %d", seed)
+          .isTrue();
+    }
   }
 }

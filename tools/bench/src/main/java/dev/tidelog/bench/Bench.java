@@ -27,10 +27,10 @@ record Bench(Fixtures fixtures, Path launcher, int runs) {
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     if (task != Probe.Task.DESCRIBE && task != Probe.Task.RACING_COMMITS) {
       // A service's heap has settled, so neither engine is charged for growing one.
-      command.addAll(List.of("-Xms2g", "-XX:+AlwaysPreTouch"));
+      command.addAll(List.of("-Xms3g", "-XX:+AlwaysPreTouch"));
     }
     command.addAll(
-        List.of("-Xmx6g", "-cp", System.getProperty("java.class.path"), Probe.class.getName()));
+        List.of("-Xmx3g", "-cp", System.getProperty("java.class.path"), Probe.class.getName()));
     Stream.concat(Stream.of(engine, task, runs), Stream.of(arguments))
         .forEach(word -> command.add(word.toString()));
     return command;
