@@ -123,6 +123,10 @@ final class LocalStore implements Store {
   @Override
   public boolean createIfAbsent(String path, Content content) throws IOException {
     Path target = folders.resolve(path);
+    // The link decides. This look only spares a writer that has already lost the wait for the disk.
+    if (Files.isRegularFile(target)) {
+      return false;
+    }
     Path staged = stage(path, content);
     try {
       link(target, staged);

@@ -47,6 +47,11 @@ public final class Committer implements AutoCloseable {
 
   private static final long MAX_BACKOFF_MICROS = 20_000;
 
+  /** A writer that loses this soon after it won waits longer, so that busy writers take turns. */
+  private static final Duration BUSY = Duration.ofMillis(20);
+
+  private static final long GIVE_WAY_MICROS = 50_000;
+
   /** A handle that was idle for longer looks first, as its next version may have come and gone. */
   private static final Duration TRUSTED_IDLE = Duration.ofHours(1);
 
@@ -61,6 +66,7 @@ public final class Committer implements AutoCloseable {
   private final Set<CompletableFuture<?>> promised = ConcurrentHashMap.newKeySet();
   private volatile boolean storeChecked;
   private volatile @Nullable CommitMark ownLast;
+  private volatile Instant lastWon = Instant.EPOCH;
   private volatile boolean warnedOfClock;
 
   public Committer(TableLog log, Timeline timeline, CommitSettings settings) {
@@ -202,7 +208,7 @@ public final class Committer implements AutoCloseable {
         group.complete(state, commit);
         return;
       }
-      backOff(head.version() + 1, attempt);
+      backOff(head.version() + 1, attempt, started);
       head = log.latest();
     }
   }
@@ -236,7 +242,7 @@ public final class Committer implements AutoCloseable {
     ChangeRules.check(change, root, protocol, metadata);
   }
 
-  private void backOff(long lostVersion, int attempt) {
+  private void backOff(long lostVersion, int attempt, Instant started) {
     if (attempt >= settings.maxAttempts()) {
       throw new ConflictException(
           ConflictException.Kind.TOO_MANY_ATTEMPTS,
@@ -244,8 +250,11 @@ public final class Committer implements AutoCloseable {
           "took the last of this commit's " + attempt + " attempts");
     }
     settings.tell(listener -> listener.retrying(lostVersion, attempt));
-    if (attempt > EAGER_ATTEMPTS) {
-      long limit = Math.min(MAX_BACKOFF_MICROS, 250L * attempt);
+    // A writer that has only just won gives way, so that busy writers take turns instead of
+    // colliding.
+    boolean justWon = attempt == 1 && Duration.between(lastWon, started).abs().compareTo(BUSY) < 0;
+    if (justWon || attempt > EAGER_ATTEMPTS) {
+      long limit = justWon ? GIVE_WAY_MICROS : Math.min(MAX_BACKOFF_MICROS, 250L * attempt);
       root.environment()
           .sleeper()
           .sleep(Duration.of(root.environment().random().nextLong(limit), ChronoUnit.MICROS));
@@ -255,6 +264,7 @@ public final class Committer implements AutoCloseable {
   /** Records a commit that is durable. Nothing here may fail it. */
   private Commit won(Draft draft, LogState state, Instant started, int attempts, int callers) {
     ownLast = state.mark().orElse(null);
+    lastWon = started;
     draft.applications().forEach(written -> ownWrites.put(written.appId(), written));
     log.committed(state, started);
     Commit commit = Timeline.describe(timeOf(draft, state), draft.info());

@@ -1,11 +1,15 @@
 package dev.tidelog.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidelog.DataFile;
 import dev.tidelog.Table;
 import dev.tidelog.TableOptions;
 import dev.tidelog.Transaction;
 import dev.tidelog.filter.Filter;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -32,10 +36,12 @@ import java.util.stream.Stream;
 final class CommitProbes {
   private static final int COMMIT_BYTES = 750;
 
-  private final Path path;
+  private final Path given;
+  private Path path;
   private long[] latencies = new long[0];
 
   CommitProbes(Path path) {
+    this.given = path;
     this.path = path;
   }
 
@@ -56,7 +62,6 @@ final class CommitProbes {
   /** Returns how often a second the disk can do what a durable commit must. */
   double bareLoop(int commits) throws IOException {
     startAfresh();
-    Files.createDirectories(path);
     try (FileChannel folder = FileChannel.open(path)) {
       Probe.Step loop =
           () -> {
@@ -111,22 +116,23 @@ final class CommitProbes {
         + " ms";
   }
 
-  /** Warms up on a table of its own, waits for a line of input, and counts commits for a while. */
-  long race(String writer, int millis) throws IOException {
-    new TidelogContender()
-        .commitFiles(
-            Fixtures.delete(path.resolveSibling(path.getFileName() + "-" + writer)), millis);
-    System.out.println();
-    if (System.in.read() < 0) {
-      throw new IOException("The race was called off");
-    }
-    long commits = 0;
-    try (Table table = Table.open(path.toString())) {
-      for (long end = System.nanoTime() + millis * 1_000_000L; System.nanoTime() < end; commits++) {
-        table.appendFiles(List.of(TidelogContender.file(writer, commits)));
+  /**
+   * Says that it is ready, and for each table that it is then told, counts its commits for a while.
+   */
+  static void race(String writer, int millis) throws IOException {
+    BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    System.out.println("ready");
+    for (String location = orders.readLine(); location != null; location = orders.readLine()) {
+      long commits = 0;
+      try (Table table = Table.open(location)) {
+        for (long end = System.nanoTime() + millis * 1_000_000L;
+            System.nanoTime() < end;
+            commits++) {
+          table.appendFiles(List.of(TidelogContender.file(writer, commits)));
+        }
       }
+      System.out.println(commits);
     }
-    return commits;
   }
 
   /** Times warm commits onto a synthetic log, and takes them away again. */
@@ -196,8 +202,9 @@ final class CommitProbes {
     }
   }
 
+  /** Deletes nothing, since ext4 is slow to create files for a while after many were deleted. */
   private void startAfresh() throws IOException {
-    Fixtures.delete(path);
+    path = Files.createTempDirectory(Files.createDirectories(given), "run");
     Fixtures.flush();
   }
 

@@ -1,5 +1,7 @@
 package dev.tidelog.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,6 +12,9 @@ import java.util.LongSummaryStatistics;
 record CommitWorkloads(Bench bench) {
   private static final int THREADS = 64;
   private static final int PROCESSES = 4;
+
+  /** Four compilers share the processors with the writers, and take this long to settle. */
+  private static final int WARM_UP_RACES = 12;
 
   List<Result> rates() throws IOException {
     Fixtures fixtures = bench.fixtures();
@@ -23,14 +28,11 @@ record CommitWorkloads(Bench bench) {
     Samples group =
         bench.probe(
             Contender.Name.TIDELOG, Probe.Task.GROUP_COMMITS, table, THREADS, fixtures.size(1000));
-    List<Double> totals = new ArrayList<>();
-    List<Double> leastShares = new ArrayList<>();
-    for (int run = 0; run < bench.runs(); run++) {
-      int millis = fixtures.size(3000);
-      LongSummaryStatistics commits = race(fixtures.scratch("race"), millis);
-      totals.add(commits.getSum() * 1000.0 / millis);
-      leastShares.add(commits.getMin() * 1000.0 / millis);
-    }
+    int millis = fixtures.size(3000);
+    List<LongSummaryStatistics> races = races(table, millis);
+    List<Double> totals = races.stream().map(race -> race.getSum() * 1000.0 / millis).toList();
+    List<Double> leastShares = races.stream().map(race -> race.getMin() * 1000.0 / millis).toList();
+    Fixtures.delete(table);
     Samples total = new Samples(totals, "");
     Samples fair = new Samples(List.of(total.median() / PROCESSES), "");
     return List.of(
@@ -47,28 +49,44 @@ record CommitWorkloads(Bench bench) {
             "the slowest of those", new Samples(leastShares, ""), "an equal share", fair, 0.5));
   }
 
-  private LongSummaryStatistics race(Path table, int millis) throws IOException {
-    TidelogContender.createForFiles(table);
+  /** Returns the writers' commits in each counted race. The first races warm their JVMs up. */
+  private List<LongSummaryStatistics> races(Path folder, int millis) throws IOException {
     List<Process> writers = new ArrayList<>();
-    for (int i = 0; i < PROCESSES; i++) {
-      writers.add(
-          bench.start(
-              Contender.Name.TIDELOG, Probe.Task.RACING_COMMITS, table, "writer" + i, millis));
-    }
-    for (Process writer : writers) {
-      if (writer.getInputStream().read() < 0) {
-        throw new IOException("A writer failed while it warmed up");
+    List<LongSummaryStatistics> races = new ArrayList<>();
+    try {
+      for (int i = 0; i < PROCESSES; i++) {
+        writers.add(
+            bench.start(
+                Contender.Name.TIDELOG, Probe.Task.RACING_COMMITS, folder, "writer" + i, millis));
+        reply(writers.get(i));
       }
+      for (int run = 0; run < WARM_UP_RACES + bench.runs(); run++) {
+        races.add(race(writers, folder.resolve("race" + run)));
+      }
+    } finally {
+      writers.forEach(Process::destroy);
     }
+    return races.subList(WARM_UP_RACES, races.size());
+  }
+
+  private static LongSummaryStatistics race(List<Process> writers, Path table) throws IOException {
+    TidelogContender.createForFiles(table);
     for (Process writer : writers) {
-      writer.getOutputStream().write('\n');
-      writer.getOutputStream().flush();
+      writer.outputWriter(UTF_8).append(table + "\n").flush();
     }
     LongSummaryStatistics commits = new LongSummaryStatistics();
     for (Process writer : writers) {
-      commits.accept((long) Bench.collect(writer).median());
+      commits.accept(Long.parseLong(reply(writer)));
     }
     CommitProbes.requireFiles(table, commits.getSum());
     return commits;
+  }
+
+  private static String reply(Process writer) throws IOException {
+    String line = writer.inputReader(UTF_8).readLine();
+    if (line == null) {
+      throw new IOException("A racing writer failed");
+    }
+    return line;
   }
 }

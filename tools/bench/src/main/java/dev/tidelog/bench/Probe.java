@@ -76,7 +76,7 @@ public final class Probe {
         repeat(() -> commits.manyThreads(number(0), number(1)));
         answer = commits.latencies();
       }
-      case RACING_COMMITS -> System.out.println(commits.race(arguments.get(0), number(1)));
+      case RACING_COMMITS -> CommitProbes.race(arguments.get(0), number(1));
       case COMMITS_ONTO -> repeat(() -> commits.microsPerCommit(number(0)));
       case HEAP -> commits.heapMegabytes(number(0)).forEach(System.out::println);
       case WARM_LOOKUPS -> lookups(engine.versionsByTime(table));
