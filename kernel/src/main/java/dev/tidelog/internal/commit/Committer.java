@@ -1,5 +1,7 @@
 package dev.tidelog.internal.commit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidelog.error.ConflictException;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
@@ -25,9 +27,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +65,8 @@ public final class Committer implements AutoCloseable {
   private final CommitQueue queue;
   private final Upkeep upkeep;
   private final Map<String, AppTransaction> ownWrites = new ConcurrentHashMap<>();
-  private final Set<CompletableFuture<?>> promised = ConcurrentHashMap.newKeySet();
+  private final AtomicReference<CompletableFuture<?>> promised =
+      new AtomicReference<>(CompletableFuture.allOf());
   private volatile boolean storeChecked;
   private volatile @Nullable CommitMark ownLast;
   private volatile Instant lastWon = Instant.EPOCH;
@@ -130,8 +133,8 @@ public final class Committer implements AutoCloseable {
 
   /** Returns a caller's future, for which {@link #close} now waits. */
   public <T> CompletableFuture<T> promise(CompletableFuture<T> outcome) {
-    promised.add(outcome);
-    var unused = outcome.whenComplete((result, failure) -> promised.remove(outcome));
+    CompletableFuture<Boolean> ended = outcome.handle((result, failure) -> true);
+    var unused = promised.updateAndGet(earlier -> CompletableFuture.allOf(earlier, ended));
     return outcome;
   }
 
@@ -178,7 +181,7 @@ public final class Committer implements AutoCloseable {
   @Override
   public void close() {
     queue.close();
-    promised.forEach(outcome -> outcome.handle((result, failure) -> true).join());
+    requireNonNull(promised.get()).join();
     upkeep.await();
   }
 
@@ -250,8 +253,6 @@ public final class Committer implements AutoCloseable {
           "took the last of this commit's " + attempt + " attempts");
     }
     settings.tell(listener -> listener.retrying(lostVersion, attempt));
-    // A writer that has only just won gives way, so that busy writers take turns instead of
-    // colliding.
     boolean justWon = attempt == 1 && Duration.between(lastWon, started).abs().compareTo(BUSY) < 0;
     if (justWon || attempt > EAGER_ATTEMPTS) {
       long limit = justWon ? GIVE_WAY_MICROS : Math.min(MAX_BACKOFF_MICROS, 250L * attempt);
