@@ -1,0 +1,2 @@
+/** The simulation, crash and fuzz tests. This module has only tests. */
+package dev.tidelog.simulation;
