@@ -327,4 +327,23 @@ class TimeTravelTest {
       assertThat(history.map(Commit::version)).containsExactly(4L);
     }
   }
+
+  @Test
+  void guessingInALongBurstyLogFindsWhatAPlainSearchDoes() throws IOException {
+    Random random = new Random(3);
+    long[] times = new long[3000];
+    for (int version = 1; version < times.length; version++) {
+      times[version] =
+          times[version - 1] + 1 + random.nextInt(random.nextInt(40) == 0 ? 5_000_000 : 20);
+    }
+    log.born(times);
+    try (Table table = log.open()) {
+      for (int version = 1; version < times.length; version++) {
+        assertThat(table.resolve(at(times[version]), TimeBound.AT_OR_BEFORE).version())
+            .isEqualTo(version);
+        assertThat(table.resolve(at(times[version] - 1), TimeBound.AT_OR_BEFORE).version())
+            .isEqualTo(version - 1);
+      }
+    }
+  }
 }

@@ -19,6 +19,11 @@ import java.util.function.LongUnaryOperator;
 
 /** One search for the version at a time, by bisection over version numbers. */
 final class TimeSearch {
+  /** Inside a range this small, commits come evenly enough to guess a version from its time. */
+  private static final int GUESS_WITHIN = 1024;
+
+  private static final int MAX_GUESSES = 6;
+
   private final CommitTimes times;
   private final TableRoot root;
   private final long earliest;
@@ -137,15 +142,27 @@ final class TimeSearch {
   private OptionalLong bisect(long count, LongUnaryOperator versionAt, long millis) {
     long low = -1;
     long high = count;
+    double lowMillis = 0;
+    double highMillis = 0;
+    // A bad guess costs a read. That is worth risking on local disk, but not against a bound on
+    // requests.
+    int guesses = root.isLocal() && count > GUESS_WITHIN ? MAX_GUESSES : 0;
     while (high - low > 1) {
       long middle = (low + high) >> 1;
+      if (guesses > 0 && low >= 0 && high < count && high - low <= GUESS_WITHIN) {
+        guesses--;
+        long ahead = Math.round((millis - lowMillis) / (highMillis - lowMillis) * (high - low));
+        middle = Math.max(low + 1, Math.min(high - 1, low + ahead));
+      }
       Optional<CommitTime> time = probe(versionAt.applyAsLong(middle));
       if (time.isEmpty()) {
         return OptionalLong.empty();
       } else if (time.get().timestamp().toEpochMilli() <= millis) {
         low = middle;
+        lowMillis = (double) time.get().timestamp().toEpochMilli();
       } else {
         high = middle;
+        highMillis = (double) time.get().timestamp().toEpochMilli();
       }
     }
     return OptionalLong.of(low);

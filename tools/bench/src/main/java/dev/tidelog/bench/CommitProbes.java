@@ -7,6 +7,8 @@ import dev.tidelog.Table;
 import dev.tidelog.TableOptions;
 import dev.tidelog.Transaction;
 import dev.tidelog.filter.Filter;
+import dev.tidelog.schema.Schema;
+import dev.tidelog.schema.TableDefinition;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -169,13 +171,16 @@ final class CommitProbes {
    */
   List<Double> heapMegabytes(int commits) throws IOException {
     startAfresh();
-    TidelogContender.createForFiles(path);
-    AtomicLong now = new AtomicLong(System.currentTimeMillis());
+    // It starts in the past, since automatic cleanup does not believe a clock that runs ahead.
+    AtomicLong now =
+        new AtomicLong(System.currentTimeMillis() - Duration.ofMinutes(10L * commits).toMillis());
     InstantSource time = () -> Instant.ofEpochMilli(now.get());
     List<Double> heap = new ArrayList<>();
     try (Table table =
-        Table.open(
-            path.toString(), TableOptions.defaults().withClock(time.withZone(ZoneOffset.UTC)))) {
+        Table.create(
+            path.toString(),
+            TableDefinition.of(Schema.parse("id long")),
+            TableOptions.defaults().withClock(time.withZone(ZoneOffset.UTC)))) {
       for (int i = 1; i <= commits; i++) {
         now.addAndGet(Duration.ofMinutes(10).toMillis());
         Transaction transaction = table.transaction().add(TidelogContender.file("one", i));
