@@ -18,6 +18,13 @@
       <artifactId>tidelog-kernel</artifactId>
       <version>0.1.0</version>
     </dependency>
+    <!-- The logging backend is the user's choice. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-jdk14</artifactId>
+      <version>2.0.20</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -48,6 +48,11 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
+    <dependency>
+      <groupId>org.locationtech.jts</groupId>
+      <artifactId>jts-core</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

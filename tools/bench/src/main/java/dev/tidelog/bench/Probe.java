@@ -42,6 +42,8 @@ public final class Probe {
     double measure() throws IOException;
   }
 
+  private static final long LOOKUP_SEED = 5;
+
   private final Contender engine;
   private final int runs;
   private final Path table;
@@ -79,7 +81,10 @@ public final class Probe {
       case RACING_COMMITS -> CommitProbes.race(arguments.get(0), number(1));
       case COMMITS_ONTO -> repeat(() -> commits.microsPerCommit(number(0)));
       case HEAP -> commits.heapMegabytes(number(0)).forEach(System.out::println);
-      case WARM_LOOKUPS -> lookups(engine.versionsByTime(table));
+      case WARM_LOOKUPS -> {
+        preload();
+        lookups(engine.versionsByTime(table));
+      }
       case NEW_HANDLE_LOOKUPS ->
           lookups(millis -> engine.versionsByTime(table).applyAsLong(millis));
       case FILES -> repeat(() -> millis(() -> answer = engine.files(table, Optional.empty())));
@@ -103,10 +108,20 @@ public final class Probe {
     }
   }
 
+  /** Makes the lookups to come on another handle, so that their files are in the system's cache. */
+  private void preload() throws IOException {
+    long[] times = SyntheticLog.times(number(0));
+    Random random = new Random(LOOKUP_SEED);
+    LongUnaryOperator other = new TidelogContender().versionsByTime(table);
+    for (int i = 0; i < (runs + 1) * number(1); i++) {
+      var unused = other.applyAsLong(random.nextLong(times[0], times[times.length - 1]));
+    }
+  }
+
   /** Looks up random times, and holds each version against the generator's own times. */
   private void lookups(LongUnaryOperator versions) throws IOException {
     long[] times = SyntheticLog.times(number(0));
-    Random random = new Random(5);
+    Random random = new Random(LOOKUP_SEED);
     int lookups = number(1);
     Step batch =
         () -> {
