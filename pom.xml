@@ -34,6 +34,7 @@
 
     <aws.version>2.59.7</aws.version>
     <delta.version>4.4.1</delta.version>
+    <formatter.version>1.28.0</formatter.version>
     <hadoop.version>3.5.0</hadoop.version>
     <jackson.version>2.23.0</jackson.version>
     <parquet.version>1.18.2</parquet.version>
@@ -156,7 +157,7 @@
           <configuration>
             <java>
               <googleJavaFormat>
-                <version>1.28.0</version>
+                <version>${formatter.version}</version>
               </googleJavaFormat>
             </java>
           </configuration>
@@ -166,6 +167,16 @@
   </build>
 
   <profiles>
+    <!-- No release of the formatter runs on both JDK 17 and JDK 25. -->
+    <profile>
+      <id>new-jdk</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
+    </profile>
     <!-- The tests on HDFS's mini-cluster, and on S3 when TIDELOG_S3_ENDPOINT is set. -->
     <profile>
       <id>stores</id>
