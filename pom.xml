@@ -30,6 +30,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <module.name>dev.tidelog.unnamed</module.name>
+    <jdk.flags/>
     <test.jvm.flags>-XX:TieredStopAtLevel=1</test.jvm.flags>
 
     <aws.version>2.59.7</aws.version>
@@ -122,7 +123,7 @@
           <version>3.5.6</version>
           <configuration>
             <!-- A zone far from UTC, so that any use of the machine's zone shows. -->
-            <argLine>-Duser.timezone=Pacific/Chatham ${test.jvm.flags}</argLine>
+            <argLine>-Duser.timezone=Pacific/Chatham ${jdk.flags} ${test.jvm.flags}</argLine>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             </environmentVariables>
@@ -167,7 +168,7 @@
   </build>
 
   <profiles>
-    <!-- No release of the formatter runs on both JDK 17 and JDK 25. -->
+    <!-- No release of the formatter runs on both 17 and 25, and 25 warns of the codecs' native code. -->
     <profile>
       <id>new-jdk</id>
       <activation>
@@ -175,6 +176,7 @@
       </activation>
       <properties>
         <formatter.version>1.30.0</formatter.version>
+        <jdk.flags>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</jdk.flags>
       </properties>
     </profile>
     <!-- The tests on HDFS's mini-cluster, and on S3 when TIDELOG_S3_ENDPOINT is set. -->
