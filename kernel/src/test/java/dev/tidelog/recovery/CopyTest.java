@@ -230,22 +230,24 @@ class CopyTest {
   @Test
   void tasksSurviveTheTripToAnotherProcess() {
     AtomicInteger shipped = new AtomicInteger();
-    TaskRunner cluster =
-        new TaskRunner() {
-          @Override
-          public <R extends Serializable> List<R> run(
-              List<? extends StoreTask<R>> tasks, StoreProvider stores) {
-            shipped.addAndGet(tasks.size());
-            return tasks.stream().map(task -> runElsewhere(task, stores)).toList();
-          }
-        };
-    Replication replication = source.append(1, 2, 3).to(replica).withRunner(cluster);
+    Replication replication = source.append(1, 2, 3).to(replica).withRunner(cluster(shipped));
 
     replication.copy();
     int forTheCopy = shipped.get();
 
     assertThat(replication.verify(Depth.CONTENT).safeVersion()).hasValue(3);
     assertThat(forTheCopy).isPositive().isLessThan(shipped.get());
+  }
+
+  private static TaskRunner cluster(AtomicInteger shipped) {
+    return new TaskRunner() {
+      @Override
+      public <R extends Serializable> List<R> run(
+          List<? extends StoreTask<R>> tasks, StoreProvider stores) {
+        shipped.addAndGet(tasks.size());
+        return tasks.stream().map(task -> runElsewhere(task, stores)).toList();
+      }
+    };
   }
 
   @SuppressWarnings({"unchecked", "BanSerializableRead"}) // It reads back what it has just written.
@@ -259,5 +261,22 @@ class CopyTest {
     } catch (IOException | ClassNotFoundException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  @Test
+  void manyFilesArriveBetweenLocalDisksAsThroughARunnerWithProgressForEach() throws IOException {
+    List<Site.Visit> visits =
+        LongStream.range(0, 150).mapToObj(id -> new Site.Visit(id, "city " + id)).toList();
+    source.change(table -> table.append(visits));
+    Site other = source.sibling("other");
+    List<CopyProgress> heard = new ArrayList<>();
+
+    CopyReport report = source.to(replica).withProgress(heard::add).copy();
+
+    assertThat(source.to(other).withRunner(cluster(new AtomicInteger())).copy()).isEqualTo(report);
+    assertThat(replica.contents()).containsAllEntriesOf(source.contents());
+    assertThat(replica.paths()).isEqualTo(other.paths());
+    assertThat(heard.stream().filter(step -> step.version() < 1).map(CopyProgress::filesCopied))
+        .containsSubsequence(LongStream.rangeClosed(1, 150).boxed().toList());
   }
 }

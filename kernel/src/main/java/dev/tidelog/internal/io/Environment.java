@@ -13,7 +13,8 @@ import java.util.random.RandomGenerator;
  *
  * @param random safe for many threads
  * @param workers runs short pieces of decoding and copying side by side; see {@link ReadAhead}
- * @param background runs what no caller waits for, such as checkpoints and queued commits
+ * @param background has a thread for each task: checkpoints, queued commits, and copies that mostly
+ *     wait for the disk
  * @param conf Hadoop and Tidelog options
  */
 public record Environment(

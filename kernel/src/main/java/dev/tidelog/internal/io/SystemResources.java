@@ -24,7 +24,9 @@ final class SystemResources {
     WORKERS.execute(task);
   }
 
-  /** Each table handle has a bounded number of such tasks, so the pool needs no bound. */
+  /**
+   * Each table handle and each copy has a bounded number of such tasks, so the pool needs no bound.
+   */
   static void background(Runnable task) {
     BACKGROUND.execute(task);
   }

@@ -2,6 +2,7 @@ package dev.tidelog.internal.recovery;
 
 import dev.tidelog.internal.io.Sha256;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.storage.Content;
 import dev.tidelog.storage.Entry;
 import dev.tidelog.storage.Store;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.io.OutputStream;
 import java.io.Serializable;
 import java.security.MessageDigest;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record FileCopy(String path, long size, @Nullable String sha256, Mode mode)
     implements FileWork.Job<FileCopy.Result> {
   private static final long serialVersionUID = 1;
-  private static final int BUFFER = 256 << 10;
+  private static final int BUFFER = 64 << 10;
 
   /** What to do about a file that the target already has. */
   public enum Mode {
@@ -62,8 +64,12 @@ public record FileCopy(String path, long size, @Nullable String sha256, Mode mod
 
   @Override
   public Result run(Store source, Store target) {
-    try {
+    return run(source, target, UnaryOperator.identity());
+  }
 
+  /** Does the same, and lets {@code pace} decide when the bytes move. */
+  Result run(Store source, Store target, UnaryOperator<Content> pace) {
+    try {
       Optional<Entry> present = mode == Mode.ALWAYS ? Optional.empty() : target.stat(path);
       if (size >= 0 && isWhole(target, present, size)) {
         return new Result(Outcome.ALREADY_THERE, 0);
@@ -86,7 +92,7 @@ public record FileCopy(String path, long size, @Nullable String sha256, Mode mod
       }
       return mode == Mode.PREVIEW
           ? new Result(Outcome.COPIED, length)
-          : transfer(source, target, length);
+          : transfer(source, target, length, pace);
     } catch (IOException e) {
       throw TableRoot.failure("copy", path + " from " + source.root() + " to " + target.root(), e);
     }
@@ -101,9 +107,10 @@ public record FileCopy(String path, long size, @Nullable String sha256, Mode mod
             || sha256.equals(Sha256.of(target.open(path))));
   }
 
-  private Result transfer(Store source, Store target, long length) throws IOException {
+  private Result transfer(Store source, Store target, long length, UnaryOperator<Content> pace)
+      throws IOException {
     try (InputStream in = source.open(path)) {
-      target.replace(path, out -> pump(in, out, length));
+      target.replace(path, pace.apply(out -> pump(in, out, length)));
       return new Result(Outcome.COPIED, length);
     } catch (Mismatch damaged) {
       return new Result(Outcome.DAMAGED_AT_SOURCE, 0);

@@ -11,6 +11,7 @@ import java.io.Serializable;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FileWork {
   private static final int AHEAD = 32;
-  private static final int LOCAL_BATCH = 250;
+  private static final int LOCAL_BATCH = 1000;
+
+  /** Between local disks, most copies that are under way are waiting for a sync. */
+  private static final int LOCAL_COPIES = 64;
+
+  /** A few more than the processors, since a read may have to wait too. */
+  private static final int LOCAL_TURNS = Runtime.getRuntime().availableProcessors() + 2;
 
   /** A task opens its stores anew, which is worth it only for several files. */
   private static final int FILES_PER_TASK = 16;
@@ -59,6 +66,28 @@ public final class FileWork {
   /** Returns the jobs' results, in their order. */
   public <R extends Serializable> List<R> run(List<? extends Job<R>> jobs) {
     List<R> results = new ArrayList<>(jobs.size());
+    run(jobs, results::add);
+    return results;
+  }
+
+  /** Copies files, and hands each result in order to this thread as soon as it is known. */
+  public void copy(List<FileCopy> copies, Consumer<FileCopy.Result> results) {
+    if (runner != null || !source.isLocal() || !replica.isLocal()) {
+      run(copies, results);
+      return;
+    }
+    try (Turns turns = new Turns(LOCAL_TURNS);
+        ReadAhead<FileCopy.Result> running =
+            ReadAhead.map(
+                source.environment().background(),
+                copies.iterator(),
+                LOCAL_COPIES,
+                copy -> copy.run(source.store(), replica.store(), turns::inTurn))) {
+      running.forEachRemaining(results);
+    }
+  }
+
+  private <R extends Serializable> void run(List<? extends Job<R>> jobs, Consumer<R> results) {
     if (runner == null || jobs.size() <= 1) {
       try (ReadAhead<R> running =
           ReadAhead.map(
@@ -66,9 +95,9 @@ public final class FileWork {
               jobs.iterator(),
               AHEAD,
               job -> job.run(source.store(), replica.store()))) {
-        running.forEachRemaining(results::add);
+        running.forEachRemaining(results);
       }
-      return results;
+      return;
     }
     List<Task<R>> tasks = new ArrayList<>();
     for (int from = 0; from < jobs.size(); from += FILES_PER_TASK) {
@@ -76,7 +105,6 @@ public final class FileWork {
           jobs.subList(from, Math.min(jobs.size(), from + FILES_PER_TASK));
       tasks.add(new Task<>(source.store().root(), replica.store().root(), new ArrayList<>(some)));
     }
-    runner.run(tasks, source.environment().stores()).forEach(results::addAll);
-    return results;
+    runner.run(tasks, source.environment().stores()).forEach(some -> some.forEach(results));
   }
 }

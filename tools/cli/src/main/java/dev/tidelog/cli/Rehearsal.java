@@ -39,6 +39,7 @@ public final class Rehearsal {
     String table = folder.resolve("table").toString();
     String csv = Files.writeString(folder.resolve("rows.csv"), CSV).toString();
     String jsonl = folder.resolve("rows.jsonl").toString();
+    String replica = folder.resolve("replica").toString();
     return List.of(
         List.of("append", table, csv, "--partition-by", "city"),
         List.of("read", table, "--output", jsonl),
@@ -52,6 +53,8 @@ public final class Rehearsal {
         List.of("read", table, "--where", "id > 1", "--format", "csv"),
         List.of("changes", table, "--from", "0"),
         List.of("set", table, "owner=rehearsal"),
+        List.of("copy", table, replica, "--json"),
+        List.of("verify", table, replica, "--deep", "--json"),
         List.of("cleanup", table, "--json"),
         List.of("vacuum", table, "--json"),
         List.of("demo", folder.resolve("demo").toString()));

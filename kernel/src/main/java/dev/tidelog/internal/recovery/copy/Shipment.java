@@ -14,6 +14,7 @@ import dev.tidelog.internal.recovery.TableFolders;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
 import dev.tidelog.recovery.Severity;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -91,10 +92,16 @@ final class Shipment {
     List<Item> items = List.copyOf(waiting.values());
     waiting.clear();
 
-    List<FileCopy.Result> results =
-        settings.work().run(items.stream().map(item -> FileCopy.of(item.file(), mode)).toList());
-    results.forEach(tally::count);
-    tally.tell();
+    List<FileCopy.Result> results = new ArrayList<>();
+    settings
+        .work()
+        .copy(
+            items.stream().map(item -> FileCopy.of(item.file(), mode)).toList(),
+            result -> {
+              results.add(result);
+              tally.count(result);
+              tally.tell();
+            });
     for (int i = 0; i < items.size(); i++) {
       FileCopy.Outcome outcome = results.get(i).outcome();
       if (outcome == FileCopy.Outcome.DAMAGED_AT_SOURCE
