@@ -346,4 +346,45 @@ class TimeTravelTest {
       }
     }
   }
+
+  @Test
+  void aSearchStartsBetweenTheTimesThatTheHandleKnowsThoughTheLogHasGrown() throws IOException {
+    StoreSpy spy = new StoreSpy();
+    try (Table table = log.bornWith(1000).open(TableOptions.defaults().withStores(spy))) {
+      assertThat(before(table, 333_500)).isEqualTo(333);
+      for (int version = 1000; version < 1040; version++) {
+        log.commit(version, info(version * 1000L));
+      }
+      assertThat(table.latest().version()).isEqualTo(1039);
+      spy.takeCalls();
+
+      assertThat(before(table, 333_999)).isEqualTo(333);
+
+      // The commit after the head, and the head itself.
+      assertThat(spy.takeCalls()).filteredOn("read"::equals).hasSize(2);
+    }
+  }
+
+  @Test
+  void aWarmHandleAnswersInAnyOrderAndForgetsWhatACleanupTook() throws IOException {
+    Random random = new Random(4);
+    try (Table table = log.bornWith(151).open()) {
+      table.checkpoint();
+      for (int version = 151; version < 300; version++) {
+        log.commit(version, info(version * 1000L));
+      }
+      for (int earliest : new int[] {0, 150}) {
+        log.dropBefore(earliest);
+        for (int i = 0; i < 300; i++) {
+          long millis = random.nextLong(299_000);
+          if (millis < earliest * 1000L) {
+            assertFails(ErrorCode.TIME_BEFORE_EARLIEST, () -> before(table, millis));
+          } else {
+            assertThat(before(table, millis)).isEqualTo(millis / 1000);
+            assertThat(after(table, millis)).isEqualTo((millis + 999) / 1000);
+          }
+        }
+      }
+    }
+  }
 }

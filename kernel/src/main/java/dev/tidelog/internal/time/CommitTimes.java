@@ -15,18 +15,15 @@ import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.ReplicaManifest;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** The time of each version up to one head, whose properties say where the times come from. */
 public final class CommitTimes {
-  private static final int MAX_CACHED = 1 << 16;
-
   /** What stays true while a table only grows. */
   static final class Cache {
-    private final Map<Long, Long> stamps = new ConcurrentHashMap<>();
+    private final KnownStamps stamps = new KnownStamps();
     private volatile @Nullable EarlyTimes early;
   }
 
@@ -86,19 +83,16 @@ public final class CommitTimes {
     if (version < era.firstVersion()) {
       return early().find(version);
     }
-    Long cached = cache.stamps.get(version);
-    if (cached != null) {
-      return Optional.of(inCommit(version, cached));
+    OptionalLong cached = cache.stamps.of(version);
+    if (cached.isPresent()) {
+      return Optional.of(inCommit(version, cached.getAsLong()));
     }
     Optional<CommitInfo> info =
         version == head.version()
             ? head.mark().flatMap(mark -> mark.info(head.root()))
             : CommitFiles.info(head.root(), version);
     Optional<CommitTime> time = info.flatMap(found -> find(version, found));
-    if (cache.stamps.size() >= MAX_CACHED) {
-      cache.stamps.clear();
-    }
-    time.ifPresent(found -> cache.stamps.put(version, found.timestamp().toEpochMilli()));
+    time.ifPresent(found -> cache.stamps.remember(version, found.timestamp().toEpochMilli()));
     return time;
   }
 
@@ -137,6 +131,11 @@ public final class CommitTimes {
                     .isPresent())
         .flatMap(mark -> mark.info(root))
         .flatMap(info -> find(version - 1, info));
+  }
+
+  /** Returns at most two versions in a range, next to a time, whose times cost no request. */
+  long[] knownAround(long millis, long first, long end) {
+    return cache.stamps.around(millis, first, end);
   }
 
   /** Tells whether a commit names another as its predecessor, or names none. */

@@ -11,6 +11,7 @@ import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.ReplicaManifest;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -120,7 +121,9 @@ final class TimeSearch {
       last = millis >= era.firstMillis() ? last : era.firstVersion() - 1;
     }
     long base = first;
-    OptionalLong index = bisect(last - first + 1, i -> base + i, millis);
+    long[] known = times.knownAround(millis, first, last);
+    Arrays.setAll(known, i -> known[i] - base);
+    OptionalLong index = bisect(last - first + 1, i -> base + i, millis, known);
     if (index.isPresent()) {
       return first + index.getAsLong();
     }
@@ -138,8 +141,9 @@ final class TimeSearch {
 
   /**
    * Returns the last index whose time is at most {@code millis}, -1, or empty at a missing commit.
+   * It tries the {@code known} indexes first.
    */
-  private OptionalLong bisect(long count, LongUnaryOperator versionAt, long millis) {
+  private OptionalLong bisect(long count, LongUnaryOperator versionAt, long millis, long... known) {
     long low = -1;
     long high = count;
     double lowMillis = 0;
@@ -147,9 +151,11 @@ final class TimeSearch {
     // A bad guess costs a read. That is worth risking on local disk, but not against a bound on
     // requests.
     int guesses = root.isLocal() && count > GUESS_WITHIN ? MAX_GUESSES : 0;
-    while (high - low > 1) {
+    for (int step = 0; high - low > 1; step++) {
       long middle = (low + high) >> 1;
-      if (guesses > 0 && low >= 0 && high < count && high - low <= GUESS_WITHIN) {
+      if (step < known.length && known[step] > low && known[step] < high) {
+        middle = known[step];
+      } else if (guesses > 0 && low >= 0 && high < count && high - low <= GUESS_WITHIN) {
         guesses--;
         long ahead = Math.round((millis - lowMillis) / (highMillis - lowMillis) * (high - low));
         middle = Math.max(low + 1, Math.min(high - 1, low + ahead));

@@ -20,19 +20,12 @@ record GrowthWorkloads(Bench bench) {
     Path large = bench.fixtures().checkpointed(10 * few, 1);
     int commits = bench.fixtures().size(2000);
     return List.of(
-        Result.cost(
-            "a time lookup among a million commits",
-            bench.probe(
-                Contender.Name.TIDELOG,
-                Probe.Task.WARM_LOOKUPS,
-                large,
-                10 * few,
-                LogWorkloads.LOOKUPS),
-            "in `long`",
-            bench.probe(
-                Contender.Name.TIDELOG, Probe.Task.WARM_LOOKUPS, small, few, LogWorkloads.LOOKUPS),
-            "ms",
-            1.5),
+        lookups(
+            "a time lookup among a million commits, warm handle",
+            Probe.Task.WARM_LOOKUPS,
+            LogWorkloads.LOOKUPS),
+        lookups(
+            "the same, on a new handle", Probe.Task.NEW_HANDLE_LOOKUPS, LogWorkloads.LOOKUPS / 10),
         Result.cost(
             "a commit after a million commits",
             bench.probe(Contender.Name.TIDELOG, Probe.Task.COMMITS_ONTO, large, commits),
@@ -40,6 +33,16 @@ record GrowthWorkloads(Bench bench) {
             bench.probe(Contender.Name.TIDELOG, Probe.Task.COMMITS_ONTO, small, commits),
             "µs",
             SAME));
+  }
+
+  private Result lookups(String workload, Probe.Task task, int lookups) throws IOException {
+    List<Samples> times = new ArrayList<>();
+    int few = bench.fixtures().size(LogWorkloads.LONG_COMMITS);
+    for (int commits : List.of(10 * few, few)) {
+      Path table = bench.fixtures().checkpointed(commits, 1);
+      times.add(bench.probe(Contender.Name.TIDELOG, task, table, commits, lookups));
+    }
+    return Result.cost(workload, times.get(0), "in `long`", times.get(1), "ms", 1.5);
   }
 
   List<Result> writerHeap() throws IOException {

@@ -11,7 +11,7 @@ record LogWorkloads(Bench bench) {
   static final int LONG_COMMITS = 100_000;
   static final int WIDE_COMMITS = 100;
   static final int WIDE_FILES = 10_000;
-  static final int LOOKUPS = 2000;
+  static final int LOOKUPS = 10_000;
 
   List<Result> lookups() throws IOException {
     int commits = bench.fixtures().size(LONG_COMMITS);
