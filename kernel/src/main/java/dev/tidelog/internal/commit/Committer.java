@@ -22,7 +22,6 @@ import dev.tidelog.internal.time.Timeline;
 import dev.tidelog.storage.Stores;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,16 +43,6 @@ public final class Committer implements AutoCloseable {
   private static final String NEW_TABLE_CHECKPOINT_INTERVAL = "100";
   private static final Duration FAR_AHEAD = Duration.ofMinutes(10);
 
-  /** The first retries come at once: a loser is best placed while the winner is still syncing. */
-  private static final int EAGER_ATTEMPTS = 3;
-
-  private static final long MAX_BACKOFF_MICROS = 20_000;
-
-  /** A writer that loses this soon after it won waits longer, so that busy writers take turns. */
-  private static final Duration BUSY = Duration.ofMillis(20);
-
-  private static final long GIVE_WAY_MICROS = 50_000;
-
   /** A handle that was idle for longer looks first, as its next version may have come and gone. */
   private static final Duration TRUSTED_IDLE = Duration.ofHours(1);
 
@@ -64,12 +53,12 @@ public final class Committer implements AutoCloseable {
   private final Stamper stamper;
   private final CommitQueue queue;
   private final Upkeep upkeep;
+  private final BackOff backOff;
   private final Map<String, AppTransaction> ownWrites = new ConcurrentHashMap<>();
   private final AtomicReference<CompletableFuture<?>> promised =
       new AtomicReference<>(CompletableFuture.allOf());
   private volatile boolean storeChecked;
   private volatile @Nullable CommitMark ownLast;
-  private volatile Instant lastWon = Instant.EPOCH;
   private volatile boolean warnedOfClock;
 
   public Committer(TableLog log, Timeline timeline, CommitSettings settings) {
@@ -80,6 +69,7 @@ public final class Committer implements AutoCloseable {
     this.stamper = new Stamper(root, timeline);
     this.queue = new CommitQueue(root, settings.grouping(), this::commitBatch);
     this.upkeep = new Upkeep(log, settings);
+    this.backOff = new BackOff(root.environment());
   }
 
   /**
@@ -211,7 +201,7 @@ public final class Committer implements AutoCloseable {
         group.complete(state, commit);
         return;
       }
-      backOff(head.version() + 1, attempt, started);
+      lost(head.version() + 1, attempt, started);
       head = log.latest();
     }
   }
@@ -245,7 +235,7 @@ public final class Committer implements AutoCloseable {
     ChangeRules.check(change, root, protocol, metadata);
   }
 
-  private void backOff(long lostVersion, int attempt, Instant started) {
+  private void lost(long lostVersion, int attempt, Instant started) {
     if (attempt >= settings.maxAttempts()) {
       throw new ConflictException(
           ConflictException.Kind.TOO_MANY_ATTEMPTS,
@@ -253,19 +243,13 @@ public final class Committer implements AutoCloseable {
           "took the last of this commit's " + attempt + " attempts");
     }
     settings.tell(listener -> listener.retrying(lostVersion, attempt));
-    boolean justWon = attempt == 1 && Duration.between(lastWon, started).abs().compareTo(BUSY) < 0;
-    if (justWon || attempt > EAGER_ATTEMPTS) {
-      long limit = justWon ? GIVE_WAY_MICROS : Math.min(MAX_BACKOFF_MICROS, 250L * attempt);
-      root.environment()
-          .sleeper()
-          .sleep(Duration.of(root.environment().random().nextLong(limit), ChronoUnit.MICROS));
-    }
+    backOff.lost(attempt, started);
   }
 
   /** Records a commit that is durable. Nothing here may fail it. */
   private Commit won(Draft draft, LogState state, Instant started, int attempts, int callers) {
     ownLast = state.mark().orElse(null);
-    lastWon = started;
+    backOff.won(started);
     draft.applications().forEach(written -> ownWrites.put(written.appId(), written));
     log.committed(state, started);
     Commit commit = Timeline.describe(timeOf(draft, state), draft.info());

@@ -1,6 +1,5 @@
 package dev.tidelog.internal.housekeeping;
 
-import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.FileAction;
 import dev.tidelog.internal.action.FileProjection;
@@ -166,7 +165,7 @@ final class FileHistory {
       reading.run();
       return true;
     } catch (TidelogException e) {
-      if (!LogErrors.isDamage(e) && e.code() != ErrorCode.VERSION_UNAVAILABLE) {
+      if (!LogErrors.isDamageOrLoss(e)) {
         throw e;
       }
       return false;

@@ -75,4 +75,9 @@ public final class LogErrors {
   public static boolean isDamage(TidelogException failure) {
     return failure.code() == ErrorCode.CORRUPT_LOG || failure.code() == ErrorCode.CORRUPT_DATA;
   }
+
+  /** Tells whether a file cannot be decoded, or has gone in a cleanup. */
+  public static boolean isDamageOrLoss(TidelogException failure) {
+    return isDamage(failure) || failure.code() == ErrorCode.VERSION_UNAVAILABLE;
+  }
 }

@@ -49,10 +49,7 @@ public final class StateLoader {
       try {
         return load.get();
       } catch (TidelogException e) {
-        boolean mayPass =
-            LogErrors.isDamage(e)
-                || e.code() == ErrorCode.VERSION_UNAVAILABLE
-                || e.code() == ErrorCode.NOT_A_TABLE;
+        boolean mayPass = LogErrors.isDamageOrLoss(e) || e.code() == ErrorCode.NOT_A_TABLE;
         if (!mayPass || e.getMessage().equals(lastFailure) || tries == MAX_TRIES) {
           throw e;
         }
@@ -111,7 +108,7 @@ public final class StateLoader {
     try {
       return Optional.of(at(version, whole));
     } catch (TidelogException e) {
-      if (!LogErrors.isDamage(e) && e.code() != ErrorCode.VERSION_UNAVAILABLE) {
+      if (!LogErrors.isDamageOrLoss(e)) {
         throw e;
       }
       return Optional.empty();
@@ -179,7 +176,7 @@ public final class StateLoader {
     try {
       state = otherWay.get();
     } catch (TidelogException e) {
-      if (!LogErrors.isDamage(e) && e.code() != ErrorCode.VERSION_UNAVAILABLE) {
+      if (!LogErrors.isDamageOrLoss(e)) {
         throw e;
       }
       throw e.getMessage().equals(damage.getMessage())

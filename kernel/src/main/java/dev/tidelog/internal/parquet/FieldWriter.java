@@ -45,11 +45,11 @@ abstract class FieldWriter {
   }
 
   /** Does what {@link #write} does for the values of several rows, a column at a time. */
-  final long writeRows(@Nullable Object[] values, int count) {
+  final long writeRows(@Nullable Object[] values) {
     long bytes = 0;
-    for (int from = 0, to = 0; from < count; from = to) {
+    for (int from = 0, to = 0; from < values.length; from = to) {
       boolean absent = values[from] == null;
-      while (to < count && (values[to] == null) == absent) {
+      while (to < values.length && (values[to] == null) == absent) {
         to++;
       }
       if (absent) {
@@ -224,7 +224,7 @@ abstract class FieldWriter {
           Object struct = requireNonNull(structs[from + i]);
           column[i] = struct instanceof Row row ? row.get(position) : ((Object[]) struct)[position];
         }
-        bytes += members[member].writeRows(column, column.length);
+        bytes += members[member].writeRows(column);
       }
       return bytes;
     }

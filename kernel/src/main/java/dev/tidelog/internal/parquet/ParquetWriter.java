@@ -76,7 +76,7 @@ public final class ParquetWriter {
    * the buffers, so keep them to a few megabytes.
    */
   public void writeAll(List<@Nullable Object[]> rows) throws IOException {
-    add(rows.size(), () -> layout.root().writeRows(rows.toArray(), rows.size()));
+    add(rows.size(), () -> layout.root().writeRows(rows.toArray()));
   }
 
   private void add(Object row) throws IOException {
