@@ -387,4 +387,14 @@ class TimeTravelTest {
       }
     }
   }
+
+  @Test
+  void aStampOutOfOrderThatAHandleHasReadDoesNotMisleadItsSearchesElsewhere() throws IOException {
+    log.bornWith(1001).commit(100, info(900_000_000));
+    try (Table table = log.open()) {
+      assertThat(table.timeOf(100).timestamp()).isEqualTo(RawLog.T0.plusMillis(900_000_000));
+
+      assertThat(before(table, 500_500)).isEqualTo(500);
+    }
+  }
 }

@@ -7,6 +7,7 @@ import dev.tidelog.Maintenance;
 import dev.tidelog.Replication;
 import dev.tidelog.Table;
 import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
 import dev.tidelog.fixture.StoreSpy;
 import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.log.LogFile;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -278,5 +280,31 @@ class CopyTest {
     assertThat(replica.paths()).isEqualTo(other.paths());
     assertThat(heard.stream().filter(step -> step.version() < 1).map(CopyProgress::filesCopied))
         .containsSubsequence(LongStream.rangeClosed(1, 150).boxed().toList());
+  }
+
+  @Test
+  void aListenerThatFailsLeavesNoTemporaryFileAndNoCommitWithoutItsFiles() throws IOException {
+    source.change(
+        table ->
+            table.append(
+                LongStream.range(0, 150).mapToObj(id -> new Site.Visit(id, "c" + id)).toList()));
+    // The batch fills up, and so is sent, while the commit after that one is being read.
+    source.change(
+        table ->
+            table.append(
+                LongStream.range(0, 900).mapToObj(id -> new Site.Visit(id, "c" + id)).toList()));
+    AtomicInteger failures = new AtomicInteger();
+    Consumer<CopyProgress> failing =
+        step -> {
+          if (step.filesCopied() == 1 && failures.getAndIncrement() == 0) {
+            throw new TidelogException(ErrorCode.CORRUPT_LOG, "Another table is damaged.");
+          }
+        };
+
+    assertFails(ErrorCode.CORRUPT_LOG, () -> source.to(replica).withProgress(failing).copy());
+
+    assertThat(replica.paths()).noneMatch(path -> path.endsWith(".tmp"));
+    assertThat(replica.rowsAt(1)).isEqualTo(source.rowsAt(1));
+    assertThat(Site.errors(replica.recovery().check(Depth.SIZE).findings())).isEmpty();
   }
 }

@@ -82,7 +82,8 @@ public final class FileWork {
                 source.environment().background(),
                 copies.iterator(),
                 LOCAL_COPIES,
-                copy -> copy.run(source.store(), replica.store(), turns::inTurn))) {
+                copy ->
+                    turns.admit(() -> copy.run(source.store(), replica.store(), turns::inTurn)))) {
       running.forEachRemaining(results);
     }
   }

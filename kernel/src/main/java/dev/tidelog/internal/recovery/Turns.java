@@ -1,8 +1,14 @@
 package dev.tidelog.internal.recovery;
 
 import dev.tidelog.storage.Content;
+import java.io.FilterOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Supplier;
 
 /**
  * Lets a few files at a time be read and written, while any number of others wait for the disk.
@@ -12,30 +18,68 @@ import java.util.concurrent.Semaphore;
  */
 final class Turns implements AutoCloseable {
   private final Semaphore free;
+  private final ReadWriteLock underWay = new ReentrantReadWriteLock();
+
+  /** The caller reports progress and answers interrupts, so it never stands in the queue. */
+  private final Thread caller = Thread.currentThread();
+
   private volatile boolean closed;
 
   Turns(int atOnce) {
     this.free = new Semaphore(atOnce, true);
   }
 
+  /** Runs a job that {@link #close} waits for. */
+  <R> R admit(Supplier<R> job) {
+    underWay.readLock().lock();
+    try {
+      if (closed) {
+        throw new CancellationException();
+      }
+      return job.get();
+    } finally {
+      underWay.readLock().unlock();
+    }
+  }
+
   /** Returns content that waits for its turn before it is written. */
   Content inTurn(Content content) {
     return out -> {
+      if (Thread.currentThread().equals(caller)) {
+        content.writeTo(out);
+        return;
+      }
       free.acquireUninterruptibly();
       try {
-        if (closed) {
-          throw new IOException("the copy has stopped");
-        }
-        content.writeTo(out);
+        requireOpen();
+        content.writeTo(whileOpen(out));
       } finally {
         free.release();
       }
     };
   }
 
-  /** Makes the writes that still wait fail, so that they publish nothing. */
+  /** Makes unfinished writes fail, and returns when they have removed their temporary files. */
   @Override
   public void close() {
     closed = true;
+    underWay.writeLock().lock();
+    underWay.writeLock().unlock();
+  }
+
+  private OutputStream whileOpen(OutputStream target) {
+    return new FilterOutputStream(target) {
+      @Override
+      public void write(byte[] bytes, int offset, int length) throws IOException {
+        requireOpen();
+        target.write(bytes, offset, length);
+      }
+    };
+  }
+
+  private void requireOpen() throws IOException {
+    if (closed) {
+      throw new IOException("the copy has stopped");
+    }
   }
 }

@@ -14,6 +14,9 @@ final class KnownStamps {
   private long[] stamps = new long[32];
   private int size;
 
+  /** A timestamp that breaks the order would mislead every search that started from it. */
+  private boolean rising = true;
+
   synchronized OptionalLong of(long version) {
     int at = Arrays.binarySearch(versions, 0, size, version);
     return at < 0 ? OptionalLong.empty() : OptionalLong.of(stamps[at]);
@@ -29,6 +32,7 @@ final class KnownStamps {
     }
     versions[at] = version;
     stamps[at] = stamp;
+    rising &= (at == 0 || stamps[at - 1] <= stamp) && (at == size - 1 || stamp <= stamps[at + 1]);
   }
 
   /**
@@ -36,6 +40,9 @@ final class KnownStamps {
    * are such from {@code first} up to and without {@code end}.
    */
   synchronized long[] around(long millis, long first, long end) {
+    if (!rising) {
+      return new long[0];
+    }
     int from = firstFrom(first);
     int to = Math.max(from, firstFrom(end));
     int found = Arrays.binarySearch(stamps, from, to, millis);

@@ -90,8 +90,6 @@ final class Shipment {
    */
   void send() {
     List<Item> items = List.copyOf(waiting.values());
-    waiting.clear();
-
     List<FileCopy.Result> results = new ArrayList<>();
     settings
         .work()
@@ -102,6 +100,8 @@ final class Shipment {
               tally.count(result);
               tally.tell();
             });
+    // Only now, so that a batch that was cut off is not taken for sent.
+    waiting.clear();
     for (int i = 0; i < items.size(); i++) {
       FileCopy.Outcome outcome = results.get(i).outcome();
       if (outcome == FileCopy.Outcome.DAMAGED_AT_SOURCE
