@@ -14,14 +14,18 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.zip.CRC32;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CheckAndRepairTest {
   private Site table;
@@ -270,5 +274,54 @@ class CheckAndRepairTest {
 
     assertFails(ErrorCode.CORRUPT_LOG, () -> table.recovery().accept(2));
     assertFails(ErrorCode.VERSION_UNAVAILABLE, () -> table.recovery().accept(99));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aNewestCommitCutAtALineEndIsFoundAndFetchedAndNothingIsRebuiltFromIt(boolean hasChecksumFile)
+      throws IOException {
+    if (!hasChecksumFile) {
+      Files.delete(table.root().resolve(LogFile.checksumPath(7)));
+    }
+    Site healthy = table.plainCopy("healthy");
+    table.edit(7, text -> text.lines().findFirst().orElseThrow() + "\n");
+    Map<String, String> cut = table.contents();
+
+    RepairReport alone = table.recovery().repair(Depth.SIZE);
+
+    assertThat(Site.errors(alone.findings())).containsExactly("COMMIT_EDITED@7");
+    assertThat(alone.findings().get(0).message()).contains("1 of its 2 actions");
+    assertThat(table.contents()).isEqualTo(cut);
+
+    assertThat(table.recovery().repairFrom(healthy.root().toString(), Depth.SIZE).findings())
+        .isEmpty();
+    assertThat(table.rowsAt(7)).isEqualTo(healthy.rowsAt(7)).contains("-7");
+  }
+
+  @Test
+  void aCutCommitStaysAFindingUnderLaterCommitsUntilItIsAccepted() throws IOException {
+    table.edit(7, text -> text.lines().findFirst().orElseThrow() + "\n");
+    table.append(8);
+
+    List<Finding> findings = table.recovery().check(Depth.SIZE).findings();
+
+    assertThat(Site.errors(findings)).containsExactly("COMMIT_EDITED@7");
+    assertThat(findings.get(0).remedy()).contains("--accept 7").doesNotContain("--from");
+    assertThat(table.recovery().accept(7).findings()).isEmpty();
+  }
+
+  @Test
+  void aTornChecksumFileIsNoReasonToTakeAnAlteredNewestCommit() throws IOException {
+    Site altered = table.plainCopy("altered");
+    Files.delete(altered.root().resolve(LogFile.checksumPath(7)));
+    altered.edit(7, text -> text.replace("\"dataChange\":true", "\"dataChange\":false"));
+    Files.setLastModifiedTime(altered.log().commitFile(7), FileTime.fromMillis(0));
+    Files.writeString(table.root().resolve(LogFile.checksumPath(7)), "{\"tableSi");
+    String healthy = Files.readString(table.log().commitFile(7));
+
+    RepairReport report = table.recovery().repairFrom(altered.root().toString(), Depth.SIZE);
+
+    assertThat(Site.errors(report.findings())).isEmpty();
+    assertThat(table.log().commitFile(7)).hasContent(healthy);
   }
 }

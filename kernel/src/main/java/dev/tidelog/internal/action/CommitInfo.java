@@ -11,6 +11,7 @@ public record CommitInfo(JsonObject json) implements Action {
 
   public static final String EXTENSION = "tidelog";
   public static final String PREVIOUS_HASH = "previousCommitSha256";
+  public static final String ACTION_COUNT = "actionCount";
 
   public static final CommitInfo NONE = new CommitInfo(JsonObject.EMPTY);
 
@@ -46,5 +47,10 @@ public record CommitInfo(JsonObject json) implements Action {
   /** Returns the SHA-256 of the previous commit file, as this commit's writer saw it. */
   public @Nullable String previousHash() {
     return extension().text(PREVIOUS_HASH);
+  }
+
+  /** Returns how many actions the commit was written with, this one included. */
+  public @Nullable Long actionCount() {
+    return extension().number(ACTION_COUNT);
   }
 }

@@ -57,16 +57,8 @@ final class Stamper {
             : change.afterMillis();
     long millis = Math.max(root.environment().clock().millis(), floor + 1);
 
-    CommitInfo info =
-        info(
-            previous,
-            change,
-            millis,
-            stamped,
-            previousHash,
-            RowIds.areAssigned(protocol, metadata));
+    boolean tracksRows = RowIds.areAssigned(protocol, metadata);
     List<Action> actions = new ArrayList<>(change.actions().size() + 4);
-    actions.add(info);
     if (previous == null || !protocol.equals(previous.protocol())) {
       actions.add(protocol);
     }
@@ -86,11 +78,10 @@ final class Stamper {
               kept.get(TableProperties.ENABLEMENT_VERSION),
               kept.get(TableProperties.ENABLEMENT_TIMESTAMP)));
     }
-    addTheRest(
-        change,
-        millis,
-        RowIds.areAssigned(protocol, metadata) ? new RowIds(previous) : null,
-        actions);
+    addTheRest(change, millis, tracksRows ? new RowIds(previous) : null, actions);
+    JsonObject extension = extension(change, previousHash, actions.size() + 1);
+    CommitInfo info = info(previous, change, millis, stamped, tracksRows, extension);
+    actions.add(0, info);
     return Optional.of(new Draft(previous, millis, info, actions));
   }
 
@@ -158,8 +149,8 @@ final class Stamper {
       Change change,
       long millis,
       boolean stamped,
-      @Nullable String previousHash,
-      boolean tracksRows) {
+      boolean tracksRows,
+      JsonObject extension) {
     Map<String, JsonValue> json = new LinkedHashMap<>();
     if (stamped) {
       json.put("inCommitTimestamp", JsonValue.of(millis));
@@ -182,14 +173,19 @@ final class Stamper {
           JsonObject.ofTexts(Map.of("delta.rowTracking.preserved", Boolean.toString(preserved))));
     }
     json.put("engineInfo", JsonValue.of("Tidelog"));
+    json.put(CommitInfo.EXTENSION, extension);
+    return new CommitInfo(new JsonObject(json));
+  }
+
+  private static JsonObject extension(Change change, @Nullable String previousHash, long actions) {
     Map<String, JsonValue> extension = new LinkedHashMap<>();
     extension.put("formatVersion", JsonValue.of(CommitInfo.EXTENSION_FORMAT));
     if (previousHash != null) {
       extension.put(CommitInfo.PREVIOUS_HASH, JsonValue.of(previousHash));
     }
+    extension.put(CommitInfo.ACTION_COUNT, JsonValue.of(actions));
     extension.putAll(change.extension().members());
-    json.put(CommitInfo.EXTENSION, new JsonObject(extension));
-    return new CommitInfo(new JsonObject(json));
+    return new JsonObject(extension);
   }
 
   private static void addTheRest(

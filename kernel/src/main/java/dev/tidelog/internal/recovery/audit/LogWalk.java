@@ -12,6 +12,7 @@ import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.internal.recovery.NeededFile;
+import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
 import java.util.Optional;
 import java.util.Set;
@@ -36,6 +37,8 @@ final class LogWalk {
 
   /** The first action of the commit that is being read. */
   private @Nullable Action first;
+
+  private long actionsRead;
 
   /** {@code suspects} are commits that the caller has its own reason to doubt. */
   LogWalk(Ledger ledger, Set<Long> suspects, Consumer<Need> needs) {
@@ -101,6 +104,7 @@ final class LogWalk {
     String path = LogFile.commitPath(version);
     boolean followsOn = replay.isKnown();
     first = null;
+    actionsRead = 0;
     compactions.beginVersion(version);
     Optional<String> damage =
         Findings.damageIn(
@@ -121,28 +125,42 @@ final class LogWalk {
           Findings.error(FindingCode.COMMIT_DAMAGED, path, version, damage.get(), Remedies.FETCH));
       return;
     }
-    if (ledger.breaksTheChain(version)) {
-      survey.findings.add(
-          Findings.error(
-              FindingCode.COMMIT_EDITED,
-              path,
-              version,
-              "Version "
-                  + version
-                  + " was changed after version "
-                  + (version + 1)
-                  + " recorded its hash.",
-              Remedies.fetchOrAccept(version)));
-    }
     if (ledger.isAccepted(version)) {
       witnesses.trustCommits();
-    } else if (ledger.breaksTheChain(version) || suspects.contains(version)) {
+      return;
+    }
+    Optional<Finding> edit = editOf(version);
+    edit.ifPresent(survey.findings::add);
+    if (edit.isPresent() || suspects.contains(version)) {
       witnesses.doubtCommit(version);
     }
   }
 
+  /** Says what shows that the commit just read is not as it was written. */
+  private Optional<Finding> editOf(long version) {
+    Long written = first instanceof CommitInfo info ? info.actionCount() : null;
+    String sign;
+    String remedy = Remedies.fetchOrAccept(version);
+    if (ledger.breaksTheChain(version)) {
+      sign = " was changed after version " + (version + 1) + " recorded its hash.";
+    } else if (written != null && actionsRead < written) {
+      sign = " was cut short: it has " + actionsRead + " of its " + written + " actions.";
+      remedy = ledger.vouchedHash(version).isPresent() ? Remedies.acceptTheLoss(version) : remedy;
+    } else {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Findings.error(
+            FindingCode.COMMIT_EDITED,
+            LogFile.commitPath(version),
+            version,
+            "Version " + version + sign,
+            remedy));
+  }
+
   private void apply(Action action, long version) {
     first = first == null ? action : first;
+    actionsRead++;
     replay.apply(action, version);
     compactions.note(action);
     if (action instanceof ChangeFile) {

@@ -13,4 +13,11 @@ final class Remedies {
         + version
         + "'.";
   }
+
+  /** The whole commit would break the hash chain of the commits that followed the cut one. */
+  static String acceptTheLoss(long version) {
+    return "Later commits were built on what is left of it. Make its lost changes again, and run 'tidelog repair TABLE --accept "
+        + version
+        + "'.";
+  }
 }

@@ -1,6 +1,8 @@
 package dev.tidelog.internal.recovery.repair;
 
+import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.CommitFiles;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.recovery.CommitContent;
@@ -35,6 +37,7 @@ final class CommitChoice {
   private final Side own;
   private final Side other;
   private final TreeSet<Long> accusedHere;
+  private final TreeSet<Long> editedHere;
   private final TreeSet<Long> accusedThere;
   private final TreeSet<Long> disputedCheckpoints;
   private final TreeSet<Long> missing;
@@ -46,6 +49,7 @@ final class CommitChoice {
     this.own = own;
     this.other = other;
     this.accusedHere = own.errorsOf(AGAINST_A_COMMIT);
+    this.editedHere = own.errorsOf(EnumSet.of(FindingCode.COMMIT_EDITED));
     this.accusedThere = other.errorsOf(EnumSet.of(FindingCode.COMMIT_EDITED));
     this.disputedCheckpoints = own.errorsOf(EnumSet.of(FindingCode.CHECKPOINT_BAD));
     this.missing = own.errorsOf(EnumSet.of(FindingCode.COMMIT_MISSING));
@@ -108,10 +112,11 @@ final class CommitChoice {
     if (ours.isEmpty()) {
       return isSharedAt(version);
     }
-    // A later commit in common, or the same checksum file, shows an edit and not a fork.
+    // Each of these shows an edit and not a fork.
     return (agreement.tailMap(version, false).containsValue(true)
             || isSame(version)
-            || sharesChecksumFile(version))
+            || sharesChecksumFile(version)
+            || (editedHere.contains(version) && sharesTransaction(version)))
         && isAccused(version);
   }
 
@@ -159,5 +164,11 @@ final class CommitChoice {
   private boolean sharesChecksumFile(long version) {
     Optional<String> hash = own.root().sha256(LogFile.checksumPath(version));
     return hash.isPresent() && hash.equals(other.root().sha256(LogFile.checksumPath(version)));
+  }
+
+  private boolean sharesTransaction(long version) {
+    Optional<String> id = CommitFiles.info(own.root(), version).map(CommitInfo::txnId);
+    return id.isPresent()
+        && id.equals(CommitFiles.info(other.root(), version).map(CommitInfo::txnId));
   }
 }
