@@ -5,9 +5,8 @@ import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
 
 /**
@@ -18,7 +17,7 @@ import java.util.function.Supplier;
  */
 final class Turns implements AutoCloseable {
   private final Semaphore free;
-  private final ReadWriteLock underWay = new ReentrantReadWriteLock();
+  private final Phaser underWay = new Phaser(1);
 
   /** The caller reports progress and answers interrupts, so it never stands in the queue. */
   private final Thread caller = Thread.currentThread();
@@ -31,14 +30,14 @@ final class Turns implements AutoCloseable {
 
   /** Runs a job that {@link #close} waits for. */
   <R> R admit(Supplier<R> job) {
-    underWay.readLock().lock();
+    underWay.register();
     try {
       if (closed) {
         throw new CancellationException();
       }
       return job.get();
     } finally {
-      underWay.readLock().unlock();
+      underWay.arriveAndDeregister();
     }
   }
 
@@ -63,8 +62,7 @@ final class Turns implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    underWay.writeLock().lock();
-    underWay.writeLock().unlock();
+    underWay.awaitAdvance(underWay.arriveAndDeregister());
   }
 
   private OutputStream whileOpen(OutputStream target) {
