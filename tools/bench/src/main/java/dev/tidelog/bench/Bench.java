@@ -11,18 +11,8 @@ import java.util.stream.Stream;
 
 /** Starts the processes that are measured. */
 record Bench(Fixtures fixtures, Path launcher, int runs) {
-  /** Runs a task in a JVM of its own, and returns its samples. */
-  Samples probe(Contender.Name engine, Probe.Task task, Object... arguments) throws IOException {
-    return collect(start(engine, task, arguments));
-  }
-
-  Process start(Contender.Name engine, Probe.Task task, Object... arguments) throws IOException {
-    return new ProcessBuilder(probeCommand(engine, task, arguments))
-        .redirectError(ProcessBuilder.Redirect.INHERIT)
-        .start();
-  }
-
-  List<String> probeCommand(Contender.Name engine, Probe.Task task, Object... arguments) {
+  /** Returns the command that runs a task in a JVM of its own. */
+  ProcessBuilder probe(Contender.Name engine, Probe.Task task, Object... arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     if (task != Probe.Task.DESCRIBE && task != Probe.Task.RACING_COMMITS) {
@@ -33,7 +23,46 @@ record Bench(Fixtures fixtures, Path launcher, int runs) {
         List.of("-Xmx3g", "-cp", System.getProperty("java.class.path"), Probe.class.getName()));
     Stream.concat(Stream.of(engine, task, runs), Stream.of(arguments))
         .forEach(word -> command.add(word.toString()));
-    return command;
+    return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+  }
+
+  /**
+   * Lets probes make their runs in turn, so that a drift in the machine's speed hits them alike.
+   * Each says when it is ready, and waits for a line before it makes a run.
+   */
+  List<Samples> alternate(ProcessBuilder... commands) throws IOException {
+    List<Process> probes = new ArrayList<>();
+    List<List<Double>> values = new ArrayList<>();
+    String[] lastLines = new String[commands.length];
+    try {
+      for (ProcessBuilder command : commands) {
+        Process probe = command.start();
+        probes.add(probe);
+        values.add(new ArrayList<>());
+        reply(probe);
+      }
+      for (int run = 0; run <= runs; run++) {
+        for (int i = 0; i < commands.length; i++) {
+          Fixtures.flush();
+          probes.get(i).outputWriter(UTF_8).append('\n').flush();
+          values.get(i).add(Double.valueOf(reply(probes.get(i))));
+          lastLines[i] = reply(probes.get(i));
+        }
+      }
+    } finally {
+      probes.forEach(Process::destroy);
+    }
+    return IntStream.range(0, commands.length)
+        .mapToObj(i -> new Samples(values.get(i).subList(1, runs + 1), lastLines[i]))
+        .toList();
+  }
+
+  static String reply(Process probe) throws IOException {
+    String line = probe.inputReader(UTF_8).readLine();
+    if (line == null) {
+      throw new IOException("A probe ended with status " + probe.onExit().join().exitValue());
+    }
+    return line;
   }
 
   /** Reads what a probe printed: a value a line, and then its answer. */

@@ -19,15 +19,21 @@ record CommitWorkloads(Bench bench) {
   List<Result> rates() throws IOException {
     Fixtures fixtures = bench.fixtures();
     Path table = fixtures.scratch("commits");
-    Samples bare =
-        bench.probe(Contender.Name.TIDELOG, Probe.Task.BARE_LOOP, table, fixtures.size(3000));
-    Samples ours =
-        bench.probe(Contender.Name.TIDELOG, Probe.Task.COMMITS, table, fixtures.size(3000));
-    Samples kernel =
-        bench.probe(Contender.Name.KERNEL, Probe.Task.COMMITS, table, fixtures.size(200));
-    Samples group =
-        bench.probe(
-            Contender.Name.TIDELOG, Probe.Task.GROUP_COMMITS, table, THREADS, fixtures.size(1000));
+    List<Samples> rates =
+        bench.alternate(
+            bench.probe(Contender.Name.TIDELOG, Probe.Task.BARE_LOOP, table, fixtures.size(3000)),
+            bench.probe(Contender.Name.TIDELOG, Probe.Task.COMMITS, table, fixtures.size(3000)),
+            bench.probe(Contender.Name.KERNEL, Probe.Task.COMMITS, table, fixtures.size(200)),
+            bench.probe(
+                Contender.Name.TIDELOG,
+                Probe.Task.GROUP_COMMITS,
+                table,
+                THREADS,
+                fixtures.size(1000)));
+    Samples bare = rates.get(0);
+    Samples ours = rates.get(1);
+    Samples kernel = rates.get(2);
+    Samples group = rates.get(3);
     int millis = fixtures.size(3000);
     List<LongSummaryStatistics> races = races(table, millis);
     List<Double> totals = races.stream().map(race -> race.getSum() * 1000.0 / millis).toList();
@@ -56,9 +62,11 @@ record CommitWorkloads(Bench bench) {
     try {
       for (int i = 0; i < PROCESSES; i++) {
         writers.add(
-            bench.start(
-                Contender.Name.TIDELOG, Probe.Task.RACING_COMMITS, folder, "writer" + i, millis));
-        reply(writers.get(i));
+            bench
+                .probe(
+                    Contender.Name.TIDELOG, Probe.Task.RACING_COMMITS, folder, "writer" + i, millis)
+                .start());
+        Bench.reply(writers.get(i));
       }
       for (int run = 0; run < WARM_UP_RACES + bench.runs(); run++) {
         races.add(race(writers, folder.resolve("race" + run)));
@@ -76,17 +84,9 @@ record CommitWorkloads(Bench bench) {
     }
     LongSummaryStatistics commits = new LongSummaryStatistics();
     for (Process writer : writers) {
-      commits.accept(Long.parseLong(reply(writer)));
+      commits.accept(Long.parseLong(Bench.reply(writer)));
     }
     CommitProbes.requireFiles(table, commits.getSum());
     return commits;
-  }
-
-  private static String reply(Process writer) throws IOException {
-    String line = writer.inputReader(UTF_8).readLine();
-    if (line == null) {
-      throw new IOException("A racing writer failed");
-    }
-    return line;
   }
 }

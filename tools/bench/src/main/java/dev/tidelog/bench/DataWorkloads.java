@@ -17,15 +17,18 @@ record DataWorkloads(Bench bench) {
   List<Result> rows() throws IOException {
     int rows = bench.fixtures().size(10_000_000);
     Path table = bench.fixtures().scratch("rows");
-    Samples ourAppend = bench.probe(Contender.Name.TIDELOG, Probe.Task.APPEND, table, rows);
-    Samples kernelAppend = bench.probe(Contender.Name.KERNEL, Probe.Task.APPEND, table, rows);
-    return List.of(
-        Result.speedUp(
-            "scan 10 million rows of 8 mixed columns",
+    Path ours = bench.fixtures().scratch("our-rows");
+    List<Samples> appends =
+        bench.alternate(
+            bench.probe(Contender.Name.TIDELOG, Probe.Task.APPEND, ours, rows),
+            bench.probe(Contender.Name.KERNEL, Probe.Task.APPEND, table, rows));
+    List<Samples> scans =
+        bench.alternate(
             bench.probe(Contender.Name.TIDELOG, Probe.Task.SCAN, table),
-            bench.probe(Contender.Name.KERNEL, Probe.Task.SCAN, table),
-            2),
-        Result.speedUp("append them", ourAppend, kernelAppend, 1.5));
+            bench.probe(Contender.Name.KERNEL, Probe.Task.SCAN, table));
+    return List.of(
+        Result.speedUp("scan 10 million rows of 8 mixed columns", scans.get(0), scans.get(1), 2),
+        Result.speedUp("append them", appends.get(0), appends.get(1), 1.5));
   }
 
   List<Result> copy() throws IOException {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 
 /** How cost and memory grow with a table. */
 record GrowthWorkloads(Bench bench) {
@@ -15,10 +16,6 @@ record GrowthWorkloads(Bench bench) {
   private static final double SAME = 1.2;
 
   List<Result> millionCommits() throws IOException {
-    int few = bench.fixtures().size(LogWorkloads.LONG_COMMITS);
-    Path small = bench.fixtures().checkpointed(few, 1);
-    Path large = bench.fixtures().checkpointed(10 * few, 1);
-    int commits = bench.fixtures().size(2000);
     return List.of(
         lookups(
             "a time lookup among a million commits, warm handle",
@@ -26,33 +23,44 @@ record GrowthWorkloads(Bench bench) {
             LogWorkloads.LOOKUPS),
         lookups(
             "the same, on a new handle", Probe.Task.NEW_HANDLE_LOOKUPS, LogWorkloads.LOOKUPS / 10),
-        Result.cost(
-            "a commit after a million commits",
-            bench.probe(Contender.Name.TIDELOG, Probe.Task.COMMITS_ONTO, large, commits),
-            "in `long`",
-            bench.probe(Contender.Name.TIDELOG, Probe.Task.COMMITS_ONTO, small, commits),
-            "µs",
-            SAME));
+        commits(bench.fixtures().size(2000)));
   }
 
   private Result lookups(String workload, Probe.Task task, int lookups) throws IOException {
-    List<Samples> times = new ArrayList<>();
-    int few = bench.fixtures().size(LogWorkloads.LONG_COMMITS);
-    for (int commits : List.of(10 * few, few)) {
-      Path table = bench.fixtures().checkpointed(commits, 1);
-      times.add(bench.probe(Contender.Name.TIDELOG, task, table, commits, lookups));
-    }
+    List<Samples> times =
+        onBothLogs(
+            (table, size) -> bench.probe(Contender.Name.TIDELOG, task, table, size, lookups));
     return Result.cost(workload, times.get(0), "in `long`", times.get(1), "ms", 1.5);
+  }
+
+  private Result commits(int commits) throws IOException {
+    List<Samples> times =
+        onBothLogs(
+            (table, size) ->
+                bench.probe(Contender.Name.TIDELOG, Probe.Task.COMMITS_ONTO, table, commits));
+    return Result.cost(
+        "a commit after a million commits", times.get(0), "in `long`", times.get(1), "µs", SAME);
+  }
+
+  /** Measures on a million commits, and on {@code long}. */
+  private List<Samples> onBothLogs(BiFunction<Path, Integer, ProcessBuilder> probe)
+      throws IOException {
+    int few = bench.fixtures().size(LogWorkloads.LONG_COMMITS);
+    return bench.alternate(
+        probe.apply(bench.fixtures().checkpointed(10 * few, 1), 10 * few),
+        probe.apply(bench.fixtures().checkpointed(few, 1), few));
   }
 
   List<Result> writerHeap() throws IOException {
     List<Double> heap =
-        bench
-            .probe(
-                Contender.Name.TIDELOG,
-                Probe.Task.HEAP,
-                bench.fixtures().scratch("heap"),
-                bench.fixtures().size(200_000))
+        Bench.collect(
+                bench
+                    .probe(
+                        Contender.Name.TIDELOG,
+                        Probe.Task.HEAP,
+                        bench.fixtures().scratch("heap"),
+                        bench.fixtures().size(200_000))
+                    .start())
             .values();
     return List.of(
         Result.cost(

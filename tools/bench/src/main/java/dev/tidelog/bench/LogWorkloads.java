@@ -17,12 +17,12 @@ record LogWorkloads(Bench bench) {
     int commits = bench.fixtures().size(LONG_COMMITS);
     Path table = bench.fixtures().checkpointed(commits, 1);
     return List.of(
-        Result.speedUp(
+        versus(
             "version for a time in `long`, warm handle",
             bench.probe(Contender.Name.TIDELOG, Probe.Task.WARM_LOOKUPS, table, commits, LOOKUPS),
             bench.probe(Contender.Name.KERNEL, Probe.Task.WARM_LOOKUPS, table, commits, 1),
             1000),
-        Result.speedUp(
+        versus(
             "the same, on a new handle",
             bench.probe(
                 Contender.Name.TIDELOG,
@@ -69,8 +69,7 @@ record LogWorkloads(Bench bench) {
         bench.inTurn(
             () -> {},
             bench.tidelog("describe", table, "--json"),
-            new ProcessBuilder(
-                bench.probeCommand(Contender.Name.KERNEL, Probe.Task.DESCRIBE, table)));
+            bench.probe(Contender.Name.KERNEL, Probe.Task.DESCRIBE, table));
     String answer =
         Stream.of("version", "timestampMillis", "numFiles", "sizeBytes")
             .map(
@@ -91,12 +90,12 @@ record LogWorkloads(Bench bench) {
       throws IOException {
     Fixtures fixtures = bench.fixtures();
     Path log = fixtures.log(WIDE_COMMITS + 10, fixtures.size(WIDE_FILES));
-    return Result.speedUp(
+    return versus(
         workload,
         bench.probe(
             Contender.Name.TIDELOG,
             Probe.Task.CHECKPOINT,
-            fixtures.scratch("checkpoint"),
+            fixtures.scratch("our-checkpoint"),
             log,
             before,
             commits),
@@ -112,10 +111,16 @@ record LogWorkloads(Bench bench) {
 
   private Result both(String workload, double target, Probe.Task task, Object... arguments)
       throws IOException {
-    return Result.speedUp(
+    return versus(
         workload,
         bench.probe(Contender.Name.TIDELOG, task, arguments),
         bench.probe(Contender.Name.KERNEL, task, arguments),
         target);
+  }
+
+  private Result versus(String workload, ProcessBuilder ours, ProcessBuilder kernel, double target)
+      throws IOException {
+    List<Samples> times = bench.alternate(ours, kernel);
+    return Result.speedUp(workload, times.get(0), times.get(1), target);
   }
 }

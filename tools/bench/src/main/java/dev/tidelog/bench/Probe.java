@@ -1,6 +1,10 @@
 package dev.tidelog.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -166,11 +170,13 @@ public final class Probe {
   }
 
   private void repeat(Run run) throws IOException {
+    BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     for (int i = 0; i <= runs; i++) {
-      double value = run.measure();
-      if (i > 0) {
-        System.out.println(value);
+      System.out.println("ready");
+      if (orders.readLine() == null) {
+        throw new IOException("The benchmark has stopped");
       }
+      System.out.println(run.measure());
     }
   }
 
