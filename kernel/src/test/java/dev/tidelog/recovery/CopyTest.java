@@ -267,9 +267,7 @@ class CopyTest {
 
   @Test
   void manyFilesArriveBetweenLocalDisksAsThroughARunnerWithProgressForEach() throws IOException {
-    List<Site.Visit> visits =
-        LongStream.range(0, 150).mapToObj(id -> new Site.Visit(id, "city " + id)).toList();
-    source.change(table -> table.append(visits));
+    commitFiles(150);
     Site other = source.sibling("other");
     List<CopyProgress> heard = new ArrayList<>();
 
@@ -284,15 +282,9 @@ class CopyTest {
 
   @Test
   void aListenerThatFailsLeavesNoTemporaryFileAndNoCommitWithoutItsFiles() throws IOException {
-    source.change(
-        table ->
-            table.append(
-                LongStream.range(0, 150).mapToObj(id -> new Site.Visit(id, "c" + id)).toList()));
+    commitFiles(150);
     // The batch fills up, and so is sent, while the commit after that one is being read.
-    source.change(
-        table ->
-            table.append(
-                LongStream.range(0, 900).mapToObj(id -> new Site.Visit(id, "c" + id)).toList()));
+    commitFiles(900);
     AtomicInteger failures = new AtomicInteger();
     Consumer<CopyProgress> failing =
         step -> {
@@ -306,5 +298,11 @@ class CopyTest {
     assertThat(replica.paths()).noneMatch(path -> path.endsWith(".tmp"));
     assertThat(replica.rowsAt(1)).isEqualTo(source.rowsAt(1));
     assertThat(Site.errors(replica.recovery().check(Depth.SIZE).findings())).isEmpty();
+  }
+
+  private void commitFiles(int count) {
+    List<Site.Visit> visits =
+        LongStream.range(0, count).mapToObj(id -> new Site.Visit(id, "city " + id)).toList();
+    source.change(table -> table.append(visits));
   }
 }

@@ -49,6 +49,9 @@ record Bench(Fixtures fixtures, Path launcher, int runs) {
           lastLines[i] = reply(probes.get(i));
         }
       }
+      for (Process probe : probes) {
+        finish(probe, "A probe");
+      }
     } finally {
       probes.forEach(Process::destroy);
     }
@@ -63,14 +66,6 @@ record Bench(Fixtures fixtures, Path launcher, int runs) {
       throw new IOException("A probe ended with status " + probe.onExit().join().exitValue());
     }
     return line;
-  }
-
-  /** Reads what a probe printed: a value a line, and then its answer. */
-  static Samples collect(Process probe) throws IOException {
-    List<String> lines = finish(probe, "A probe").lines().toList();
-    return new Samples(
-        lines.subList(0, lines.size() - 1).stream().map(Double::valueOf).toList(),
-        lines.get(lines.size() - 1));
   }
 
   ProcessBuilder tidelog(Object... arguments) {

@@ -52,16 +52,13 @@ record GrowthWorkloads(Bench bench) {
   }
 
   List<Result> writerHeap() throws IOException {
-    List<Double> heap =
-        Bench.collect(
-                bench
-                    .probe(
-                        Contender.Name.TIDELOG,
-                        Probe.Task.HEAP,
-                        bench.fixtures().scratch("heap"),
-                        bench.fixtures().size(200_000))
-                    .start())
-            .values();
+    ProcessBuilder writer =
+        bench.probe(
+            Contender.Name.TIDELOG,
+            Probe.Task.HEAP,
+            bench.fixtures().scratch("heap"),
+            bench.fixtures().size(200_000));
+    List<Double> heap = Bench.timed(writer).answer().strip().lines().map(Double::valueOf).toList();
     return List.of(
         Result.cost(
             "a writer's heap late in 200,000 commits with cleanup",

@@ -138,24 +138,30 @@ final class LogWalk {
 
   /** Says what shows that the commit just read is not as it was written. */
   private Optional<Finding> editOf(long version) {
-    Long written = first instanceof CommitInfo info ? info.actionCount() : null;
-    String sign;
-    String remedy = Remedies.fetchOrAccept(version);
     if (ledger.breaksTheChain(version)) {
-      sign = " was changed after version " + (version + 1) + " recorded its hash.";
-    } else if (written != null && actionsRead < written) {
-      sign = " was cut short: it has " + actionsRead + " of its " + written + " actions.";
-      remedy = ledger.vouchedHash(version).isPresent() ? Remedies.acceptTheLoss(version) : remedy;
-    } else {
+      String sign = "was changed after version " + (version + 1) + " recorded its hash.";
+      return Optional.of(edited(version, sign, Remedies.fetchOrAccept(version)));
+    }
+    Long written = first instanceof CommitInfo info ? info.actionCount() : null;
+    if (written == null || actionsRead >= written) {
       return Optional.empty();
     }
     return Optional.of(
-        Findings.error(
-            FindingCode.COMMIT_EDITED,
-            LogFile.commitPath(version),
+        edited(
             version,
-            "Version " + version + sign,
-            remedy));
+            "was cut short: it has " + actionsRead + " of its " + written + " actions.",
+            ledger.vouchedHash(version).isPresent()
+                ? Remedies.acceptTheLoss(version)
+                : Remedies.fetchOrAccept(version)));
+  }
+
+  private static Finding edited(long version, String sign, String remedy) {
+    return Findings.error(
+        FindingCode.COMMIT_EDITED,
+        LogFile.commitPath(version),
+        version,
+        "Version " + version + " " + sign,
+        remedy);
   }
 
   private void apply(Action action, long version) {
