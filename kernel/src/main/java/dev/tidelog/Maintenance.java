@@ -13,6 +13,7 @@ import dev.tidelog.internal.housekeeping.Pins;
 import dev.tidelog.internal.housekeeping.Vacuum;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.recovery.Adoption;
 import dev.tidelog.internal.write.Compaction;
 import dev.tidelog.internal.write.WriteSettings;
 import dev.tidelog.retention.RetentionReport;
@@ -162,9 +163,9 @@ public final class Maintenance {
   }
 
   /**
-   * Runs the retention policy, compacts if that saves ten files or more, vacuums, writes a
-   * checkpoint and cleans up the log. With nothing to do it makes no commit. A replica is only
-   * vacuumed and cleaned up.
+   * Runs the retention policy, compacts if that saves ten files or more, vacuums, seals the new
+   * times of a table that relies on {@link Recovery#sealTimes}, writes a checkpoint and cleans up
+   * the log. With nothing to do it makes no commit. A replica is only vacuumed and cleaned up.
    */
   public Report maintain() {
     Retention retention = Retention.of(table);
@@ -178,6 +179,9 @@ public final class Maintenance {
     // Vacuum precedes cleanup, while the expired commits can still say when files were removed.
     DeletionReport vacuum =
         new Vacuum(context, VacuumWindow.ofTable()).run(runner, Vacuum.Recording.IF_IT_DELETED);
+    if (writable) {
+      Adoption.keepSealCurrent(context);
+    }
     LogState head = context.log().latest();
     if (writable) {
       context.committer().checkpoint(head);

@@ -53,6 +53,10 @@ public final class Recovery {
   /**
    * Turns in-commit timestamps on and seals the times of the earlier versions in the same commit,
    * so that they survive a copy by any tool. A second run changes nothing.
+   *
+   * <p>Writers that lack the table feature {@code inCommitTimestamp}, such as delta-rs 1.5.0, can
+   * no longer write the table. The report warns of that, and names the writers in the history. See
+   * {@link #sealTimes} and {@link #undoAdoption}.
    */
   public AdoptReport adopt() {
     return adopt(SealFrom.FILE_TIMES);
@@ -60,8 +64,38 @@ public final class Recovery {
 
   /** Does the same with a choice of times. Those of {@code commitInfo} replace an earlier seal. */
   public AdoptReport adopt(SealFrom times) {
+    return seal(Adoption.Feature.ENABLE, times);
+  }
+
+  /**
+   * Seals the times of the versions so far without turning in-commit timestamps on, so no writer is
+   * locked out. Later versions go by their file times until this or {@link Maintenance#maintain}
+   * seals them too. With nothing new to seal it makes no commit.
+   */
+  public AdoptReport sealTimes() {
+    return sealTimes(SealFrom.FILE_TIMES);
+  }
+
+  /** Does the same with a choice of times. Those of {@code commitInfo} replace an earlier seal. */
+  public AdoptReport sealTimes(SealFrom times) {
+    return seal(Adoption.Feature.LEAVE, times);
+  }
+
+  /**
+   * Seals every version's time and drops the table feature {@code inCommitTimestamp} in the same
+   * commit, so that writers without it can write the table. It also works on a table that was
+   * created with the feature. From then on the table is as {@link #sealTimes} leaves it.
+   */
+  public AdoptReport undoAdoption() {
+    return seal(Adoption.Feature.DROP, SealFrom.FILE_TIMES);
+  }
+
+  private AdoptReport seal(Adoption.Feature feature, SealFrom times) {
     return withTable(
-        table -> preview ? Adoption.preview(table, times) : Adoption.run(table, times));
+        table ->
+            preview
+                ? Adoption.preview(table, feature, times)
+                : Adoption.run(table, feature, times));
   }
 
   /** Makes a replica a table of its own, which takes commits, and returns its latest version. */

@@ -47,5 +47,7 @@ public enum FindingCode {
   /** The replica has versions that the source lacks. */
   REPLICA_AHEAD,
   /** The replica is further behind than was allowed. */
-  LAG_EXCEEDED
+  LAG_EXCEEDED,
+  /** Adopting a table makes it require a feature that some of its writers may lack. */
+  WRITERS_LOCKED_OUT
 }

@@ -37,9 +37,9 @@ class EarlyTimesTest {
 
   @Test
   void adoptedTimesSurviveAPlainCopyAndASecondRunChangesNothing() throws IOException {
-    assertThat(source.recovery().dryRun().adopt())
-        .isEqualTo(new AdoptReport(4, true, 4, List.of()));
-    assertThat(source.recovery().adopt()).isEqualTo(new AdoptReport(4, true, 4, List.of()));
+    AdoptReport preview = source.recovery().dryRun().adopt();
+    assertThat(preview).isEqualTo(new AdoptReport(4, true, 4, preview.warnings()));
+    assertThat(source.recovery().adopt()).isEqualTo(preview);
     Site copy = source.plainCopy("copy");
 
     assertThat(copy.times()).containsAll(times);
@@ -52,7 +52,7 @@ class EarlyTimesTest {
 
     assertThat(copy.recovery().adopt().warnings())
         .extracting(Finding::code)
-        .containsExactly(FindingCode.TIMES_LOST);
+        .containsExactly(FindingCode.TIMES_LOST, FindingCode.WRITERS_LOCKED_OUT);
     assertThat(copy.recovery().adopt(SealFrom.COMMIT_INFO).sealedVersions()).isEqualTo(4);
 
     assertThat(copy.times()).endsWith(RawLog.at(2 * HOUR), RawLog.at(HOUR), RawLog.at(0));

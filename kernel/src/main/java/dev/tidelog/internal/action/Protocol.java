@@ -3,6 +3,7 @@ package dev.tidelog.internal.action;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -72,6 +73,29 @@ public record Protocol(
     boolean needsDomains =
         feature == TableFeature.ROW_TRACKING || feature == TableFeature.CLUSTERING;
     return needsDomains ? upgraded.with(TableFeature.DOMAIN_METADATA) : upgraded;
+  }
+
+  /**
+   * Returns this protocol without a writer feature that it names. As after Spark's {@code DROP
+   * FEATURE}, a legacy writer version replaces the list if it implies exactly what is left.
+   */
+  public Protocol without(TableFeature feature) {
+    List<String> left = new ArrayList<>(writerFeatures);
+    left.removeIf(feature.featureName()::equalsIgnoreCase);
+    Protocol named =
+        new Protocol(minReaderVersion, minWriterVersion, readerFeatures, List.copyOf(left));
+    if (minReaderVersion >= FEATURE_READER_VERSION
+        || left.stream().anyMatch(name -> TableFeature.named(name).isEmpty())) {
+      return named;
+    }
+    for (int writer = 1; writer < FEATURE_WRITER_VERSION; writer++) {
+      Protocol legacy = new Protocol(minReaderVersion, writer, List.of(), List.of());
+      if (Arrays.stream(TableFeature.values())
+          .allMatch(known -> legacy.supports(known) == named.supports(known))) {
+        return legacy;
+      }
+    }
+    return named;
   }
 
   /**

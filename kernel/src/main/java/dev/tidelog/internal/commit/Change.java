@@ -3,11 +3,14 @@ package dev.tidelog.internal.commit;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.AppTransaction;
+import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.internal.json.JsonValue;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What a commit is to do. The commit path adds the rest: {@code commitInfo}, the protocol that the
@@ -26,6 +29,9 @@ public record Change(
     JsonObject extension,
     long afterMillis,
     Cleanup cleanup) {
+
+  private static final String DROP_FEATURE = "DROP FEATURE";
+  private static final String FEATURE_NAME = "featureName";
 
   /** Whether a checkpoint that follows the commit may be followed by a log cleanup. */
   public enum Cleanup {
@@ -82,6 +88,23 @@ public record Change(
   public Change withoutCleanup() {
     return new Change(
         operation, parameters, metrics, actions, reads, extension, afterMillis, Cleanup.NEVER);
+  }
+
+  /**
+   * Returns this change as one that also takes a writer feature out of the protocol, under the
+   * operation and the parameter by which Spark records that. Its metadata must not use the feature.
+   */
+  public Change dropping(TableFeature feature) {
+    Map<String, String> named = new HashMap<>(parameters);
+    named.put(FEATURE_NAME, feature.featureName());
+    return new Change(
+        DROP_FEATURE, named, metrics, actions, reads, extension, afterMillis, cleanup);
+  }
+
+  Optional<TableFeature> droppedFeature() {
+    return operation.equals(DROP_FEATURE)
+        ? Optional.ofNullable(parameters.get(FEATURE_NAME)).flatMap(TableFeature::named)
+        : Optional.empty();
   }
 
   /** Tells whether the change only adds data, having read none. */

@@ -91,9 +91,13 @@ final class Stamper {
     return changed.isEmpty() ? requireNonNull(previous).metadata() : changed.get(0);
   }
 
-  /** Returns the protocol that holds after a change. It never loses a feature. */
+  /**
+   * Returns the protocol that holds after a change. It loses a feature only by {@link
+   * Change#dropping}.
+   */
   static Protocol protocol(@Nullable LogState previous, Change change) {
     Protocol protocol = previous == null ? Protocol.BASE : previous.protocol();
+    protocol = change.droppedFeature().map(protocol::without).orElse(protocol);
     for (Action action : change.actions()) {
       if (action instanceof Protocol wanted) {
         for (TableFeature feature : TableFeature.values()) {

@@ -2,7 +2,9 @@ package dev.tidelog.internal.time;
 
 import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.TimestampSource;
+import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.CommitFiles;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
@@ -53,6 +55,10 @@ final class EarlyTimes {
     if (millis == null && copied != null && isForThisCommit(version, copied)) {
       millis = copied.millis();
     }
+    if (millis == null && sealed.millisByVersion().higherKey(version) != null) {
+      // A replica can hold commits that its source had cleaned up before it dropped the feature.
+      millis = CommitFiles.info(root, version).orElse(CommitInfo.NONE).inCommitTimestamp();
+    }
     if (millis != null) {
       return Optional.of(
           new CommitTime(version, Instant.ofEpochMilli(millis), TimestampSource.SEALED));
@@ -98,6 +104,10 @@ final class EarlyTimes {
     long floor =
         lower == null ? Long.MIN_VALUE : onRecord(lower.getKey()).orElse(lower.getValue()) + 1;
     long ceiling = onRecord(version + 1).map(following -> following - 1).orElse(Long.MAX_VALUE);
+    Map.Entry<Long, Long> later = sealed.millisByVersion().higherEntry(version);
+    if (later != null) {
+      ceiling = Math.min(ceiling, later.getValue() - (later.getKey() - version));
+    }
     raised.put(version, Math.max(floor, Math.min(ceiling, file.modified().toEpochMilli())));
   }
 

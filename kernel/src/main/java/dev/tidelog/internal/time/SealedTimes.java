@@ -19,8 +19,10 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The times of versions from before in-commit timestamps, as a sealing commit holds them: runs of
- * consecutive versions, each with its first time and the milliseconds to each next one.
+ * The times of versions that have no in-commit timestamp in force, as a sealing commit holds them:
+ * runs of consecutive versions, each with its first time and the milliseconds to each next one. A
+ * sealing commit without an in-commit timestamp also seals itself, at its {@code
+ * commitInfo.timestamp}; otherwise each seal would leave a new version to be sealed.
  */
 public record SealedTimes(NavigableMap<Long, Long> millisByVersion) {
   public static final SealedTimes NONE = new SealedTimes(Collections.emptyNavigableMap());
@@ -35,9 +37,9 @@ public record SealedTimes(NavigableMap<Long, Long> millisByVersion) {
       return NONE;
     }
     try {
-      JsonValue runs =
-          CommitFiles.info(state.root(), version).orElse(CommitInfo.NONE).extension().get(MEMBER);
-      return runs == null ? NONE : parse(runs, version);
+      CommitInfo info = CommitFiles.info(state.root(), version).orElse(CommitInfo.NONE);
+      JsonValue runs = info.extension().get(MEMBER);
+      return runs == null ? NONE : parse(runs, version).withOwnTime(version, info);
     } catch (TidelogException e) {
       if (!LogErrors.isDamage(e)) {
         throw e;
@@ -51,6 +53,19 @@ public record SealedTimes(NavigableMap<Long, Long> millisByVersion) {
               + e.getMessage());
       return NONE;
     }
+  }
+
+  private SealedTimes withOwnTime(long sealingVersion, CommitInfo info) {
+    Long own = info.timestamp();
+    Map.Entry<Long, Long> last = millisByVersion.lastEntry();
+    if (info.inCommitTimestamp() != null
+        || own == null
+        || (last != null && own <= last.getValue())) {
+      return this;
+    }
+    NavigableMap<Long, Long> times = new TreeMap<>(millisByVersion);
+    times.put(sealingVersion, own);
+    return new SealedTimes(times);
   }
 
   /** Parses times of versions before {@code sealingVersion}, or fails with {@code CORRUPT_LOG}. */

@@ -88,7 +88,10 @@ public final class Restoration {
     target.protocol().requireKnownToWriters(now.root().toString());
     Protocol protocol = now.protocol();
     for (TableFeature feature : TableFeature.values()) {
-      if (feature != TableFeature.CHECKPOINT_PROTECTION && target.protocol().supports(feature)) {
+      boolean concernsOnlyTheLog =
+          feature == TableFeature.CHECKPOINT_PROTECTION
+              || feature == TableFeature.IN_COMMIT_TIMESTAMP;
+      if (!concernsOnlyTheLog && target.protocol().supports(feature)) {
         protocol = protocol.with(feature);
       }
     }

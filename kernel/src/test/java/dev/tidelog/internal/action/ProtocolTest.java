@@ -46,4 +46,18 @@ class ProtocolTest {
     assertThat(preview.upgradedFor(metadata)).isEqualTo(preview);
     assertThat(Protocol.BASE.upgradedFor(metadata).readerFeatures()).containsExactly("variantType");
   }
+
+  @Test
+  void droppingAFeatureGivesBackTheProtocolFromBeforeIt() {
+    for (TableFeature other : TableFeature.values()) {
+      Protocol before = Protocol.BASE.with(other);
+      if (other != TableFeature.IN_COMMIT_TIMESTAMP) {
+        assertThat(
+                before
+                    .with(TableFeature.IN_COMMIT_TIMESTAMP)
+                    .without(TableFeature.IN_COMMIT_TIMESTAMP))
+            .isEqualTo(before);
+      }
+    }
+  }
 }
