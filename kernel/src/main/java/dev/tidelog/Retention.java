@@ -24,8 +24,8 @@ import java.util.function.UnaryOperator;
  * RetentionReport report = retention.run();
  * }</pre>
  *
- * <p>A policy that is invalid, or does not fit the table, fails with {@code INVALID_POLICY} and
- * changes nothing.
+ * <p>A policy that is invalid, leaves its column in doubt, or fits none of the table's labels fails
+ * with {@code INVALID_POLICY} and changes nothing.
  */
 public final class Retention {
   private final TableContext table;
@@ -51,14 +51,16 @@ public final class Retention {
 
   /**
    * Stores a policy in place of any other, and returns the version that holds it. One with a zone
-   * needs the option {@link RetentionPolicy#TIME_ZONE_OPTION}.
+   * needs the option {@link RetentionPolicy#TIME_ZONE_OPTION}. If it names no column, it is stored
+   * with the one that leaves no doubt; see {@link RetentionPolicy#keep}.
    */
   public long set(RetentionPolicy policy) {
     Map<String, String> options = table.environment().conf();
+    RetentionPolicy fitted = StoredPolicy.fittedTo(table.log().latest(), policy);
     return alter(
         "SET POLICY",
-        Map.of("policy", policy.toString()),
-        metadata -> StoredPolicy.with(metadata, policy, options));
+        Map.of("policy", fitted.toString()),
+        metadata -> StoredPolicy.with(metadata, fitted, options));
   }
 
   /** Removes the stored policy, even an invalid one, and returns the version that is without it. */

@@ -101,7 +101,7 @@ class RetentionTest {
       Commit commit = history.findFirst().orElseThrow();
       assertThat(commit.operation()).isEqualTo("RETENTION");
       assertThat(commit.parameters())
-          .containsEntry("policy", "RETENTION=7D")
+          .containsEntry("policy", "RETENTION=7D ON COLUMN day")
           .containsEntry("boundary", "2025-03-13T00:00:00Z");
       assertThat(commit.metrics())
           .isEqualTo(
@@ -129,10 +129,10 @@ class RetentionTest {
         Table.open(folder.toString(), OPTIONS.withConf(RetentionPolicy.TIME_ZONE_OPTION, "true"))) {
       Retention.of(allowed).set(zoned);
     }
-    assertThat(retention.policy()).contains(zoned);
+    assertThat(retention.policy()).contains(zoned.onColumn("day"));
     assertThat(retention.run().dropped()).containsExactly("old");
     retention.set(WEEK);
-    assertThat(retention.policy()).contains(WEEK);
+    assertThat(retention.policy()).contains(WEEK.onColumn("day"));
   }
 
   @ParameterizedTest

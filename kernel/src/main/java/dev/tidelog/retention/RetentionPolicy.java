@@ -52,7 +52,11 @@ public record RetentionPolicy(
     zone = zone.map(id -> ZoneNames.parse(id.getId()));
   }
 
-  /** Returns a policy in UTC on the table's only time partition. */
+  /**
+   * Returns a policy in UTC on the table's only time partition. Where another partition column may
+   * hold a time too, or the labels may be plain numbers, the table refuses it until {@link
+   * #onColumn} names one.
+   */
   public static RetentionPolicy keep(int count, Granularity granularity) {
     return new RetentionPolicy(
         count, granularity, Optional.empty(), Optional.empty(), Optional.empty());

@@ -1,12 +1,15 @@
 package dev.tidelog.retention;
 
 import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.OptionalLong;
 
 /**
  * What a retention run dropped, or what a plan would drop.
  *
+ * @param policy the policy, which names the column that it was applied to
  * @param boundary the moment from which data stays, before any snapping
  * @param dropped the files' paths from the table's root, in order
  * @param partitions the partitions that lose files, each as {@code column=value/…}, in order
@@ -33,5 +36,10 @@ public record RetentionReport(
     dropped = List.copyOf(dropped);
     partitions = List.copyOf(partitions);
     skipped = List.copyOf(skipped);
+  }
+
+  /** Returns the boundary as the clocks in the policy's zone show it. */
+  public OffsetDateTime boundaryInZone() {
+    return boundary.atZone(policy.zone().orElse(ZoneOffset.UTC)).toOffsetDateTime();
   }
 }

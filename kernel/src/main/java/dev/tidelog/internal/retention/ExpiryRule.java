@@ -20,7 +20,19 @@ sealed interface ExpiryRule {
   Duration UNKNOWN_ZONE = Duration.ofHours(12);
 
   /** What becomes of a file. */
-  sealed interface Verdict {}
+  sealed interface Verdict {
+    default Fit fit() {
+      return Fit.FITS;
+    }
+  }
+
+  /** What a file's label says about whether the policy suits the table. */
+  enum Fit {
+    /** It has the expected form, even if it names no real date, as February 30. */
+    FITS,
+    OTHER_FORM,
+    NULL
+  }
 
   /** The verdicts that need no explanation. */
   enum Age implements Verdict {
@@ -33,11 +45,14 @@ sealed interface ExpiryRule {
   }
 
   /** The file stays, and the report says why. */
-  record Doubt(String reason) implements Verdict {
-    static Doubt about(AddFile file, String column, String expected) {
-      String label = PartitionValues.text(file.partitionValues(), column);
-      return new Doubt(
-          label == null ? "its label is null" : "its label '" + label + "' is not " + expected);
+  record Doubt(String reason, Fit fit) implements Verdict {
+    static Doubt about(AddFile file, Labels labels) {
+      String label = PartitionValues.text(file.partitionValues(), labels.column());
+      return label == null
+          ? new Doubt("its label is null", Fit.NULL)
+          : new Doubt(
+              "its label '" + label + "' is not " + labels.expected(),
+              labels.hasForm(label) ? Fit.FITS : Fit.OTHER_FORM);
     }
   }
 
@@ -50,7 +65,7 @@ sealed interface ExpiryRule {
       return labels
           .read(file.partitionValues())
           .<Verdict>map(span -> Age.of(span.endIn(zone), boundary))
-          .orElseGet(() -> Doubt.about(file, labels.column(), labels.expected()));
+          .orElseGet(() -> Doubt.about(file, labels));
     }
   }
 
@@ -60,7 +75,7 @@ sealed interface ExpiryRule {
     public Verdict judge(AddFile file, Instant boundary) {
       return latestReading(PartitionValues.text(file.partitionValues(), column))
           .<Verdict>map(time -> Age.of(time.plusNanos(1), snap.snapDown(boundary)))
-          .orElseGet(() -> Doubt.about(file, column, "a timestamp"));
+          .orElseGet(() -> Doubt.about(file, new Labels.Starting(column, snap)));
     }
   }
 
@@ -74,7 +89,7 @@ sealed interface ExpiryRule {
     public Verdict judge(AddFile file, Instant boundary) {
       Optional<Span> span = labels.read(file.partitionValues());
       if (span.isEmpty()) {
-        return Doubt.about(file, labels.column(), labels.expected());
+        return Doubt.about(file, labels);
       }
       Instant end = span.get().endIn(ZoneOffset.UTC);
       Instant edge = span.get().length().snapDown(boundary);
@@ -89,7 +104,8 @@ sealed interface ExpiryRule {
       return newest.get().isBefore(boundary)
           ? Age.EXPIRED
           : new Doubt(
-              "its statistics allow a row at " + newest.get() + ", not before the boundary");
+              "its statistics allow a row at " + newest.get() + ", not before the boundary",
+              Fit.FITS);
     }
 
     private Optional<Instant> newestRow(AddFile file) {

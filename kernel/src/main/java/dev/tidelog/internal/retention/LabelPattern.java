@@ -3,6 +3,7 @@ package dev.tidelog.internal.retention;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.retention.Span.Length;
 import dev.tidelog.retention.Granularity;
+import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
@@ -63,6 +64,17 @@ final class LabelPattern {
           : Optional.of(new Span(start, length));
     } catch (DateTimeException unreadable) {
       return Optional.empty();
+    }
+  }
+
+  /** Tells whether a label is spelt in this pattern, whether or not the calendar has that date. */
+  boolean hasForm(String label) {
+    ParsePosition position = new ParsePosition(0);
+    try {
+      return format.parseUnresolved(label, position) != null
+          && position.getIndex() == label.length();
+    } catch (DateTimeException unreadable) {
+      return false;
     }
   }
 

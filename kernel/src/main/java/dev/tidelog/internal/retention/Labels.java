@@ -22,6 +22,11 @@ sealed interface Labels {
   /** Says what a label should look like, after "is not". */
   String expected();
 
+  /** Tells whether a label that cannot be read is at least spelt as expected. */
+  default boolean hasForm(String label) {
+    return false;
+  }
+
   /** Returns the span, or empty if a label is null or cannot be read. */
   Optional<Span> read(Map<String, @Nullable String> values);
 
@@ -30,6 +35,11 @@ sealed interface Labels {
     @Override
     public String expected() {
       return "a period in the pattern '" + pattern + "'";
+    }
+
+    @Override
+    public boolean hasForm(String label) {
+      return pattern.hasForm(label);
     }
 
     @Override

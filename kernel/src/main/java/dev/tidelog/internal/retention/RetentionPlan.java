@@ -17,27 +17,34 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** Sorts a version's files into those that go and those that stay. It touches no store. */
 final class RetentionPlan {
   private final RetentionPolicy policy;
   private final Instant boundary;
   private final ExpiryRule rule;
+  private final ColumnGuess guess;
   private final LogPaths paths;
   private final Map<String, String> physicalNames = new LinkedHashMap<>();
   private final List<AddFile> expired = new ArrayList<>();
   private final List<RetentionReport.Skipped> skipped = new ArrayList<>();
+  private boolean hasFiles;
+  private boolean fitsALabel;
+  private ExpiryRule.@Nullable Doubt misfit;
 
-  /** Fails with {@code INVALID_POLICY} if the policy does not fit the table. */
+  /** Fails with {@code INVALID_POLICY} if the policy does not fit the schema. */
   RetentionPlan(
       RetentionPolicy policy,
       Instant now,
       Metadata metadata,
       ColumnMapping mapping,
       LogPaths paths) {
-    this.policy = policy;
+    TimePartitions partitions = new TimePartitions(policy, metadata, mapping);
+    this.rule = partitions.rule();
+    this.policy = policy.onColumn(partitions.column().name());
+    this.guess = new ColumnGuess(policy, partitions, mapping, now);
     this.boundary = policy.boundary(now);
-    this.rule = TimePartitions.ruleFor(policy, metadata, mapping);
     this.paths = paths;
     for (String column : metadata.partitionColumns()) {
       physicalNames.put(column, mapping.physicalName(metadata.schema().field(column)));
@@ -46,10 +53,36 @@ final class RetentionPlan {
 
   void consider(AddFile file) {
     ExpiryRule.Verdict verdict = rule.judge(file, boundary);
+    hasFiles = true;
+    guess.consider(file);
+    fitsALabel |= verdict.fit() == ExpiryRule.Fit.FITS;
     if (verdict == ExpiryRule.Age.EXPIRED) {
       expired.add(file);
     } else if (verdict instanceof ExpiryRule.Doubt doubt) {
       skipped.add(new RetentionReport.Skipped(paths.plain(file.path()), doubt.reason()));
+      misfit = doubt.fit() == ExpiryRule.Fit.OTHER_FORM ? doubt : misfit;
+    }
+  }
+
+  /** Returns the policy, which now names its column. */
+  RetentionPolicy policy() {
+    return policy;
+  }
+
+  /** Fails with {@code INVALID_POLICY} if the files leave the column in doubt, or no label fits. */
+  void requireStorable() {
+    guess.requireCertain();
+    if (!fitsALabel && misfit != null) {
+      throw StoredPolicy.invalid(
+          "The policy %s fits none of the table's labels, so it can drop nothing. In one file, %s. Give the policy the column that holds the time and the pattern of its labels, or remove the policy."
+              .formatted(policy, misfit.reason()));
+    }
+  }
+
+  /** Does the same for one run, which can do no harm to a table without files. */
+  void requireRunnable() {
+    if (hasFiles) {
+      requireStorable();
     }
   }
 

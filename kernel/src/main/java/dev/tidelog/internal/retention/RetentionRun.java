@@ -72,8 +72,16 @@ public final class RetentionRun {
               .formatted(table.root(), TableProperties.APPEND_ONLY));
     }
     RetentionPolicy policy = given != null ? given : stored(metadata);
+    RetentionPlan plan = planOnFiles(policy, state, now);
+    plan.requireRunnable();
+    return plan;
+  }
+
+  /** Sorts a state's files by a policy. */
+  static RetentionPlan planOnFiles(RetentionPolicy policy, LogState state, Instant now) {
     RetentionPlan plan =
-        new RetentionPlan(policy, now, metadata, state.columnMapping(), table.root().paths());
+        new RetentionPlan(
+            policy, now, state.metadata(), state.columnMapping(), state.root().paths());
     try (Stream<AddFile> files = state.files()) {
       files.forEach(plan::consider);
     }

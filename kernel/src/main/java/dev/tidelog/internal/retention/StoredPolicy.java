@@ -4,8 +4,10 @@ import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.Metadata;
+import dev.tidelog.internal.log.LogState;
 import dev.tidelog.retention.Granularity;
 import dev.tidelog.retention.RetentionPolicy;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -56,6 +58,17 @@ public final class StoredPolicy {
         Optional.ofNullable(own.get(PATTERN)).map(policy::withPattern).orElse(policy));
   }
 
+  /**
+   * Returns a policy as it is to be stored: with its column named, so that no later label or change
+   * of partitioning can move it to another. Fails if the column is in doubt or no label fits.
+   */
+  public static RetentionPolicy fittedTo(LogState table, RetentionPolicy policy) {
+    Instant now = table.root().environment().clock().instant();
+    RetentionPlan plan = RetentionRun.planOnFiles(policy, table.requireReadable(), now);
+    plan.requireStorable();
+    return plan.policy();
+  }
+
   /** Returns metadata with this policy in place of any other, or fails if it may not be stored. */
   public static Metadata with(
       Metadata metadata, RetentionPolicy policy, Map<String, String> options) {
@@ -98,7 +111,7 @@ public final class StoredPolicy {
           "Storing a policy with the time zone %s needs the option %s=true. Give it with --conf, or leave the zone out to count in UTC."
               .formatted(policy.zone().get(), RetentionPolicy.TIME_ZONE_OPTION));
     }
-    TimePartitions.ruleFor(policy, metadata, ColumnMapping.NONE);
+    var unused = new TimePartitions(policy, metadata, ColumnMapping.NONE).rule();
   }
 
   private static Map<String, String> own(Map<String, String> properties) {

@@ -29,7 +29,7 @@ final class TimePartitions {
   private final ColumnMapping mapping;
   private final List<Field> partitions;
 
-  private TimePartitions(RetentionPolicy policy, Metadata metadata, ColumnMapping mapping) {
+  TimePartitions(RetentionPolicy policy, Metadata metadata, ColumnMapping mapping) {
     this.policy = policy;
     this.schema = metadata.schema();
     this.mapping = mapping;
@@ -37,16 +37,33 @@ final class TimePartitions {
   }
 
   /**
-   * Returns the rule, or fails with {@code INVALID_POLICY} if the policy does not fit the table.
+   * Returns the rule, or fails with {@code INVALID_POLICY} if the policy does not fit the schema.
    */
-  static ExpiryRule ruleFor(RetentionPolicy policy, Metadata metadata, ColumnMapping mapping) {
+  ExpiryRule rule() {
     Optional<LabelPattern> pattern = policy.pattern().map(LabelPattern::new);
-    TimePartitions table = new TimePartitions(policy, metadata, mapping);
-    Field column = table.column();
-    return table.ruleOfTime(column).orElseGet(() -> table.ruleOfLabels(column, pattern));
+    Field column = column();
+    return ruleOfTime(column).orElseGet(() -> ruleOfLabels(column, pattern));
   }
 
-  private Field column() {
+  /** Tells whether a column's type or generation expression says that it holds a time. */
+  boolean isTimeByType(Field column) {
+    return ruleOfTime(column).isPresent();
+  }
+
+  /** Returns the other partition columns, of which only the labels can tell what they hold. */
+  List<Field> undecided() {
+    Field chosen = column();
+    return partitions.stream()
+        .filter(column -> !column.equals(chosen) && !isTimeByType(column))
+        .filter(column -> column.type() != PrimitiveType.BOOLEAN)
+        .filter(column -> transform(column).filter(it -> it.kind() == Kind.PART).isEmpty())
+        .toList();
+  }
+
+  /**
+   * Returns the policy's column, or else the one that the schema suggests to {@link ColumnGuess}.
+   */
+  Field column() {
     if (partitions.isEmpty()) {
       throw invalid(
           "Retention drops whole partitions, and the table has no partition column. Partition it by time, or delete rows with a condition.");
@@ -68,7 +85,8 @@ final class TimePartitions {
     }
     // The year, month and day of one timestamp give equal rules, and count once.
     Map<ExpiryRule, Field> timed = new HashMap<>();
-    partitions.forEach(column -> ruleOfTime(column).ifPresent(rule -> timed.put(rule, column)));
+    partitions.forEach(
+        column -> ruleOfTime(column).ifPresent(rule -> timed.putIfAbsent(rule, column)));
     if (timed.size() == 1) {
       return timed.values().iterator().next();
     }

@@ -75,7 +75,8 @@ class ShadedJarTest {
     } finally {
       submit.destroy();
     }
-    assertThat(Files.readString(output)).contains("dropped: day=2001-01-01", "T18:30:00Z");
+    assertThat(Files.readString(output))
+        .contains("dropped: day=2001-01-01", "column: day", "T00:00:00+05:30");
     assertThat(submit.exitValue()).isZero();
     try (Table table = Table.open(location.toString())) {
       assertThat(table.latest().scan().rows().toList())

@@ -5,6 +5,7 @@ import dev.tidelog.Table;
 import dev.tidelog.retention.Granularity;
 import dev.tidelog.retention.RetentionPolicy;
 import dev.tidelog.retention.RetentionReport;
+import java.time.format.DateTimeFormatter;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -35,7 +36,10 @@ final class RetainStep extends Step {
       description = "An IANA id or an offset. The default is UTC, never the session's zone.")
   private @Nullable String zone;
 
-  @Option(names = "--column", paramLabel = "C", description = "The partition column.")
+  @Option(
+      names = "--column",
+      paramLabel = "C",
+      description = "The partition column. It is needed wherever there is a doubt.")
   private @Nullable String column;
 
   @Option(
@@ -61,7 +65,8 @@ final class RetainStep extends Step {
               ? given.map(retention::plan).orElseGet(retention::plan)
               : given.map(retention::run).orElseGet(retention::run);
       print("policy", report.policy());
-      print("boundary", report.boundary());
+      print("column", report.policy().column().orElseThrow());
+      print("boundary", DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(report.boundaryInZone()));
       print("version", report.version());
       print("files", report.dropped().size());
       print("bytes", report.bytes());

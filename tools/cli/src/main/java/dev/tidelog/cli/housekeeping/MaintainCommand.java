@@ -125,10 +125,7 @@ final class MaintainCommand extends Subcommand {
 
   private String summary(Maintenance.Report report) {
     return (dryRun.isRequested() ? "(dry run) " : "")
-        + report
-            .retention()
-            .map(dropped -> "dropped " + RetentionOutput.summary(dropped) + ", ")
-            .orElse("")
+        + report.retention().map(dropped -> RetentionOutput.brief(dropped) + ", ").orElse("")
         + "compacted "
         + Units.count(report.compactedFiles(), "file")
         + ", vacuumed "

@@ -38,7 +38,10 @@ final class RetainCommand extends TableCommand {
       description = "An IANA id or an offset. The default is UTC.")
   private @Nullable String zone;
 
-  @Option(names = "--column", paramLabel = "C", description = "The partition column.")
+  @Option(
+      names = "--column",
+      paramLabel = "C",
+      description = "The partition column. It is needed wherever there is a doubt.")
   private @Nullable String column;
 
   @Option(

@@ -5,6 +5,7 @@ import dev.tidelog.cli.text.JsonObject;
 import dev.tidelog.cli.text.Text;
 import dev.tidelog.cli.text.Units;
 import dev.tidelog.retention.RetentionReport;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 
 /** A retention report, for scripts and for people. */
@@ -17,6 +18,8 @@ public final class RetentionOutput {
   public static void json(RetentionReport report, JsonObject json) {
     json.put("version", report.version())
         .put("policy", report.policy().toString())
+        .put("column", report.policy().column())
+        .put("boundary", boundary(report))
         .put("boundaryMillis", report.boundary().toEpochMilli())
         .put("partitions", report.partitions())
         .put("files", report.dropped().size())
@@ -29,8 +32,32 @@ public final class RetentionOutput {
             (file, object) -> object.put("path", file.path()).put("reason", file.reason()));
   }
 
+  /**
+   * Says in one clause what goes, by which column, and what stays for a reason other than its age.
+   */
+  public static String brief(RetentionReport report) {
+    String skipped =
+        report.skipped().stream()
+            .findFirst()
+            .map(
+                first ->
+                    " and skipped %s (such as %s: %s)"
+                        .formatted(
+                            Units.count(report.skipped().size(), "file"),
+                            first.path(),
+                            first.reason()))
+            .orElse("");
+    return "dropped %s before %s by the column %s%s"
+        .formatted(
+            summary(report), boundary(report), report.policy().column().orElseThrow(), skipped);
+  }
+
+  private static String boundary(RetentionReport report) {
+    return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(report.boundaryInZone());
+  }
+
   /** Says how much goes, such as "2 partitions (3 files, 90 rows, 12 KiB)" or "nothing". */
-  public static String summary(RetentionReport report) {
+  private static String summary(RetentionReport report) {
     if (report.dropped().isEmpty()) {
       return "nothing";
     }
@@ -43,7 +70,7 @@ public final class RetentionOutput {
   }
 
   static void text(RetentionReport report, DryRun dryRun, Text text) {
-    text.line(report.policy() + " keeps data from " + text.time(report.boundary()) + ".");
+    text.line(report.policy() + " keeps data from " + boundary(report) + ".");
     boolean committed = !dryRun.isRequested() && !report.dropped().isEmpty();
     text.line(
         (dryRun.isRequested() ? "Would drop " : "Dropped ")

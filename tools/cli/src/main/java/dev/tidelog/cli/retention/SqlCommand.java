@@ -39,11 +39,14 @@ final class SqlCommand extends Subcommand {
                             + ". Write the table as delta.`PATH`, in quotes that keep the shell from the backquotes."));
     try (Table table = session.openToChange(path)) {
       Retention retention = Retention.of(table);
-      Optional<RetentionPolicy> policy = statement.policy();
-      long version = policy.map(retention::set).orElseGet(retention::unset);
+      long version = statement.policy().map(retention::set).orElseGet(retention::unset);
+      Optional<RetentionPolicy> policy = Retention.policyIn(table.atVersion(version).properties());
       String state = policy.map(it -> "the policy " + it).orElse("no retention policy");
       session.report(
-          json -> json.put("version", version).put("policy", policy.map(RetentionPolicy::toString)),
+          json ->
+              json.put("version", version)
+                  .put("policy", policy.map(RetentionPolicy::toString))
+                  .put("column", policy.flatMap(RetentionPolicy::column)),
           text -> text.line("Version " + version + " has " + state + "."));
       return Exit.DONE;
     }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,11 +38,12 @@ class RetentionCommandsTest {
   @Test
   void aStoredPolicyIsPreviewedRunAndRemoved() {
     assertThat(Cli.ok("sql", alter("SET POLICY (RETENTION=7D)")).out())
-        .contains("Version 1", "RETENTION=7D");
+        .contains("Version 1", "RETENTION=7D ON COLUMN p");
     assertThat(Cli.ok("retain", table, "--now", NOW, "--dry-run").out())
         .contains("Would drop 1 partition", "p=2025-03-01", "odd: its label 'backfill'");
 
     Cli.Run run = Cli.json("retain", table, "--now", NOW);
+    assertThat(run.at("column")).isEqualTo("p");
     assertThat(run.list("dropped")).containsExactly("a b");
     assertThat(run.at("skipped/0/path")).isEqualTo("odd");
     assertThat(run.at("version")).hasToString("2");
@@ -67,6 +69,32 @@ class RetentionCommandsTest {
             "-08:00");
     assertThat(run.at("boundaryMillis"))
         .isEqualTo(Instant.parse("2025-03-18T08:00:00Z").toEpochMilli());
+  }
+
+  @Test
+  void theBoundaryIsPrintedInThePolicysZoneWhateverTheZoneOfTheCommand() {
+    Cli.ok(
+        "sql",
+        alter("SET POLICY (RETENTION=7D AT TIME ZONE 'Asia/Tokyo')"),
+        "--conf",
+        "tidelog.retention.timeZone.enabled=true");
+
+    for (String command : List.of("retain", "maintain")) {
+      assertThat(Cli.ok(command, table, "--now", NOW, "--zone", "Europe/Oslo", "--dry-run").out())
+          .contains("2025-03-13T00:00:00+09:00", "its label 'backfill'")
+          .containsIgnoringCase("column p");
+    }
+  }
+
+  @Test
+  void maintainFailsOnAPolicyThatHasComeToFitNoLabel() {
+    Cli.ok("sql", alter("SET POLICY (RETENTION=7D)"));
+    Cli.ok("retain", table, "--now", NOW);
+
+    Cli.Run run = Cli.run("maintain", table, "--now", NOW);
+
+    assertThat(run.status()).isEqualTo(3);
+    assertThat(run.err()).contains("fits none", "'backfill'");
   }
 
   @Test
