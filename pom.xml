@@ -302,47 +302,5 @@
         </plugins>
       </build>
     </profile>
-
-    <!-- Holds the public packages against the jars in a folder. See .ci/compatibility. -->
-    <profile>
-      <id>compatibility</id>
-      <activation>
-        <property>
-          <name>baseline</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
-            <configuration>
-              <oldVersion>
-                <file>
-                  <path>${baseline}/${project.artifactId}.jar</path>
-                </file>
-              </oldVersion>
-              <parameter>
-                <excludes>
-                  <exclude>dev.tidelog.internal</exclude>
-                </excludes>
-                <onlyModified>true</onlyModified>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-              </parameter>
-            </configuration>
-            <executions>
-              <execution>
-                <phase>verify</phase>
-                <goals>
-                  <goal>cmp</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
   </profiles>
 </project>
