@@ -1,5 +1,8 @@
 package dev.tidelog;
 
+import dev.tidelog.internal.io.Warnings;
+import java.util.function.Supplier;
+
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.housekeeping.DeletionReport;
@@ -166,33 +169,67 @@ public final class Maintenance {
    * Runs the retention policy, compacts if that saves ten files or more, vacuums, seals the new
    * times of a table that relies on {@link Recovery#sealTimes}, writes a checkpoint and cleans up
    * the log. With nothing to do it makes no commit. A replica is only vacuumed and cleaned up.
+   *
+   * <p>A store that takes no writes, such as a full disk, does not stop the vacuum and the cleanup.
+   * A compaction or a checkpoint that fails so is a warning. The policy and the seal are tried
+   * again at the end, and only then fail the run.
    */
   public Report maintain() {
-    Retention retention = Retention.of(table);
     boolean writable = ReplicaManifest.sourceOf(context.log().latest()).isEmpty();
-    Optional<RetentionReport> dropped =
-        writable ? retention.policy().map(policy -> retention.run()) : Optional.empty();
-    long compacted =
-        writable && filesWorthCompacting(context.log().latest()) > 0
-            ? table.write().compact().removedFiles().size()
-            : 0;
+    Retention retention = Retention.of(table);
+    Supplier<Optional<RetentionReport>> retain =
+        () -> writable ? retention.policy().map(policy -> retention.run()) : Optional.empty();
+    Optional<Optional<RetentionReport>> dropped = unlessStoreFails("retention run", retain);
+    long compacted = writable ? unlessStoreFails("compaction", this::compact).orElse(0L) : 0;
     // Vacuum precedes cleanup, while the expired commits can still say when files were removed.
     DeletionReport vacuum =
         new Vacuum(context, VacuumWindow.ofTable()).run(runner, Vacuum.Recording.IF_IT_DELETED);
-    if (writable) {
-      Adoption.keepSealCurrent(context);
-    }
+    boolean isSealed = !writable || unlessStoreFails("seal", this::seal).isPresent();
     LogState head = context.log().latest();
     if (writable) {
-      context.committer().checkpoint(head);
+      unlessStoreFails("checkpoint", () -> checkpoint(head));
     }
+    Optional<DeletionReport> cleanup =
+        Cleanup.isAutomatic(head) ? Optional.of(cleanup()) : Optional.empty();
+    Optional<RetentionReport> retained = dropped.orElseGet(retain);
+    long version = isSealed ? head.version() : seal();
     return new Report(
-        dropped,
+        retained,
         compacted,
-        head.version(),
-        Cleanup.isAutomatic(head) ? Optional.of(cleanup()) : Optional.empty(),
+        dropped.isPresent() ? version : context.log().latest().version(),
+        cleanup,
         vacuum);
   }
+
+  private long compact() {
+    return filesWorthCompacting(context.log().latest()) > 0
+        ? table.write().compact().removedFiles().size()
+        : 0;
+  }
+
+  private long seal() {
+    Adoption.keepSealCurrent(context);
+    return context.log().lastSeen().version();
+  }
+
+  private long checkpoint(LogState head) {
+    context.committer().checkpoint(head);
+    return head.version();
+  }
+
+  private <T> Optional<T> unlessStoreFails(String step, Supplier<T> writing) {
+    try {
+      return Optional.of(writing.get());
+    } catch (TidelogException failure) {
+      if (failure.code() != ErrorCode.STORAGE_FAILURE) {
+        throw failure;
+      }
+      Warnings.warn(
+          "The " + step + " of " + context.root() + " failed, and the deleting goes on. " + failure.getMessage());
+      return Optional.empty();
+    }
+  }
+
 
   private static long filesWorthCompacting(LogState head) {
     try (Stream<AddFile> files = head.requireReadable().files()) {

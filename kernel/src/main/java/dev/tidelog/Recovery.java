@@ -1,5 +1,12 @@
 package dev.tidelog;
 
+import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.io.Warnings;
+import dev.tidelog.internal.log.ReplicaManifest;
+import java.util.function.Consumer;
+import java.util.List;
+import dev.tidelog.recovery.Finding;
+
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.recovery.Adoption;
 import dev.tidelog.internal.recovery.Promotion;
@@ -98,10 +105,35 @@ public final class Recovery {
                 : Adoption.run(table, feature, times));
   }
 
-  /** Makes a replica a table of its own, which takes commits, and returns its latest version. */
+  /**
+   * Makes a replica a table of its own, which takes commits, and returns its latest version. It
+   * first checks the replica by sizes, and logs a warning for whatever is missing or damaged.
+   */
   public long promote() {
-    return withTable(table -> preview ? table.log().latest().version() : Promotion.run(table));
+    return promote(
+        faults ->
+            faults.forEach(
+                fault ->
+                    Warnings.warn(
+                        fault.path().map(path -> path + ": ").orElse("") + fault.message())));
   }
+
+  /**
+   * Does the same, and hands the faults, of which there may be none, to a listener before anything
+   * is changed. It stops the promotion by throwing.
+   */
+  public long promote(Consumer<List<Finding>> beforeActing) {
+    return withTable(
+        table -> {
+          LogState head = table.log().latest().requireReadable();
+          if (ReplicaManifest.sourceOf(head).isEmpty()) {
+            return head.version();
+          }
+          beforeActing.accept(Checker.beforePromotion(table));
+          return preview ? head.version() : Promotion.run(table);
+        });
+  }
+
 
   /** Judges the table by its own evidence, and reports every finding in one pass over its log. */
   public CheckReport check(Depth depth) {

@@ -1,5 +1,7 @@
 package dev.tidelog;
 
+import dev.tidelog.internal.recovery.audit.DelayLimits;
+
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.recovery.FileWork;
 import dev.tidelog.internal.recovery.audit.Verifier;
@@ -36,6 +38,7 @@ public final class Replication {
   private final TableOptions tableOptions;
   private Set<Option> options = Set.of();
   private @Nullable TaskRunner runner;
+ private @Nullable Duration maxRpo;
   private Consumer<CopyProgress> progress = unheard -> {};
 
   private Replication(String source, String replica, TableOptions tableOptions) {
@@ -56,7 +59,7 @@ public final class Replication {
 
   /**
    * Makes a copy also delete what the source has cleaned up and vacuumed, except what the latest
-   * version or a pin needs.
+   * version or a pin needs. A file that the replica's log does not name is never deleted.
    */
   public Replication withPrune() {
     return with(Option.PRUNE);
@@ -64,7 +67,7 @@ public final class Replication {
 
   /**
    * Makes a copy set a forked replica's own versions aside under {@code _tidelog}, as fail-back
-   * needs.
+   * needs. It is refused where the source is itself a replica of that table, or is the damaged one.
    */
   public Replication withResync() {
     return with(Option.RESYNC);
@@ -84,6 +87,13 @@ public final class Replication {
   public Replication withRunner(TaskRunner newRunner) {
     Replication changed = duplicate();
     changed.runner = newRunner;
+    return changed;
+  }
+
+  /** Makes a verification find an error if {@link VerifyReport#rpo} is longer than a limit. */
+  public Replication withMaxRpo(Duration limit) {
+    Replication changed = duplicate();
+    changed.maxRpo = limit;
     return changed;
   }
 
@@ -119,14 +129,21 @@ public final class Replication {
 
   /** Judges the replica, whichever tool made it. One that is only behind is ok. */
   public VerifyReport verify(Depth depth) {
-    return withBoth((from, to) -> new Verifier(from, to, work(from, to), depth).verify(null));
+    return verify(depth, new DelayLimits(null, maxRpo));
   }
 
   /**
    * Does the same, and finds an error if the latest commits are further apart than {@code maxLag}.
+   * That measures neither how long ago the copying stopped nor what would be lost: to raise an
+   * alarm, use {@link #withMaxRpo}.
    */
   public VerifyReport verify(Depth depth, Duration maxLag) {
-    return withBoth((from, to) -> new Verifier(from, to, work(from, to), depth).verify(maxLag));
+    return verify(depth, new DelayLimits(maxLag, maxRpo));
+  }
+
+  private VerifyReport verify(Depth depth, DelayLimits limits) {
+    return limits.applyTo(
+        withBoth((from, to) -> new Verifier(from, to, work(from, to), depth).verify()));
   }
 
   private CopySettings settings(TableContext from, TableContext to) {
@@ -154,6 +171,7 @@ public final class Replication {
     Replication copy = new Replication(source, replica, tableOptions);
     copy.options = options;
     copy.runner = runner;
+ copy.maxRpo = maxRpo;
     copy.progress = progress;
     return copy;
   }

@@ -1,5 +1,10 @@
 package dev.tidelog;
 
+import java.util.Set;
+import dev.tidelog.storage.Store;
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaAccess;
+
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -30,7 +35,27 @@ class ArchitectureTest {
   }
 
   @Test
-  void theKernelLoadsNeitherHadoopNorAnObjectMapper() {
+  void onlyTheDeleterDeletesOrOverwritesATablesFiles() {
+    // ParquetFiles writes the one file that its caller names, which belongs to no table.
+    DescribedPredicate<JavaAccess<?>> destroys =
+        DescribedPredicate.describe(
+            "deletes or overwrites",
+            access ->
+                (access.getTargetOwner().isAssignableTo(Store.class)
+                        && Set.of("delete", "replace").contains(access.getName()))
+                    || (access.getTargetOwner().getPackageName().matches("java\\.(io|nio\\..*)")
+                        && access.getTargetOwner().getSimpleName().startsWith("File")
+                        && !access.getTargetOwner().getSimpleName().endsWith("Exception")
+                        && access.getName().matches("(delete|move|copy|write|rename|new(Output|Byte|BufferedW)).*|open|<init>")));
+    assertThat(
+            CLASSES.stream()
+                .filter(type -> !type.getPackageName().equals("dev.tidelog.storage"))
+                .filter(type -> type.getAccessesFromSelf().stream().anyMatch(destroys))
+                .map(JavaClass::getSimpleName))
+        .containsExactlyInAnyOrder("Deleter", "ParquetFiles");
+  }
+
+  @Test void theKernelLoadsNeitherHadoopNorAnObjectMapper() {
     noClasses()
         .that()
         .resideOutsideOfPackage("dev.tidelog.storage..")

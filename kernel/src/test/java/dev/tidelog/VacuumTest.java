@@ -8,7 +8,6 @@ import static dev.tidelog.fixture.RawLog.at;
 import static dev.tidelog.fixture.RawLog.info;
 import static dev.tidelog.fixture.RawLog.metadata;
 import static dev.tidelog.fixture.RawLog.remove;
-import static dev.tidelog.fixture.TableFolder.ANCIENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidelog.error.ErrorCode;
@@ -52,6 +51,9 @@ class VacuumTest {
   private static final long DAY = Duration.ofDays(1).toMillis();
   private static final Instant NOW = at(20 * DAY);
 
+  /** After the table was made, and long before the window. */
+  private static final Instant OLD = at(1);
+
   @TempDir Path dir;
   private Path root;
   private RawLog log;
@@ -67,7 +69,8 @@ class VacuumTest {
                 0,
                 info(0),
                 STAMPED,
-                metadata(ENABLED + ",'delta.enableExpiredLogCleanup':'false'"));
+                metadata(ENABLED + ",'delta.enableExpiredLogCleanup':'false'")
+ .replace("'format'", "'createdTime':" + at(0).toEpochMilli() + ",'format'"));
     folder = new TableFolder(root);
   }
 
@@ -84,7 +87,7 @@ class VacuumTest {
 
   @Test
   void aFileThatNoCommitNamesGoesOnlyWhenItsMtimeIsOld() throws IOException {
-    folder.put(ANCIENT, "part=a/abandoned", "part=a/.abandoned.crc");
+    folder.put(OLD, "part=a/abandoned", "part=a/.abandoned.crc");
     folder.put(at(14 * DAY), "in-flight");
     assertThat(vacuum().deleted()).containsExactly("part=a/.abandoned.crc", "part=a/abandoned");
     assertThat(root.resolve("part=a")).doesNotExist();
@@ -96,7 +99,7 @@ class VacuumTest {
     on(2, 2, remove("back"), remove("back-and-gone"));
     on(3, 3, add("back"), add("back-and-gone"));
     on(4, 15, remove("back-and-gone"));
-    folder.put(ANCIENT, "back", "back-and-gone");
+    folder.put(OLD, "back", "back-and-gone");
     assertThat(vacuum().deleted()).isEmpty();
   }
 
@@ -131,7 +134,7 @@ class VacuumTest {
         add("./q/../four"),
         add("gone"));
     on(2, 2, remove("file://" + root + "/gone"));
-    folder.put(ANCIENT, "p=a b/x%2B+y:", "p=a b/x++y:", "one", "two", "three", "four");
+    folder.put(OLD, "p=a b/x%2B+y:", "p=a b/x++y:", "one", "two", "three", "four");
     folder.put(NOW, "gone");
     assertThat(vacuum().deleted()).containsExactly("gone", "p=a b/x++y:");
   }
@@ -140,7 +143,7 @@ class VacuumTest {
   void aRootReachedThroughALinkIsTheFolderThatTheLogSpells() throws IOException {
     on(1, 1, add(root + "/live"), add(root + "/gone"), add("hdfs://other-name/table/aliased"));
     on(2, 2, remove(root + "/gone"));
-    folder.put(ANCIENT, "live", "aliased");
+    folder.put(OLD, "live", "aliased");
     folder.put(NOW, "gone");
     log = new RawLog(Files.createSymbolicLink(dir.resolve("link"), root));
     assertThat(vacuum().deleted()).containsExactly("gone");
@@ -149,7 +152,7 @@ class VacuumTest {
   @Test
   void whatALiveLinkLeadsToIsLive() throws IOException {
     on(1, 1, add("alias"), add("shortcut/deep"));
-    folder.put(ANCIENT, "target", "real/deep", "real/orphan");
+    folder.put(OLD, "target", "real/deep", "real/orphan");
     Files.createSymbolicLink(root.resolve("alias"), root.resolve("target"));
     Files.createSymbolicLink(root.resolve("shortcut"), root.resolve("real"));
     Files.createSymbolicLink(root.resolve("loop"), root);
@@ -168,9 +171,9 @@ class VacuumTest {
             "inner/e",
             LogFile.commitPath(0));
     on(1, 1, named.stream().map(RawLog::remove).toArray(String[]::new));
-    new TableFolder(dir).put(ANCIENT, "outside/a", "outside/b", "outside/c");
+    new TableFolder(dir).put(OLD, "outside/a", "outside/b", "outside/c");
     folder.put(
-        ANCIENT, "_notes/d", ".hidden", "_other=1/f", "inner/e", "inner/A/g", "inner/_delta_log/x");
+        OLD, "_notes/d", ".hidden", "_other=1/f", "inner/e", "inner/A/g", "inner/_delta_log/x");
     Files.createSymbolicLink(root.resolve("out"), dir.resolve("outside"));
     List<String> before = new TableFolder(dir).files();
     assertThat(vacuum().deleted()).isEmpty();
@@ -184,7 +187,7 @@ class VacuumTest {
     on(3, 6, remove("recent"));
     on(4, 19);
     checkpoint();
-    folder.put(ANCIENT, "old", "recent");
+    folder.put(OLD, "old", "recent");
     assertThat(vacuum(VacuumWindow.of(Duration.ofDays(15))).deleted()).containsExactly("old");
   }
 
@@ -201,7 +204,8 @@ class VacuumTest {
     on(4, 19);
     checkpoint();
     log.dropBefore(4);
-    folder.put(ANCIENT, "forgotten", "tombstoned");
+    // The table's age is on record, although the commit that made it is gone.
+    folder.put(OLD, "forgotten", "tombstoned");
     assertThat(vacuum(VacuumWindow.of(Duration.ofDays(15))).deleted()).isEmpty();
     assertThat(vacuum().deleted()).containsExactly("forgotten");
   }
@@ -213,7 +217,7 @@ class VacuumTest {
     on(3, 25);
     checkpoint();
     log.dropBefore(3);
-    folder.put(ANCIENT, "forgotten", "orphan");
+    folder.put(OLD, "forgotten", "orphan");
     assertThat(vacuum().deleted()).isEmpty();
   }
 
@@ -225,7 +229,7 @@ class VacuumTest {
     on(4, 16);
     checkpoint();
     Files.delete(log.commitFile(3));
-    folder.put(ANCIENT, "old", "removed-in-the-gap", "perhaps-added-in-the-gap");
+    folder.put(OLD, "old", "removed-in-the-gap", "perhaps-added-in-the-gap");
     assertThat(vacuum().deleted()).containsExactly("old");
   }
 
@@ -233,7 +237,7 @@ class VacuumTest {
   void aFileThatAnotherEngineBringsBackDuringTheRunIsSpared() throws IOException {
     on(1, 1, add("a"), add("b"));
     on(2, 2, remove("a"), remove("b"));
-    folder.put(ANCIENT, "a", "b", "deep/in-use");
+    folder.put(OLD, "a", "b", "deep/in-use");
     on(3, 3, add("deep/in-use"));
     spy.once(
         "list",
@@ -247,7 +251,7 @@ class VacuumTest {
 
   @Test
   void aRefusedDeleteIsReportedAsFailedAndTheRunIsInTheHistory() throws IOException {
-    folder.put(ANCIENT, "a", "locked", "z");
+    folder.put(OLD, "a", "locked", "z");
     spy.once(
         "delete",
         "locked",
@@ -278,7 +282,7 @@ class VacuumTest {
 
   @Test
   void anUnknownFeatureOrAnInvalidIntervalStopsIt() throws IOException {
-    folder.put(ANCIENT, "a");
+    folder.put(OLD, "a");
     on(1, 1, STAMPED.replace("['", "['fromTheFuture','"));
     assertFails(ErrorCode.UNSUPPORTED_FEATURE, this::vacuum).hasMessageContaining("fromTheFuture");
     on(1, 1, metadata(ENABLED + ",'delta.deletedFileRetentionDuration':'1 month'"));
@@ -293,7 +297,7 @@ class VacuumTest {
         1,
         STAMPED.replace("['", "['appendOnly','"),
         metadata(ENABLED + ",'delta.appendOnly':'true'"));
-    folder.put(ANCIENT, "a");
+    folder.put(OLD, "a");
     assertThat(vacuum().deleted()).containsExactly("a");
     assertThat(folder.commits()).endsWith(2L);
   }
@@ -302,7 +306,7 @@ class VacuumTest {
   void aReplicaGetsNoCommitAndKeepsFilesThatArrivedBeforeTheirs() throws IOException {
     on(1, 1, add("old"));
     on(2, 2, remove("old"));
-    folder.put(ANCIENT, "old", "arriving");
+    folder.put(OLD, "old", "arriving");
     try (Table table = open()) {
       new ReplicaManifest("table-1", "file:///source/", null, 0, 0, List.of(), new TreeMap<>())
           .write(table.context().root());
@@ -313,7 +317,7 @@ class VacuumTest {
 
   @Test
   void thePlanSurvivesBeingSentToAnotherProcess() throws IOException {
-    folder.put(ANCIENT, IntStream.range(0, 120).mapToObj(i -> "f" + i).toArray(String[]::new));
+    folder.put(OLD, IntStream.range(0, 120).mapToObj(i -> "f" + i).toArray(String[]::new));
     List<Integer> batches = new ArrayList<>();
     TaskRunner elsewhere =
         new TaskRunner() {
@@ -387,5 +391,14 @@ class VacuumTest {
 
   private Table open() {
     return log.open(TableOptions.defaults().withClock(new ManualClock(NOW)).withStores(spy));
+  }
+
+  @Test
+  void aFileFromBeforeTheTableStaysUnlessTheLogOnceNamedIt() throws IOException {
+    on(1, 1, add("converted"));
+    on(2, 2, remove("converted"));
+    folder.put(at(-1), "2023/budget.parquet", "converted");
+    folder.put(OLD, "replica/_tidelog/replica.json", "replica/early.parquet");
+    assertThat(vacuum().deleted()).containsExactly("converted");
   }
 }

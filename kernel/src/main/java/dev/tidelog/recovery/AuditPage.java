@@ -1,5 +1,8 @@
 package dev.tidelog.recovery;
 
+import java.time.Duration;
+import java.util.function.Function;
+
 import dev.tidelog.history.VersionRange;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -38,6 +41,9 @@ final class AuditPage {
       """;
 
   private final StringBuilder page = new StringBuilder(HEAD);
+
+ /** Says which table a finding is about, on a page that has two. */
+ private Function<Finding, String> side = finding -> "";
 
   private AuditPage(String title, List<Finding> findings) {
     long errors = findings.stream().filter(Finding::isError).count();
@@ -78,7 +84,9 @@ final class AuditPage {
         "Safe version",
         report.safeVersion().isPresent() ? report.safeVersion().getAsLong() : "none");
     facts.put("Lag in versions", report.lagVersions());
-    facts.put("Lag in time", BigDecimal.valueOf(report.lag().toMillis(), 3).toPlainString() + " s");
+    facts.put("Lag in time", seconds(report.lag()));
+    facts.put("Recovery point (age of the oldest commit not copied)", seconds(report.rpo()));
+    page.side = finding -> "<br>side: " + report.sideOf(finding);
     page.facts(facts, report.checkedAt(), report.depth());
     return page.rest(
         List.of(Map.entry("Source", report.source()), Map.entry("Replica", report.replica())),
@@ -86,10 +94,18 @@ final class AuditPage {
         report.findings());
   }
 
+  private static String seconds(Duration duration) {
+    return BigDecimal.valueOf(duration.toMillis(), 3).toPlainString() + " s";
+  }
+
   private void facts(Map<String, Object> facts, Instant checkedAt, Depth depth) {
     facts.put("Checked at", checkedAt.truncatedTo(ChronoUnit.SECONDS));
     facts.put(
-        "Data files", depth == Depth.CONTENT ? "read in full" : "looked at by size, not read");
+        "Data files", switch (depth) {
+ case CONTENT -> "read in full";
+ case SIZE -> "looked at by size, not read";
+ case LOG -> "not looked at";
+ });
     pairs(facts);
   }
 
@@ -161,7 +177,7 @@ final class AuditPage {
           .append(finding.severity())
           .append("</b><br><code>")
           .append(finding.code())
-          .append("</code></td><td>");
+          .append("</code>").append(side.apply(finding)).append("</td><td>");
       finding.version().ifPresent(page::append);
       page.append("</td><td>");
       finding

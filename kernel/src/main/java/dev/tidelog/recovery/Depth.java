@@ -5,5 +5,7 @@ public enum Depth {
   /** Each file must be there at the right size. */
   SIZE,
   /** Each file is read, and must have the right content. */
-  CONTENT
+  CONTENT,
+  /** No data file is looked at. A version then counts as readable if the log can rebuild it. */
+  LOG
 }

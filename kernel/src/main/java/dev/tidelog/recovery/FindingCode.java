@@ -6,7 +6,7 @@ public enum FindingCode {
   COMMIT_MISSING,
   /** A commit is empty, torn or not valid. */
   COMMIT_DAMAGED,
-  /** The next commit's hash, or the table's checksum files, show that a commit was changed. */
+  /** A commit was changed after it was written. This is a warning once the edit is accepted. */
   COMMIT_EDITED,
   /** A commit that must start with its timestamp does not. */
   COMMIT_INFO_MISPLACED,
@@ -49,5 +49,11 @@ public enum FindingCode {
   /** The replica is further behind than was allowed. */
   LAG_EXCEEDED,
   /** Adopting a table makes it require a feature that some of its writers may lack. */
-  WRITERS_LOCKED_OUT
+  WRITERS_LOCKED_OUT,
+  /** The oldest commit that the replica lacks is older than was allowed. */
+  RPO_EXCEEDED,
+  /** The source has a fault that the replica need not share. The message says which. */
+  SOURCE_DAMAGED,
+  /** A file cannot be read from here, so nothing is known of it. */
+  FILE_UNEXAMINED
 }

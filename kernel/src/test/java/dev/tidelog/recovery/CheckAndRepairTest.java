@@ -223,11 +223,13 @@ class CheckAndRepairTest {
     table.to(replica).copy();
     table.edit(2, text -> text.lines().findFirst().orElseThrow() + "\n");
 
-    assertThat(table.recovery().accept(2).findings()).isEmpty();
+    List<Finding> accepted = table.recovery().accept(2).findings();
+    assertThat(accepted).singleElement().matches(edit -> !edit.isError() && edit.version().getAsLong() == 2);
     table.to(replica).copy();
 
     assertThat(replica.rowsAt(7)).isEqualTo(table.rowsAt(7)).doesNotContain("-2");
-    assertThat(table.to(replica).verify(Depth.CONTENT).findings()).isEmpty();
+    assertThat(table.to(replica).verify(Depth.CONTENT).findings()).isEqualTo(accepted);
+    assertThat(replica.recovery().check(Depth.SIZE).toHtml()).contains("that was accepted");
     assertThat(table.to(replica).copy().filesCopied()).isZero();
 
     table.edit(2, text -> text.replace("WRITE", "AGAIN"));
@@ -262,7 +264,7 @@ class CheckAndRepairTest {
 
     for (int length = 0; length < whole.length; length++) {
       Files.write(cut.log().commitFile(1), Arrays.copyOf(whole, length));
-      assertThat(original.to(cut).verify(Depth.SIZE).isOk())
+      assertThat(original.to(cut).verify(Depth.LOG).isOk())
           .as("%d bytes", length)
           .isEqualTo(length == whole.length - 1);
     }
@@ -307,7 +309,7 @@ class CheckAndRepairTest {
 
     assertThat(Site.errors(findings)).containsExactly("COMMIT_EDITED@7");
     assertThat(findings.get(0).remedy()).contains("--accept 7").doesNotContain("--from");
-    assertThat(table.recovery().accept(7).findings()).isEmpty();
+    assertThat(table.recovery().accept(7).isOk()).isTrue();
   }
 
   @Test

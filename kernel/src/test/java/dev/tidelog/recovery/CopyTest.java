@@ -65,7 +65,7 @@ class CopyTest {
       Site target = source.sibling("replica-" + source.paths().indexOf(path));
       StoreSpy stores = new StoreSpy();
       stores.once(
-          path.endsWith(".json") ? "createIfAbsent" : "replace",
+          path.endsWith("_last_checkpoint") ? "replace" : "createIfAbsent",
           path,
           call -> {
             throw new IOException("the disk is full");

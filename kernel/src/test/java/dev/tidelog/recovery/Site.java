@@ -1,5 +1,7 @@
 package dev.tidelog.recovery;
 
+import dev.tidelog.internal.log.LogFile;
+
 import static dev.tidelog.filter.Filter.eq;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -152,6 +154,35 @@ record Site(Path root, ManualClock clock) {
             .matcher(Files.readString(log().commitFile(version)));
     assertThat(add.find()).isTrue();
     return root.resolve(LogPaths.decode(add.group(1)));
+  }
+
+  /** Returns the ids of the latest version, without the negative twin of each. */
+  List<Long> ids() {
+    try (Table table = open();
+        Stream<Visit> visits = table.latest().scan().as(Visit.class)) {
+      return visits.map(Visit::id).filter(id -> id > 0).sorted().toList();
+    }
+  }
+
+  /** Removes a version's commit and whatever was derived from it. */
+  Site lose(long version) throws IOException {
+    for (String path : paths()) {
+      if (path.startsWith(LogFile.FOLDER + "/" + LogFile.prefix(version))) {
+        Files.delete(root.resolve(path));
+      }
+    }
+    return this;
+  }
+
+  /** Makes the newest commit look like another engine's, which gave its one file a plain name. */
+  Site nameFile(long version, String name) throws IOException {
+    Files.move(addedBy(version), root.resolve(name));
+    edit(
+        version,
+        text ->
+            text.replaceFirst("\"path\":\"[^\"]+\"", "\"path\":\"" + name + "\"")
+                .replaceFirst("\"tags\":\\{[^}]*}", "\"tags\":{}"));
+    return this;
   }
 
   void edit(long version, UnaryOperator<String> change) throws IOException {

@@ -1,5 +1,7 @@
 package dev.tidelog.internal.action;
 
+import java.io.Serializable;
+
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.io.LogPaths;
@@ -15,7 +17,7 @@ public record DeletionVector(
     String pathOrInlineDv,
     @Nullable Integer offset,
     int sizeInBytes,
-    long cardinality) {
+    long cardinality) implements Serializable {
   private static final int ENCODED_UUID_LENGTH = 20;
 
   public String uniqueId() {

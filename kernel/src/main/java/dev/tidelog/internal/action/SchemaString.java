@@ -1,5 +1,7 @@
 package dev.tidelog.internal.action;
 
+import java.io.Serializable;
+
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.schema.Schema;
@@ -8,9 +10,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A schema as the log stores it. It is parsed on first use, so a replay never fails on old ones.
  */
-public final class SchemaString {
+public final class SchemaString implements Serializable {
+ private static final long serialVersionUID = 1;
+
   private final String json;
-  private volatile @Nullable Schema parsed;
+  private transient volatile @Nullable Schema parsed;
 
   public SchemaString(String json) {
     this.json = json;

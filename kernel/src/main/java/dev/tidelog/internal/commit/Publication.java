@@ -1,5 +1,7 @@
 package dev.tidelog.internal.commit;
 
+import dev.tidelog.internal.io.Deleter;
+
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.CommitInfo;
@@ -138,7 +140,7 @@ final class Publication {
     if (isPartOfTheLog()) {
       return Result.WON;
     }
-    root.delete(draft.path());
+    root.deleter().delete(draft.path(), Deleter.Reason.UNCOMMITTED);
     if (doubt != null) {
       throw unknown("the log has been cleaned up past that version meanwhile", doubt);
     }

@@ -1,5 +1,10 @@
 package dev.tidelog.internal.housekeeping;
 
+import java.util.UUID;
+import java.util.regex.Matcher;
+import dev.tidelog.internal.io.TableRoot;
+import java.util.regex.Pattern;
+
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.internal.json.JsonValue;
 import java.time.Instant;
@@ -28,6 +33,27 @@ record Claim(Kind kind, String tableId, long version, List<Long> spared) {
     String label() {
       return name().toLowerCase(Locale.ROOT);
     }
+  }
+
+  /** How the name of an empty file in the table's root starts, if it stands for a claim. */
+  static final String NAME_PREFIX = TableRoot.RECORDS + ".intent-";
+
+  private static final Pattern NAME =
+      Pattern.compile(Pattern.quote(NAME_PREFIX + FORMAT) + "-(cleanup|vacuum)-(\\d{1,18})-.*");
+
+  /** Returns a file name that says all a pin must know. It leaves out the spared versions. */
+  String toName(UUID id) {
+    return NAME_PREFIX + FORMAT + "-" + kind.label() + "-" + version + "-" + id;
+  }
+
+  /** Returns the claim that a name stands for, or empty if this release does not know its form. */
+  static Optional<Claim> parseName(String name, String tableId) {
+    Matcher parts = NAME.matcher(name);
+    if (!parts.matches()) {
+      return Optional.empty();
+    }
+    Kind kind = Kind.valueOf(parts.group(1).toUpperCase(Locale.ROOT));
+    return Optional.of(new Claim(kind, tableId, Long.parseLong(parts.group(2)), List.of()));
   }
 
   /** Tells whether the run may delete something that a version needs. */

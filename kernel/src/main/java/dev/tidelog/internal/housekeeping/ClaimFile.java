@@ -1,5 +1,8 @@
 package dev.tidelog.internal.housekeeping;
 
+import java.util.UUID;
+import dev.tidelog.internal.io.Deleter;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidelog.error.ErrorCode;
@@ -21,7 +24,7 @@ import java.util.TreeSet;
 
 /** A claim that this run has published, and its view of the others. */
 final class ClaimFile {
-  private static final String FOLDER = ReplicaManifest.FOLDER + "/intents";
+  private static final String FOLDER = TableRoot.RECORDS + "/intents";
   private static final int MAX_SIZE = 1 << 20;
 
   /** After this long, by the store's clock, a hold is taken for that of a run that died. */
@@ -34,27 +37,44 @@ final class ClaimFile {
   private final Claim claim;
   private final String path;
 
-  private ClaimFile(TableRoot root, Claim claim) {
+  private ClaimFile(TableRoot root, Claim claim, String path) {
     this.root = root;
     this.claim = claim;
-    this.path = FOLDER + "/" + root.environment().newId() + ".json";
+    this.path = path;
   }
 
+
+  /**
+   * Publishes a claim. A full disk has no room for a deleter's, and the deleter is the cure. So
+   * there its claim is the name of an empty file in the table's root, which takes no block.
+   */
   static ClaimFile publish(TableRoot root, Claim claim) {
-    ClaimFile file = new ClaimFile(root, claim);
-    String json = claim.toJson(root.environment().clock().instant()).toJson();
+    UUID id = root.environment().newId();
+    String json = claim.toJson(root.environment().clock().instant()).toJson() + "\n";
     try {
-      root.replace(file.path, Content.of((json + "\n").getBytes(UTF_8)));
+      return new ClaimFile(root, claim, FOLDER + "/" + id + ".json").write(json.getBytes(UTF_8));
     } catch (TidelogException failure) {
-      file.withdraw();
+      if (claim.kind() == Claim.Kind.HOLD || failure.code() != ErrorCode.STORAGE_FAILURE) {
+        throw failure;
+      }
+      return new ClaimFile(root, claim, claim.toName(id)).write(new byte[0]);
+    }
+  }
+
+  private ClaimFile write(byte[] content) {
+    try {
+      root.deleter().writeRecord(path, Content.of(content));
+      return this;
+    } catch (TidelogException failure) {
+      withdraw();
       throw failure;
     }
-    return file;
   }
+
 
   /** Tells whether the claim still stands: another run or a person may have removed it. */
   boolean stands() {
-    return root.readStart(path, 1).isPresent();
+    return root.stat(path).isPresent();
   }
 
   /**
@@ -97,7 +117,7 @@ final class ClaimFile {
       if (theirs.kind() == Claim.Kind.HOLD) {
         if (hasLapsed(other.file())) {
           // Its owner, should it still be alive, notices this and checks for itself.
-          root.delete(other.file().path());
+          root.deleter().delete(other.file().path(), Deleter.Reason.OWN_RECORD);
         } else {
           held.add(theirs.version());
         }
@@ -111,7 +131,7 @@ final class ClaimFile {
     try {
       for (Other other : others()) {
         if (other.claim().filter(done::completes).isPresent()) {
-          root.delete(other.file().path());
+          root.deleter().delete(other.file().path(), Deleter.Reason.OWN_RECORD);
         }
       }
     } catch (TidelogException failure) {
@@ -122,7 +142,7 @@ final class ClaimFile {
   /** Removes the claim. One that stays behind is safe, so a failure is only a warning. */
   void withdraw() {
     try {
-      root.delete(path);
+      root.deleter().delete(path, Deleter.Reason.OWN_RECORD);
     } catch (TidelogException failure) {
       Warnings.warn("The claim of a finished run stays behind. " + failure.getMessage());
     }
@@ -153,6 +173,16 @@ final class ClaimFile {
             .ifPresent(others::add);
       }
     }
+    root.list(
+        "",
+        Claim.NAME_PREFIX,
+        file -> {
+          boolean isClaim = file.name().startsWith(Claim.NAME_PREFIX);
+          if (isClaim && !file.path().equals(path)) {
+            others.add(new Other(file, Claim.parseName(file.name(), claim.tableId())));
+          }
+          return isClaim;
+        });
     return others;
   }
 

@@ -1,5 +1,8 @@
 package dev.tidelog.internal.housekeeping;
 
+import dev.tidelog.internal.io.Deleter;
+import dev.tidelog.internal.reachability.Garbage;
+
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.housekeeping.DeletionReport;
@@ -95,7 +98,7 @@ public final class Cleanup {
 
   private void delete(CleanupPlan confirmed, ClaimFile intent, DeletionTally tally) {
     if (CheckpointHint.read(root).orElse(Long.MAX_VALUE) < confirmed.base().version()) {
-      CheckpointHint.write(root, confirmed.base(), confirmed.baseActions());
+      moveHint(confirmed);
     }
     int count = 0;
     for (Garbage file : confirmed.expired()) {
@@ -104,12 +107,24 @@ public final class Cleanup {
         return;
       }
       // Going on past a commit or a checkpoint that stays would leave a gap in the history.
-      if (!tally.delete(root.store(), file) && !isDispensable(file)) {
+      if (!tally.delete(root, file) && !isDispensable(file)) {
         return;
       }
     }
-    confirmed.leftovers().forEach(file -> tally.delete(root.store(), file));
+    confirmed.leftovers().forEach(file -> tally.delete(root, file));
     intent.removeCompleted(claim(confirmed));
+  }
+
+  /** A full disk takes no new hint, and no hint is better than one that points at nothing. */
+  private void moveHint(CleanupPlan confirmed) {
+    try {
+      CheckpointHint.write(root, confirmed.base(), confirmed.baseActions());
+    } catch (TidelogException failure) {
+      if (failure.code() != ErrorCode.STORAGE_FAILURE) {
+        throw failure;
+      }
+      root.deleter().delete(CheckpointHint.PATH, Deleter.Reason.OWN_RECORD);
+    }
   }
 
   private static boolean isDispensable(Garbage file) {
@@ -132,3 +147,4 @@ public final class Cleanup {
     return state;
   }
 }
+

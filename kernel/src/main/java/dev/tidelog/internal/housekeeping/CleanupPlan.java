@@ -1,5 +1,9 @@
 package dev.tidelog.internal.housekeeping;
 
+import dev.tidelog.internal.io.Deleter;
+import dev.tidelog.internal.reachability.PathSet;
+import dev.tidelog.internal.reachability.Garbage;
+
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.Sidecar;
 import dev.tidelog.internal.io.TableRoot;
@@ -70,7 +74,7 @@ record CleanupPlan(
                   found ->
                       found.version() < base
                           || (found.version() == base && found.kind() == LogFile.Kind.COMPACTION))
-              .ifPresent(found -> files.add(folder.companions().attachTo(Garbage.of(entry))));
+              .ifPresent(found -> files.add(folder.companions().attachTo(Garbage.of(entry, Deleter.Reason.EXPIRED_LOG))));
           return file.isEmpty() || file.get().version() <= base;
         });
     return files;
@@ -99,12 +103,12 @@ record CleanupPlan(
                       .filter(entry -> !used.contains(entry.path()))
                       .forEach(files::add));
     }
-    return files.stream().map(Garbage::of).map(folder.companions()::attachTo).toList();
+    return files.stream().map(file -> Garbage.of(file, Deleter.Reason.EXPIRED_LOG)).map(folder.companions()::attachTo).toList();
   }
 
   /** Returns empty if a damaged checkpoint, which may yet be repaired, could refer to any. */
-  private static Optional<FoldedPathSet> sidecarsInUse(TableRoot root, long base) {
-    FoldedPathSet used = new FoldedPathSet();
+  private static Optional<PathSet> sidecarsInUse(TableRoot root, long base) {
+    PathSet used = new PathSet();
     for (Checkpoint checkpoint : LogListing.of(root, base, Long.MAX_VALUE).checkpoints()) {
       Optional<List<Sidecar>> sidecars = ifSound(root, checkpoint, CheckpointReader::sidecars);
       if (sidecars.isEmpty()) {
@@ -129,3 +133,4 @@ record CleanupPlan(
     }
   }
 }
+

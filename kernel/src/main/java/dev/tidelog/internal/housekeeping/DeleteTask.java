@@ -1,5 +1,8 @@
 package dev.tidelog.internal.housekeeping;
 
+import dev.tidelog.internal.reachability.Garbage;
+import dev.tidelog.internal.io.TableRoot;
+
 import dev.tidelog.storage.Store;
 import dev.tidelog.storage.StoreProvider;
 import dev.tidelog.work.StoreTask;
@@ -12,13 +15,14 @@ record DeleteTask(URI table, List<Garbage> files) implements StoreTask<DeletionT
   @Override
   public DeletionTally run(StoreProvider stores) throws IOException {
     try (Store store = stores.open(table)) {
-      return runOn(store);
+      return runOn(TableRoot.over(store));
     }
   }
 
-  DeletionTally runOn(Store store) {
+  DeletionTally runOn(TableRoot root) {
     DeletionTally tally = new DeletionTally();
-    files.forEach(file -> tally.delete(store, file));
+    files.forEach(file -> tally.delete(root, file));
     return tally;
   }
 }
+

@@ -1,5 +1,11 @@
 package dev.tidelog.internal.housekeeping;
 
+import dev.tidelog.internal.io.Deleter;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.reachability.Companions;
+import dev.tidelog.internal.reachability.Garbage;
+import dev.tidelog.error.TidelogException;
+
 import dev.tidelog.housekeeping.DeletionReport;
 import dev.tidelog.storage.Store;
 import dev.tidelog.storage.Stores;
@@ -33,26 +39,31 @@ final class DeletionTally implements Serializable {
   }
 
   /** Deletes a file after its companion, and tells whether it is gone. */
-  boolean delete(Store store, Garbage file) {
+  boolean delete(TableRoot root, Garbage file) {
     if (file.hasCompanion()) {
-      delete(store, Companions.of(file.path()), 0);
+      delete(root, Companions.of(file.path()), 0, file.reason());
     }
-    return delete(store, file.path(), file.size());
+    return delete(root, file.path(), file.size(), file.reason());
   }
 
-  private boolean delete(Store store, String path, long size) {
+
+  private boolean delete(TableRoot root, String path, long size, Deleter.Reason reason) {
     try {
-      if (store.delete(path)) {
+      if (root.deleter().delete(path, reason)) {
         deleted.add(path);
         bytes += size;
       }
       return true;
-    } catch (IOException refused) {
+    } catch (TidelogException failure) {
+      if (!(failure.getCause() instanceof IOException refused)) {
+        throw failure;
+      }
       failed.put(
           path, Stores.redact(refused.getClass().getSimpleName() + ": " + refused.getMessage()));
       return false;
     }
   }
+
 
   void add(DeletionTally other) {
     deleted.addAll(other.deleted);
@@ -76,3 +87,5 @@ final class DeletionTally implements Serializable {
     return new DeletionReport(cutoff, deleted(), bytes, failures, earliestVersion);
   }
 }
+
+

@@ -1,5 +1,11 @@
 package dev.tidelog.internal.housekeeping;
 
+import dev.tidelog.internal.time.CommitTimes;
+import dev.tidelog.internal.reachability.Reachability;
+import dev.tidelog.history.CommitTime;
+import java.util.Comparator;
+import java.util.Optional;
+
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.FileAction;
 import dev.tidelog.internal.action.FileProjection;
@@ -24,7 +30,8 @@ final class FileHistory {
   private final TableRoot root;
   private final LogState head;
   private final LogFolder folder;
-  private final Instant cutoff;
+  private final CommitTimes times;
+ private final Instant cutoff;
   private final Duration window;
 
   /** The version that held at the cutoff, or -1 if the log starts after it. */
@@ -39,7 +46,8 @@ final class FileHistory {
     this.window = window;
     this.cutoff = now.minus(window);
     this.folder = new LogFolder(root, head.version());
-    this.atCutoff = new Cutoff(cutoff, table.timeline().afresh(head)).newestPast(folder.commits());
+    this.times = table.timeline().afresh(head);
+ this.atCutoff = new Cutoff(cutoff, times).newestPast(folder.commits());
   }
 
   /** Returns the first version of the window. It and every later one stay whole. */
@@ -51,21 +59,21 @@ final class FileHistory {
    * Visits the files of every version in the window: those of the latest, and those that a commit
    * in the window names, since a file that is no longer live was removed by one of them.
    */
-  void forEachNeeded(Consumer<String> logPaths) {
-    Mentions.ofLiveFiles(head, logPaths);
+  void forEachNeeded(Consumer<String> paths) {
+    Reachability.visitVersion(head, paths);
     long previous = atCutoff;
     for (long version : folder.commits()) {
-      if (version > atCutoff && Mentions.ofCommit(root, version, logPaths)) {
-        bridge(previous, version, logPaths);
+      if (version > atCutoff && Reachability.visitCommit(root, version, paths)) {
+        bridge(previous, version, paths);
         previous = version;
       }
     }
-    bridge(previous, head.version() + 1, logPaths);
+    bridge(previous, head.version() + 1, paths);
     if (startsInsideWindow()) {
       forEachTombstone(
           tombstone -> {
             if (!isOld(tombstone)) {
-              Mentions.of(tombstone, logPaths);
+              Reachability.visitAction(root, tombstone, paths);
             }
           });
     }
@@ -79,44 +87,61 @@ final class FileHistory {
     return !hasGap && (!startsInsideWindow() || tombstonesCoverWindow());
   }
 
+  /**
+   * Returns when the table was made. Where the log does not say, the time of its oldest commit
+   * stands in, which is later and so keeps more.
+   */
+  Instant created() {
+    Optional<Instant> recorded =
+        Optional.ofNullable(head.metadata().createdTime()).map(Instant::ofEpochMilli);
+    long[] commits = folder.commits();
+    // A first commit can be later than the recorded time: a clone inherits that from its source.
+    boolean asksLog = commits.length > 0 && (recorded.isEmpty() || commits[0] == 0);
+    Optional<Instant> committed =
+        asksLog ? times.find(commits[0]).map(CommitTime::timestamp) : Optional.empty();
+    return Stream.concat(recorded.stream(), committed.stream())
+        .max(Comparator.naturalOrder())
+        .orElse(Instant.MAX);
+  }
+
   /** Visits files that were committed before the window. Those that are not needed have expired. */
-  void forEachOld(Consumer<String> logPaths) {
+  void forEachOld(Consumer<String> paths) {
     for (long version : folder.commits()) {
       if (version <= atCutoff) {
-        unlessDamaged(() -> Mentions.ofCommit(root, version, logPaths));
+        unlessDamaged(() -> Reachability.visitCommit(root, version, paths));
       }
     }
     forEachTombstone(
         tombstone -> {
           if ((!hasGap && !startsInsideWindow()) || isOld(tombstone)) {
-            Mentions.of(tombstone, logPaths);
+            Reachability.visitAction(root, tombstone, paths);
           }
         });
   }
 
   /** Visits a version's files, and tells whether the log can still rebuild it. */
-  boolean forEachOf(long version, Consumer<String> logPaths) {
-    return unlessDamaged(() -> Mentions.ofLiveFiles(table.log().at(version), logPaths));
+  boolean forEachOf(long version, Consumer<String> paths) {
+    return unlessDamaged(() -> Reachability.visitVersion(table.log().at(version), paths));
   }
 
   /** Nothing says what lost commits removed, so the version before them is spared whole. */
-  private void bridge(long previous, long next, Consumer<String> logPaths) {
+  private void bridge(long previous, long next, Consumer<String> paths) {
     boolean isStartOfLog =
         previous < 0 && folder.commits().length > 0 && next == folder.commits()[0];
     if (next > previous + 1 && !isStartOfLog) {
       hasGap = true;
-      if (previous >= 0 && !forEachOf(previous, logPaths)) {
+      if (previous >= 0 && !forEachOf(previous, paths)) {
         folder
             .checkpoints()
             .subSet(atCutoff, true, previous, true)
-            .forEach(version -> forEachOf(version, logPaths));
+            .forEach(version -> forEachOf(version, paths));
       }
     }
     // A checkpoint can outlive its commit, and still gives its version.
     folder
         .checkpoints()
         .subSet(previous, false, next, false)
-        .forEach(version -> forEachOf(version, logPaths));
+        .forEach(version -> forEachOf(version, paths));
   }
 
   private boolean startsInsideWindow() {

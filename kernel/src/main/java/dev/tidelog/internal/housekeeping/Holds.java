@@ -1,5 +1,7 @@
 package dev.tidelog.internal.housekeeping;
 
+import dev.tidelog.internal.reachability.Reachability;
+
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.AddFile;
@@ -115,7 +117,7 @@ public final class Holds {
 
   private static Optional<String> missingPart(TableRoot root, AddFile file) {
     List<String> paths = new ArrayList<>();
-    Mentions.of(file, path -> paths.add(root.paths().plain(path)));
+    Reachability.visitAction(root, file, paths::add);
     return paths.stream().filter(path -> root.stat(path).isEmpty()).findFirst();
   }
 

@@ -1,5 +1,7 @@
 package dev.tidelog.internal.housekeeping;
 
+import dev.tidelog.internal.reachability.Companions;
+
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.storage.Entry;
@@ -99,3 +101,4 @@ final class LogFolder {
     return file.kind() == LogFile.Kind.CHECKPOINT || file.kind() == LogFile.Kind.CHECKPOINT_PART;
   }
 }
+

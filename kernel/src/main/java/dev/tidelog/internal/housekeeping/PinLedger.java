@@ -1,5 +1,7 @@
 package dev.tidelog.internal.housekeeping;
 
+import dev.tidelog.internal.io.Warnings;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidelog.error.ErrorCode;
@@ -37,7 +39,7 @@ final class PinLedger {
   static final String PIN = "pin";
   static final String UNPIN = "unpin";
 
-  private static final String CACHE = ReplicaManifest.FOLDER + "/pins.json";
+  private static final String CACHE = TableRoot.RECORDS + "/pins.json";
   private static final long FORMAT = 1;
   private static final int MAX_CACHE_SIZE = 16 << 20;
   private static final int WORTH_CACHING = 200;
@@ -136,7 +138,12 @@ final class PinLedger {
               .with("version", last)
               .with("commitSha256", hash.get())
               .with("pins", new JsonObject(pins));
-      root.replace(CACHE, Content.of((json.toJson() + "\n").getBytes(UTF_8)));
+      try {
+        root.deleter().writeRecord(CACHE, json);
+      } catch (TidelogException failure) {
+        // The disk may be full, and the run that called is the cure for that.
+        Warnings.warn("The next run will read the pins again. " + failure.getMessage());
+      }
     }
   }
 

@@ -1,5 +1,8 @@
 package dev.tidelog.internal.housekeeping;
 
+import dev.tidelog.internal.reachability.Reachability;
+import dev.tidelog.internal.reachability.Garbage;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.error.ErrorCode;
@@ -30,8 +33,7 @@ final class Sweep {
   private final ClaimFile intent;
   private final @Nullable TaskRunner runner;
   private final DeletionTally tally = new DeletionTally();
-  private final NeededFiles committedSince;
-  private final Links links;
+  private final Reachability committedSince;
   private long seen;
 
   Sweep(TableContext table, LogState plannedOn, ClaimFile intent, @Nullable TaskRunner runner) {
@@ -39,8 +41,7 @@ final class Sweep {
     this.root = table.root();
     this.intent = intent;
     this.runner = runner;
-    this.committedSince = new NeededFiles(root.paths());
-    this.links = new Links(root);
+    this.committedSince = Reachability.of(root, none -> {});
     this.seen = plannedOn.version();
   }
 
@@ -89,7 +90,7 @@ final class Sweep {
     LogState latest = table.log().latest();
     latest.protocol().requireWritable(root.toString(), latest.metadata());
     for (; seen < latest.version(); seen++) {
-      if (!Mentions.ofCommit(root, seen + 1, this::spare)) {
+      if (!committedSince.addCommit(seen + 1)) {
         throw new TidelogException(
             ErrorCode.CONFLICT,
             "Version "
@@ -101,10 +102,7 @@ final class Sweep {
     }
   }
 
-  private void spare(String logPath) {
-    committedSince.add(logPath);
-    links.target(root.paths().plain(logPath)).ifPresent(committedSince::addPlain);
-  }
+
 
   private List<DeleteTask> tasks(List<Garbage> files) {
     List<DeleteTask> tasks = new ArrayList<>();
@@ -127,7 +125,7 @@ final class Sweep {
             root.environment().workers(),
             tasks.iterator(),
             TASKS_AT_ONCE,
-            task -> task.runOn(root.store()))) {
+            task -> task.runOn(root))) {
       results.forEachRemaining(tally::add);
     }
   }
@@ -141,19 +139,13 @@ final class Sweep {
     tally.deleted().forEach(path -> addParent(path, folders));
     while (!folders.isEmpty()) {
       String folder = requireNonNull(folders.pollLast());
-      if (removeIfEmpty(folder)) {
+      if (root.deleter().removeIfEmpty(folder)) {
         addParent(folder, folders);
       }
     }
   }
 
-  private boolean removeIfEmpty(String folder) {
-    try {
-      return root.store().delete(folder);
-    } catch (IOException stillInUse) {
-      return false;
-    }
-  }
+
 
   private static void addParent(String path, Set<String> folders) {
     int slash = path.lastIndexOf('/');
@@ -162,3 +154,5 @@ final class Sweep {
     }
   }
 }
+
+

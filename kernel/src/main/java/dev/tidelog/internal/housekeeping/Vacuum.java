@@ -1,5 +1,10 @@
 package dev.tidelog.internal.housekeeping;
 
+import java.util.function.Predicate;
+import dev.tidelog.internal.reachability.Reachability;
+import dev.tidelog.storage.Entry;
+import dev.tidelog.internal.reachability.Garbage;
+
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.housekeeping.DeletionReport;
@@ -32,6 +37,13 @@ public final class Vacuum {
     ALWAYS,
     IF_IT_DELETED
   }
+
+  /**
+   * What a run deletes.
+   *
+   * @param isThorough whether nothing was kept for lack of knowledge
+   */
+  private record Plan(List<Garbage> files, boolean isThorough) {}
 
   private final TableContext table;
   private final TableRoot root;
@@ -68,7 +80,7 @@ public final class Vacuum {
     root.requireWritable();
     ClaimFile intent = ClaimFile.publish(root, claim(pinned));
     NavigableSet<Long> spared;
-    VacuumPlan plan;
+    Plan plan;
     try {
       spared = intent.heldVersions();
       spared.addAll(pinned);
@@ -92,33 +104,41 @@ public final class Vacuum {
     return report;
   }
 
-  private VacuumPlan plan(NavigableSet<Long> pinned, NavigableSet<Long> held) {
+  private Plan plan(NavigableSet<Long> pinned, NavigableSet<Long> held) {
     NavigableSet<Long> older = new TreeSet<>(pinned);
     older.addAll(held);
-    Consumer<Consumer<String>> spared =
-        logPaths -> {
-          for (long version : older.headSet(history.firstKept())) {
-            if (!history.forEachOf(version, logPaths)
-                && pinned.contains(version)
-                && Pins.in(table.log().latest()).containsValue(version)) {
-              throw new TidelogException(
-                  ErrorCode.UNSAFE_OPERATION,
-                  "Version "
-                      + version
-                      + " of "
-                      + root
-                      + " is pinned, but the log cannot rebuild it, so its files cannot be told from others. Nothing was deleted. Repair the log, or unpin it.");
-            }
-          }
-        };
+    Reachability needed =
+        Reachability.of(
+            root,
+            paths -> {
+              older
+                  .headSet(history.firstKept())
+                  .forEach(version -> visitSpared(version, pinned, paths));
+              history.forEachNeeded(paths);
+            });
     // On a replica, a copy delivers files with their old mtimes before the commit that names them.
-    return VacuumPlan.of(
-        head,
-        history,
-        spared,
-        cutoff,
-        isReplica ? VacuumPlan.Orphans.KEEP : VacuumPlan.Orphans.DELETE_WHEN_OLD);
+    boolean trustsMtimes = !isReplica && history.showsEveryRemoval();
+    Instant created = history.created();
+    Predicate<Entry> isOrphan =
+        file ->
+            trustsMtimes && file.modified().isBefore(cutoff) && !file.modified().isBefore(created);
+    return new Plan(needed.garbage(head, history::forEachOld, isOrphan), trustsMtimes);
   }
+
+  private void visitSpared(long version, NavigableSet<Long> pinned, Consumer<String> paths) {
+    if (!history.forEachOf(version, paths)
+        && pinned.contains(version)
+        && Pins.in(table.log().latest()).containsValue(version)) {
+      throw new TidelogException(
+          ErrorCode.UNSAFE_OPERATION,
+          "Version "
+              + version
+              + " of "
+              + root
+              + " is pinned, but the log cannot rebuild it, so its files cannot be told from others. Nothing was deleted. Repair the log, or unpin it.");
+    }
+  }
+
 
   private Claim claim(NavigableSet<Long> spared) {
     return new Claim(

@@ -1,5 +1,7 @@
 package dev.tidelog.internal.io;
 
+import java.time.Clock;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.error.ErrorCode;
@@ -34,6 +36,9 @@ public final class TableRoot implements AutoCloseable {
   /** The option that lets a log name files on another scheme or host. */
   public static final String ALLOW_FOREIGN_FILES = "tidelog.read.foreignFiles.enabled";
 
+  /** The folder of Tidelog's own records, which other engines pass over. */
+  public static final String RECORDS = "_tidelog";
+
   /** Something to do with a store and a path in it. */
   @FunctionalInterface
   public interface Access<T> {
@@ -53,6 +58,11 @@ public final class TableRoot implements AutoCloseable {
       throw failure("open", location.toString(), e);
     }
     this.paths = new LogPaths(store.root());
+  }
+
+  /** Wraps a store that a task was handed. The task closes it, and reads nothing outside it. */
+  public static TableRoot over(Store store) {
+    return new TableRoot(store.root(), Environment.of(own -> store, Clock.systemUTC(), Map.of()));
   }
 
   public Environment environment() {
@@ -117,6 +127,11 @@ public final class TableRoot implements AutoCloseable {
     return reading(path, Store::stat).flatMap(entry -> entry);
   }
 
+  /** Returns the size of a regular file, or -1 if there is none. */
+  public long sizeOf(String path) {
+    return stat(path).filter(file -> file.kind() == Entry.Kind.FILE).map(Entry::size).orElse(-1L);
+  }
+
   /** Reads at most the first {@code length} bytes. */
   public Optional<byte[]> readStart(String path, int length) {
     return reading(path, (in, file) -> in.read(file, 0, length));
@@ -167,23 +182,17 @@ public final class TableRoot implements AutoCloseable {
     return doing("write", path, (out, file) -> out.createIfAbsent(file, content));
   }
 
-  public void replace(String path, Content content) {
-    doing(
-        "write",
-        path,
-        (out, file) -> {
-          out.replace(file, content);
-          return true;
-        });
-  }
+
 
   public OutputStream create(String path) {
     return doing("write", path, Store::create);
   }
 
-  public boolean delete(String path) {
-    return doing("delete", path, Store::delete);
+  /** Returns the only way to delete or overwrite a file here. */
+  public Deleter deleter() {
+    return new Deleter(this);
   }
+
 
   /** Returns the error for a store's failure to do {@code verb} at a described place. */
   public static TidelogException failure(String verb, String place, IOException cause) {

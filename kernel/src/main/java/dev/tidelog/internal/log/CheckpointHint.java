@@ -50,7 +50,7 @@ public final class CheckpointHint {
             .with("size", actions)
             .with("parts", parts > 1 ? JsonValue.of(parts) : null)
             .with("sizeInBytes", checkpoint.parts().stream().mapToLong(Entry::size).sum());
-    root.replace(PATH, Content.of((hint.toJson() + "\n").getBytes(UTF_8)));
+    root.deleter().writeRecord(PATH, hint);
   }
 
   /**

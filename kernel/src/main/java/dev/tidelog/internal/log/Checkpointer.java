@@ -1,5 +1,7 @@
 package dev.tidelog.internal.log;
 
+import dev.tidelog.internal.io.SetAsideFolder;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.error.TidelogException;
@@ -84,9 +86,9 @@ public final class Checkpointer {
   }
 
   /** Writes the checkpoint over any under its name. The state must not rest on that one. */
-  public static Checkpoint rewrite(LogState state) {
+  public static Checkpoint rewrite(LogState state, SetAsideFolder kept) {
     Checkpointer writer = new Checkpointer(state);
-    state.root().replace(LogFile.checkpointPath(state.version()), writer::writeTo);
+    state.root().deleter().replace(LogFile.checkpointPath(state.version()), writer::writeTo, kept);
     return writer.written();
   }
 

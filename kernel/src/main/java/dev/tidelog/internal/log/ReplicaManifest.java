@@ -39,8 +39,7 @@ public record ReplicaManifest(
     long claimed,
     List<VersionRange> holes,
     NavigableMap<Long, RecordedTime> times) {
-  public static final String FOLDER = "_tidelog";
-  public static final String PATH = FOLDER + "/replica.json";
+  public static final String PATH = TableRoot.RECORDS + "/replica.json";
 
   private static final long FORMAT = 1;
   private static final int MAX_SIZE = 512 << 20;
@@ -151,7 +150,7 @@ public record ReplicaManifest(
             .with("claimedVersion", claimed)
             .with("holes", new JsonValue.Array(holeItems))
             .with("times", new JsonValue.Array(timeItems));
-    root.replace(PATH, Content.of((json.toJson() + "\n").getBytes(UTF_8)));
+    root.deleter().writeRecord(PATH, json);
   }
 
   private static ReplicaManifest parse(JsonObject json) throws IOException {

@@ -23,7 +23,7 @@ import java.util.TreeMap;
  * hash that it had when it was accepted, and a record that cannot be read accepts nothing.
  */
 public record AcceptedEdits(NavigableMap<Long, String> hashes) {
-  public static final String PATH = ReplicaManifest.FOLDER + "/accepted.json";
+  public static final String PATH = TableRoot.RECORDS + "/accepted.json";
   public static final AcceptedEdits NONE = new AcceptedEdits(Collections.emptyNavigableMap());
 
   private static final long FORMAT = 1;
@@ -80,6 +80,6 @@ public record AcceptedEdits(NavigableMap<Long, String> hashes) {
         JsonObject.EMPTY
             .with("formatVersion", FORMAT)
             .with("commits", new JsonValue.Array(commits));
-    root.replace(PATH, Content.of((json.toJson() + "\n").getBytes(UTF_8)));
+    root.deleter().writeRecord(PATH, json);
   }
 }

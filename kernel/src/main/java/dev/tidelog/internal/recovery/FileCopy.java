@@ -1,40 +1,45 @@
 package dev.tidelog.internal.recovery;
 
-import dev.tidelog.internal.io.Sha256;
-import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.storage.Content;
-import dev.tidelog.storage.Entry;
+import java.security.MessageDigest;
+import dev.tidelog.error.ErrorCode;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import dev.tidelog.storage.Store;
+import dev.tidelog.internal.io.SetAsideFolder;
+import java.util.function.UnaryOperator;
+import dev.tidelog.storage.Content;
+import dev.tidelog.internal.io.TableRoot;
+import java.io.Serializable;
+import dev.tidelog.internal.io.Sha256;
+import java.io.OutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.Serializable;
-import java.security.MessageDigest;
-import java.util.Optional;
-import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
+import dev.tidelog.error.TidelogException;
 
 /**
  * Copies one file between two tables. It appears under its name whole and durable or not at all,
  * and only if it has the size and the checksum that the log records.
  *
  * @param size the size that it must have, or -1 for whatever the source has
+ * @param kept where a different file under that name is kept; null to write nothing, and only say
+ *     what would be done
  */
-public record FileCopy(String path, long size, @Nullable String sha256, Mode mode)
+public record FileCopy(
+    String path, long size, @Nullable String sha256, Mode mode, @Nullable SetAsideFolder kept)
     implements FileWork.Job<FileCopy.Result> {
   private static final long serialVersionUID = 1;
   private static final int BUFFER = 64 << 10;
 
-  /** What to do about a file that the target already has. */
+  /** When a file that the target already has is taken for this one. */
   public enum Mode {
-    /** Keep it at the right size. A copy of ours is never partial. */
+    /** At the right size. A copy of ours is never partial. */
     UNLESS_SAME_SIZE,
-    /** Keep it at the right size and recorded checksum, since another tool put it there. */
+    /** At the right size and recorded checksum, since another tool put it there. */
     UNLESS_SAME_CHECKSUM,
-    /** Replace it. */
-    ALWAYS,
-    /** Write nothing, and say what {@link #UNLESS_SAME_SIZE} would do. */
-    PREVIEW
+    /** With the recorded checksum or else the source's bytes, since two files may have its name. */
+    UNLESS_SAME_CONTENT,
+    /** Never. */
+    ALWAYS
   }
 
   /** How a copy ended. */
@@ -45,93 +50,104 @@ public record FileCopy(String path, long size, @Nullable String sha256, Mode mod
     DAMAGED_AT_SOURCE
   }
 
-  /** The outcome, and the bytes that were copied. */
-  public record Result(Outcome outcome, long bytes) implements Serializable {}
+  /**
+   * The outcome, and the bytes that were copied.
+   *
+   * @param keptAt where the file that the target had is now
+   */
+  public record Result(Outcome outcome, long bytes, @Nullable String keptAt)
+      implements Serializable {
+    static Result of(Outcome outcome) {
+      return new Result(outcome, 0, null);
+    }
+  }
 
   /** Stops a write whose source turned out to be damaged, so that nothing is published. */
   private static final class Mismatch extends IOException {
     private static final long serialVersionUID = 1;
   }
 
-  public static FileCopy of(NeededFile file, Mode mode) {
-    return new FileCopy(file.path(), file.size(), file.sha256(), mode);
-  }
-
-  /** Returns the copy of a log file, as a listing or a checkpoint gave its size. */
-  public static FileCopy of(String path, long size, Mode mode) {
-    return new FileCopy(path, size, null, mode);
-  }
-
   @Override
   public Result run(Store source, Store target) {
-    return run(source, target, UnaryOperator.identity());
+    return run(TableRoot.over(source), TableRoot.over(target), UnaryOperator.identity());
   }
 
   /** Does the same, and lets {@code pace} decide when the bytes move. */
-  Result run(Store source, Store target, UnaryOperator<Content> pace) {
+  Result run(TableRoot source, TableRoot target, UnaryOperator<Content> pace) {
+    long present = target.sizeOf(path);
+    if (present >= 0 && present == size && isThisFile(source, target)) {
+      return Result.of(Outcome.ALREADY_THERE);
+    }
+    long length = source.sizeOf(path);
+    // A file of no recorded size is never rewritten, so a longer one at the target is the better.
+    if (size < 0 && present >= 0 && present >= length && mode != Mode.ALWAYS) {
+      return Result.of(Outcome.ALREADY_THERE);
+    }
+    if (length < 0 || (size >= 0 && length != size)) {
+      return Result.of(length < 0 ? Outcome.MISSING_AT_SOURCE : Outcome.DAMAGED_AT_SOURCE);
+    }
+    if (kept == null) {
+      return new Result(Outcome.COPIED, length, null);
+    }
+    Content content = pace.apply(out -> pump(source.store(), out, length));
     try {
-      Optional<Entry> present = mode == Mode.ALWAYS ? Optional.empty() : target.stat(path);
-      if (size >= 0 && isWhole(target, present, size)) {
-        return new Result(Outcome.ALREADY_THERE, 0);
+      if (present >= 0) {
+        String keptAt = target.deleter().replace(path, content, kept).orElse(null);
+        return new Result(Outcome.COPIED, length, keptAt);
       }
-      Optional<Entry> original = source.stat(path).filter(entry -> entry.kind() == Entry.Kind.FILE);
-      if (original.isEmpty()) {
-        return new Result(
-            size < 0 && present.isPresent() ? Outcome.ALREADY_THERE : Outcome.MISSING_AT_SOURCE, 0);
+      if (target.createIfAbsent(path, content)) {
+        return new Result(Outcome.COPIED, length, null);
       }
-      long length = original.get().size();
-      if (size >= 0 && length != size) {
-        return new Result(Outcome.DAMAGED_AT_SOURCE, 0);
+    } catch (TidelogException failure) {
+      if (failure.getCause() instanceof Mismatch) {
+        return Result.of(Outcome.DAMAGED_AT_SOURCE);
+      } else if (source.sizeOf(path) >= 0) {
+        throw failure;
       }
-      // A file of no recorded size is never rewritten, so a longer one at the target is the better.
-      if (size < 0
-          && present
-              .filter(entry -> entry.kind() == Entry.Kind.FILE && entry.size() >= length)
-              .isPresent()) {
-        return new Result(Outcome.ALREADY_THERE, 0);
-      }
-      return mode == Mode.PREVIEW
-          ? new Result(Outcome.COPIED, length)
-          : transfer(source, target, length, pace);
-    } catch (IOException e) {
-      throw TableRoot.failure("copy", path + " from " + source.root() + " to " + target.root(), e);
+      return Result.of(Outcome.MISSING_AT_SOURCE);
     }
+    return requireSameAsTheOneThatCameFirst(source, target);
   }
 
-  private boolean isWhole(Store target, Optional<Entry> present, long length) throws IOException {
-    return present
-            .filter(entry -> entry.kind() == Entry.Kind.FILE && entry.size() == length)
-            .isPresent()
-        && (mode != Mode.UNLESS_SAME_CHECKSUM
-            || sha256 == null
-            || sha256.equals(Sha256.of(target.open(path))));
-  }
-
-  private Result transfer(Store source, Store target, long length, UnaryOperator<Content> pace)
-      throws IOException {
-    try (InputStream in = source.open(path)) {
-      target.replace(path, pace.apply(out -> pump(in, out, length)));
-      return new Result(Outcome.COPIED, length);
-    } catch (Mismatch damaged) {
-      return new Result(Outcome.DAMAGED_AT_SOURCE, 0);
-    } catch (IOException e) {
-      if (source.stat(path).isPresent()) {
-        throw e;
-      }
-      return new Result(Outcome.MISSING_AT_SOURCE, 0);
+  /** Another copy, or an earlier try of the same request, may have taken the name meanwhile. */
+  private Result requireSameAsTheOneThatCameFirst(TableRoot source, TableRoot target) {
+    if (new SameBytes(path).in(source, target)) {
+      return Result.of(Outcome.ALREADY_THERE);
+    } else if (source.sizeOf(path) < 0) {
+      return Result.of(Outcome.MISSING_AT_SOURCE);
     }
+    throw new TidelogException(
+        ErrorCode.CONFLICT,
+        target.describe(path)
+            + " was written by someone else while it was being copied, and is left as it is. Stop that writer, and try again.");
   }
 
-  private void pump(InputStream in, OutputStream out, long length) throws IOException {
+  /** Judges a file of the right size. If the source has lost its own, there is no better one. */
+  private boolean isThisFile(TableRoot source, TableRoot target) {
+    if (mode == Mode.ALWAYS || mode == Mode.UNLESS_SAME_SIZE) {
+      return mode == Mode.UNLESS_SAME_SIZE;
+    } else if (sha256 != null) {
+      return target.sha256(path).equals(Optional.of(sha256));
+    }
+    return mode == Mode.UNLESS_SAME_CHECKSUM
+        || source.sizeOf(path) != size
+        || new SameBytes(path).in(source, target);
+  }
+
+
+
+  private void pump(Store source, OutputStream out, long length) throws IOException {
     MessageDigest digest = sha256 == null ? null : Sha256.start();
     byte[] buffer = new byte[(int) Math.min(BUFFER, length + 1)];
     long passed = 0;
-    for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-      if (digest != null) {
-        digest.update(buffer, 0, count);
+    try (InputStream in = source.open(path)) {
+      for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+        if (digest != null) {
+          digest.update(buffer, 0, count);
+        }
+        out.write(buffer, 0, count);
+        passed += count;
       }
-      out.write(buffer, 0, count);
-      passed += count;
     }
     if (passed != length || (digest != null && !Sha256.finish(digest).equals(sha256))) {
       throw new Mismatch();

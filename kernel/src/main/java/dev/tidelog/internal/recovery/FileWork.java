@@ -76,14 +76,14 @@ public final class FileWork {
       run(copies, results);
       return;
     }
-    try (Turns turns = new Turns(LOCAL_TURNS);
+    try (CopyThrottle turns = new CopyThrottle(LOCAL_TURNS);
         ReadAhead<FileCopy.Result> running =
             ReadAhead.map(
                 source.environment().background(),
                 copies.iterator(),
                 LOCAL_COPIES,
                 copy ->
-                    turns.admit(() -> copy.run(source.store(), replica.store(), turns::inTurn)))) {
+                    turns.admit(() -> copy.run(source, replica, turns::inTurn)))) {
       running.forEachRemaining(results);
     }
   }

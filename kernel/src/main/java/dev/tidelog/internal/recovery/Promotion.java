@@ -1,5 +1,7 @@
 package dev.tidelog.internal.recovery;
 
+import dev.tidelog.internal.log.LogFile;
+
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogState;
@@ -19,11 +21,12 @@ public final class Promotion {
     LogState head = table.log().latest().requireReadable();
     Optional<ReplicaManifest> manifest = ReplicaManifest.read(root, head.metadata().id());
     if (manifest.isPresent() && manifest.get().source() != null) {
-      manifest
-          .get()
-          .upTo(head.version())
-          .promotedAt(root.environment().clock().millis())
-          .write(root);
+      long now = root.environment().clock().millis();
+      String hash = root.sha256(LogFile.commitPath(head.version())).orElse(null);
+      String id = root.environment().newId().toString();
+      // The lineage comes first, so that no commit can be made without it.
+      Lineage.of(root, manifest).with(new Lineage.Takeover(id, head.version(), hash, now)).write(root);
+      manifest.get().upTo(head.version()).promotedAt(now).write(root);
     }
     return head.version();
   }

@@ -1,5 +1,7 @@
 package dev.tidelog.internal.recovery;
 
+import java.util.Optional;
+
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.io.TableRoot;
@@ -31,6 +33,19 @@ public final class TableFolders {
     }
   }
 
+  /** Tells whether a manifest says that its table is a replica of the one in a folder. */
+  public static boolean isReplicaOf(Optional<ReplicaManifest> manifest, TableRoot source) {
+    String folder = real(source.store().root());
+    try {
+      return manifest
+          .map(ReplicaManifest::source)
+          .filter(recorded -> real(URI.create(recorded)).equals(folder))
+          .isPresent();
+    } catch (IllegalArgumentException editedByHand) {
+      return false;
+    }
+  }
+
   /** Tells whether a table's folder holds nothing but its log, as an export of metadata does. */
   public static boolean holdsOnlyALog(TableRoot root) {
     List<Entry> others = new ArrayList<>();
@@ -40,7 +55,7 @@ public final class TableFolders {
         entry -> {
           String name = entry.name();
           if (!name.equals(LogFile.FOLDER)
-              && !name.equals(ReplicaManifest.FOLDER)
+              && !name.equals(TableRoot.RECORDS)
               && !name.startsWith(".")) {
             others.add(entry);
           }

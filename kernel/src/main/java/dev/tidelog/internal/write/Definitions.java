@@ -1,5 +1,7 @@
 package dev.tidelog.internal.write;
 
+import java.time.Instant;
+
 import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
@@ -36,15 +38,14 @@ final class Definitions {
 
   private Definitions() {}
 
-  static Destination create(TableRoot root, TableDefinition definition) {
+  static Destination create(TableRoot root, TableDefinition definition, Instant created) {
     Environment environment = root.environment();
     Metadata blank =
         Metadata.of(
             environment.newId().toString(),
             Schema.of(),
             List.of(),
-            Map.of(),
-            environment.clock().millis());
+            Map.of(), created.toEpochMilli());
     return define(new Destination(Protocol.BASE, blank, Clustering.NONE), definition, environment);
   }
 

@@ -1,5 +1,7 @@
 package dev.tidelog.internal.write;
 
+import dev.tidelog.internal.io.Deleter;
+
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.io.TableRoot;
 import java.io.IOException;
@@ -77,7 +79,7 @@ final class StagedFiles {
 
   private void delete(String path) {
     try {
-      root.delete(path);
+      root.deleter().delete(path, Deleter.Reason.UNCOMMITTED);
     } catch (TidelogException refused) {
       // The caller must see the failure that led here, and nothing refers to this path.
     }

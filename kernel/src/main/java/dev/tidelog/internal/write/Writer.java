@@ -1,5 +1,8 @@
 package dev.tidelog.internal.write;
 
+import dev.tidelog.internal.reachability.ForeignFiles;
+import java.time.Instant;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.data.Rows;
@@ -105,13 +108,14 @@ public final class Writer {
 
   private WriteResult create(
       TableDefinition definition, Function<Destination, Prepared> operation) {
-    Destination destination = Definitions.create(table.root(), definition);
-    settings.approval().accept(null, destination.metadata());
     if (table.log().exists()) {
       throw new TidelogException(
           ErrorCode.TABLE_EXISTS,
           "There is already a table at " + table.root() + ". Open it, or choose another location.");
     }
+    Instant created = ForeignFiles.requireRoomForATable(table.root());
+    Destination destination = Definitions.create(table.root(), definition, created);
+    settings.approval().accept(null, destination.metadata());
     Prepared prepared;
     try {
       prepared = operation.apply(destination);

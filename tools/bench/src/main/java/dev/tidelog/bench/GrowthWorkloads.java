@@ -98,11 +98,13 @@ record GrowthWorkloads(Bench bench) {
     Map<String, Samples> times = new LinkedHashMap<>();
     for (String name :
         List.of("describe", "files", "checkpoint", "copy", "verify", "vacuum", "cleanup")) {
-      boolean pair = name.equals("copy") || name.equals("verify");
       ProcessBuilder command =
-          pair
-              ? bench.tidelog(name, table, replica, "--json")
-              : bench.tidelog(name, table, "--json");
+          switch (name) {
+            case "copy" -> bench.tidelog(name, table, replica, "--json");
+            // This table is a log without data files.
+            case "verify" -> bench.tidelog(name, table, replica, "--log-only", "--json");
+            default -> bench.tidelog(name, table, "--json");
+          };
       command.environment().put("TIDELOG_OPTS", heap);
       times.put(name, Bench.timed(command.redirectOutput(ProcessBuilder.Redirect.DISCARD)));
     }

@@ -32,6 +32,15 @@ final class VerifyStep extends Step {
       description = "Count a greater lag as an error.")
   private @Nullable Duration maxLag;
 
+  @Option(
+      names = "--max-rpo",
+      paramLabel = "DURATION",
+      description = "Count it as an error if the oldest commit that the replica lacks is older.")
+  private @Nullable Duration maxRpo;
+
+  @Option(names = "--log-only", description = "Judge the logs alone, whatever --deep says.")
+  private boolean logOnly;
+
   VerifyStep(Supplier<SparkSession> session) {
     super(session);
   }
@@ -39,7 +48,8 @@ final class VerifyStep extends Step {
   @Override
   int run(SparkSession spark) {
     Replication replication = replication(spark, source, replica);
-    Depth depth = deep ? Depth.CONTENT : Depth.SIZE;
+    replication = maxRpo == null ? replication : replication.withMaxRpo(maxRpo);
+ Depth depth = logOnly ? Depth.LOG : deep ? Depth.CONTENT : Depth.SIZE;
     VerifyReport report =
         maxLag == null ? replication.verify(depth) : replication.verify(depth, maxLag);
     print("ok", report.isOk());
@@ -49,6 +59,7 @@ final class VerifyStep extends Step {
     print("readableVersions", report.readableVersions());
     print("lagVersions", report.lagVersions());
     print("lagMillis", report.lag().toMillis());
+ print("rpoMillis", report.rpo().toMillis());
     report.findings().forEach(this::print);
     return report.isOk() ? DONE : NO;
   }

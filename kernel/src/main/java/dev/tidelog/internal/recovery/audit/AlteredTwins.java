@@ -16,7 +16,7 @@ public final class AlteredTwins {
   private AlteredTwins() {}
 
   /** Returns those of our files that have the name and size of one of theirs, and other bytes. */
-  public static List<LogFile> of(Ledger ours, Ledger theirs) {
+  public static List<LogFile> of(LogInventory ours, LogInventory theirs) {
     Map<String, Long> sizes = new HashMap<>();
     theirs.listing().derivedFiles().forEach(file -> sizes.put(file.path(), file.entry().size()));
     return ours.listing().derivedFiles().stream()
@@ -29,8 +29,8 @@ public final class AlteredTwins {
         .toList();
   }
 
-  private static Optional<String> hashOf(Ledger ledger, long version) {
-    return ledger.commit(version).map(CommitFacts::sha256);
+  private static Optional<String> hashOf(LogInventory log, long version) {
+    return log.commit(version).map(CommitFacts::sha256);
   }
 
   private static boolean differs(Optional<String> one, Optional<String> other) {

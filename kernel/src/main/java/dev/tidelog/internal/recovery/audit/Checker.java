@@ -1,5 +1,10 @@
 package dev.tidelog.internal.recovery.audit;
 
+import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.ReplicaManifest;
+import java.util.List;
+import dev.tidelog.recovery.Finding;
+
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.recovery.CheckReport;
@@ -13,12 +18,12 @@ public final class Checker {
   private Checker() {}
 
   public static CheckReport check(TableContext table, Depth depth) {
-    Ledger ledger = Ledger.read(table.root());
-    Timetable times = new Timetable(table, ledger);
+    LogInventory log = LogInventory.read(table.root());
+    Timetable times = new Timetable(table, log);
     Findings findings = new Findings();
     FileAudit files =
-        new FileAudit(new FileExam(table.root(), depth)::of, BATCH, times.promised(), findings);
-    Survey survey = Survey.of(ledger, files);
+        new FileAudit(new FileExam(table.root(), depth)::ofAll, BATCH, times.promised(), findings);
+    Survey survey = depth == Depth.LOG ? Survey.of(log) : Survey.of(log, files);
     files.finish();
     if (times.looksReset()) {
       findings.add(
@@ -35,5 +40,28 @@ public final class Checker {
         depth,
         survey.sound().without(files.unreadable).ranges(),
         findings.with(survey.findings()));
+  }
+
+  /** Returns what a replica lacks: its errors, and the commits that its last copy did not reach. */
+  public static List<Finding> beforePromotion(TableContext table) {
+    CheckReport report = check(table, Depth.SIZE);
+    Findings faults = new Findings();
+    long latest = report.table().latestVersion();
+    ReplicaManifest.read(table.root())
+        .filter(manifest -> manifest.claimed() > Math.max(latest, manifest.settled()))
+        .ifPresent(
+            manifest ->
+                faults.add(
+                    Findings.warning(
+                        FindingCode.COMMIT_MISSING,
+                        LogFile.commitPath(latest + 1),
+                        latest + 1,
+                        "The last copy did not finish: the source was at version "
+                            + manifest.claimed()
+                            + ", and the replica is at "
+                            + latest
+                            + ".",
+                        "If the source still answers, copy once more before you write here.")));
+    return faults.with(report.findings().stream().filter(Finding::isError).toList());
   }
 }

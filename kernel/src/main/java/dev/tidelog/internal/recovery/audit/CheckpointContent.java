@@ -5,7 +5,7 @@ import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.Checkpoint;
 import dev.tidelog.internal.log.CheckpointReader;
 import dev.tidelog.internal.recovery.Fingerprints;
-import dev.tidelog.internal.recovery.NeededFile;
+import dev.tidelog.internal.reachability.NeededFile;
 
 /** What a checkpoint says of its version. */
 record CheckpointContent(Definition definition, FileTotals files) {

@@ -42,16 +42,16 @@ final class Compactions {
     }
   }
 
-  private final Ledger ledger;
+  private final LogInventory log;
   private final Survey survey;
   private final Map<Long, List<LogFile>> byFirstVersion;
   private final Map<LogFile, Effect> open = new LinkedHashMap<>();
 
-  Compactions(Ledger ledger, Survey survey) {
-    this.ledger = ledger;
+  Compactions(LogInventory log, Survey survey) {
+    this.log = log;
     this.survey = survey;
     this.byFirstVersion =
-        ledger.listing().derivedFiles().stream()
+        log.listing().derivedFiles().stream()
             .filter(file -> file.kind() == LogFile.Kind.COMPACTION)
             .collect(Collectors.groupingBy(LogFile::version));
   }
@@ -62,12 +62,12 @@ final class Compactions {
 
   void note(Action action) {
     for (Effect effect : open.values()) {
-      effect.note(action, ledger.root().paths());
+      effect.note(action, log.root().paths());
     }
   }
 
   void endVersion(long version, Replay replay) {
-    if (!replay.isKnown() || survey.isDamaged(version) || !ledger.commits().containsKey(version)) {
+    if (!replay.isKnown() || survey.isDamaged(version) || !log.commits().containsKey(version)) {
       open.clear();
     }
     for (LogFile file : List.copyOf(open.keySet())) {
@@ -79,7 +79,7 @@ final class Compactions {
 
   private void judge(LogFile file, Effect expected) {
     Effect found = new Effect();
-    TableRoot root = ledger.root();
+    TableRoot root = log.root();
     Optional<TidelogException> damage =
         Findings.damageIn(
             () ->
@@ -91,11 +91,11 @@ final class Compactions {
     }
     if (damage.isEmpty()) {
       long nextCheckpoint =
-          ledger.listing().checkpoints().stream()
+          log.listing().checkpoints().stream()
               .mapToLong(Checkpoint::version)
               .filter(version -> version >= file.version())
               .findFirst()
-              .orElse(ledger.latest() + 1);
+              .orElse(log.latest() + 1);
       if (nextCheckpoint > file.extent()) {
         survey.misread.add(new VersionRange(file.extent(), nextCheckpoint - 1));
       }

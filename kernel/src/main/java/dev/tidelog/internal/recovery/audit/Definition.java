@@ -1,5 +1,8 @@
 package dev.tidelog.internal.recovery.audit;
 
+import dev.tidelog.internal.action.DataSchema;
+import dev.tidelog.error.TidelogException;
+
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.action.DomainMetadata;
@@ -61,6 +64,15 @@ final class Definition {
 
   Optional<Metadata> metadata() {
     return Optional.ofNullable(metadata);
+  }
+
+  /** Returns null if that is not known, or is beyond this release. */
+  @Nullable DataSchema dataSchema() {
+    try {
+      return protocol == null || metadata == null ? null : DataSchema.of(protocol, metadata);
+    } catch (TidelogException unknownColumnMapping) {
+      return null;
+    }
   }
 
   boolean isComplete() {

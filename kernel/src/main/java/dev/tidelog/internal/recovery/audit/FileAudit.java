@@ -1,7 +1,7 @@
 package dev.tidelog.internal.recovery.audit;
 
 import dev.tidelog.internal.recovery.Findings;
-import dev.tidelog.internal.recovery.NeededFile;
+import dev.tidelog.internal.reachability.NeededFile;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
 import dev.tidelog.recovery.Severity;
@@ -22,8 +22,8 @@ final class FileAudit implements Consumer<Need> {
 
   final VersionSet unreadable = new VersionSet();
 
-  /** Versions whose rows read, and whose change feed does not. */
-  final VersionSet withoutChanges = new VersionSet();
+  /** Versions that may give wrong rows, or whose change feed does not read. */
+  final VersionSet flawed = new VersionSet();
 
   private final Function<List<Need>, List<FileState>> exam;
   private final int batchSize;
@@ -84,18 +84,13 @@ final class FileAudit implements Consumer<Need> {
 
   private void record(Need need, FileState state) {
     boolean changes = need.file().role() == NeededFile.Role.CHANGES;
-    if (state != FileState.SOUND
-        && state != FileState.DAMAGED_AT_SOURCE
-        && !(changes && state == FileState.GONE)) {
-      (changes ? withoutChanges : unreadable).add(need.versions());
+    if (!state.isRight() && !(changes && state == FileState.GONE)) {
+      (changes || state.reads() ? flawed : unreadable).add(need.versions());
     }
     switch (state) {
       case SOUND -> {}
       case GONE -> {
-        if (changes
-            || promised
-                .subSet(need.versions().first(), true, need.versions().last(), true)
-                .isEmpty()) {
+        if (changes || !isPromised(need)) {
           report(
               need,
               FindingCode.FILE_VACUUMED,
@@ -113,35 +108,39 @@ final class FileAudit implements Consumer<Need> {
               Severity.ERROR,
               "is missing, although the source has it.",
               Remedies.FETCH);
-      case WRONG_SIZE ->
+      case UNEXAMINED ->
+          report(
+              need,
+              FindingCode.FILE_UNEXAMINED,
+              isPromised(need) ? Severity.ERROR : Severity.WARNING,
+              "cannot be read from here, so nothing is known of it.",
+              "Read that version: its error names the option or the feature that is lacking.");
+      case ALTERED ->
           report(
               need,
               FindingCode.FILE_ALTERED,
               Severity.ERROR,
-              "does not have the size that it should.",
+              "does not have its recorded size or checksum. It still decodes, but may give wrong rows.",
               Remedies.FETCH);
       case DAMAGED ->
           report(
               need,
               FindingCode.FILE_ALTERED,
               Severity.ERROR,
-              "fails its checksum or cannot be decoded.",
+              "is damaged, and cannot be decoded.",
               Remedies.FETCH);
-      case DIFFERENT ->
-          report(
-              need,
-              FindingCode.FILE_ALTERED,
+      case DIFFERENT -> report( need, FindingCode.FILE_ALTERED,
               Severity.ERROR,
-              "has other content than at the source.",
-              Remedies.FETCH);
+              "has other content than at the source, and no checksum shows which is right.", Remedies.FETCH);
       case DAMAGED_AT_SOURCE ->
           report(
               need,
-              FindingCode.FILE_ALTERED,
-              Severity.WARNING,
-              "is sound here, and damaged at the source.",
-              "Run 'tidelog repair SOURCE --from REPLICA'.");
+              FindingCode.SOURCE_DAMAGED, Severity.WARNING, "is damaged at the source, and sound in the replica.", Remedies.MEND_SOURCE);
     }
+  }
+
+  boolean isPromised(Need need) {
+    return !promised.subSet(need.versions().first(), true, need.versions().last(), true).isEmpty();
   }
 
   private void report(Need need, FindingCode code, Severity severity, String fault, String remedy) {

@@ -1,5 +1,8 @@
 package dev.tidelog.internal.recovery.audit;
 
+import org.jspecify.annotations.Nullable;
+import dev.tidelog.internal.action.DataSchema;
+
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.ColumnMapping;
@@ -9,7 +12,7 @@ import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.parquet.FileErrors;
 import dev.tidelog.internal.parquet.ParquetReader;
 import dev.tidelog.internal.parquet.Projection;
-import dev.tidelog.internal.recovery.NeededFile;
+import dev.tidelog.internal.reachability.NeededFile;
 import dev.tidelog.internal.scan.DeletedRows;
 import dev.tidelog.recovery.Depth;
 import dev.tidelog.storage.Entry;
@@ -25,72 +28,75 @@ public record FileExam(TableRoot root, Depth depth) {
   /** A stored vector has its length before it and its checksum after it. */
   private static final int VECTOR_FRAME = 8;
 
-  List<FileState> of(List<Need> needs) {
+  List<FileState> ofAll(List<Need> needs) {
     List<FileState> states = new ArrayList<>();
     try (ReadAhead<FileState> exams =
-        ReadAhead.map(root.environment().workers(), needs.iterator(), AHEAD, this::of)) {
+        ReadAhead.map(root.environment().workers(), needs.iterator(), AHEAD, need -> of(need.use()))) {
       exams.forEachRemaining(states::add);
     }
     return states;
   }
 
-  public FileState of(Need need) {
-    NeededFile file = need.file();
+  public FileState of(FileUse use) {
     try {
-      Optional<Entry> found =
-          root.stat(file.path()).filter(entry -> entry.kind() == Entry.Kind.FILE);
-      if (found.isEmpty()) {
+      long size = root.sizeOf(use.file().path());
+      if (size < 0) {
         return FileState.GONE;
       }
-      long size = found.get().size();
-      DeletionVector vector = need.vector();
-      boolean rightSize =
-          vector == null
-              ? size == file.size()
-              : size
-                  >= (long) Objects.requireNonNullElse(vector.offset(), 1)
-                      + vector.sizeInBytes()
-                      + VECTOR_FRAME;
-      if (!rightSize) {
-        return FileState.WRONG_SIZE;
-      }
-      return depth == Depth.SIZE ? FileState.SOUND : content(need, size);
+      return use.vector() == null ? ofParquet(use, size) : ofVector(use.file(), use.vector(), size);
     } catch (TidelogException e) {
       return switch (e.code()) {
         case CORRUPT_DATA, CORRUPT_LOG -> FileState.DAMAGED;
         case VERSION_UNAVAILABLE -> FileState.GONE;
-        // It is on a host that we may not ask, or holds a type that we cannot decode.
-        case UNSAFE_OPERATION, UNSUPPORTED_FEATURE, UNSUPPORTED_STORE -> FileState.SOUND;
+        case UNSAFE_OPERATION, UNSUPPORTED_FEATURE, UNSUPPORTED_STORE -> FileState.UNEXAMINED;
         default -> throw e;
       };
     }
   }
 
-  private FileState content(Need need, long size) {
-    NeededFile file = need.file();
-    if (file.sha256() != null) {
-      return root.sha256(file.path())
-          .map(hash -> hash.equals(file.sha256()) ? FileState.SOUND : FileState.DAMAGED)
-          .orElse(FileState.GONE);
+
+  private FileState ofVector(NeededFile file, DeletionVector vector, long size) {
+    long start = Objects.requireNonNullElse(vector.offset(), 1);
+    if (size < start + vector.sizeInBytes() + VECTOR_FRAME) {
+      return FileState.DAMAGED;
     }
-    if (need.vector() != null) {
-      DeletedRows.load(root, file.path(), need.vector());
-    } else {
-      decode(file.path(), size);
+    if (depth == Depth.CONTENT) {
+      DeletedRows.load(root, file.path(), vector);
     }
     return FileState.SOUND;
   }
 
-  /** Without a recorded checksum, Parquet's own structure and page checksums are the evidence. */
-  private void decode(String path, long size) {
-    FileErrors errors = new FileErrors(root.describe(path), ErrorCode.CORRUPT_DATA);
+  /** A file is decoded only where its size and its checksum leave a doubt. */
+  private FileState ofParquet(FileUse use, long size) {
+    NeededFile file = use.file();
+    boolean isAsRecorded =
+        size == file.size()
+            && (depth != Depth.CONTENT
+                || file.sha256() == null
+                || root.sha256(file.path()).equals(Optional.of(file.sha256())));
+    if (!isAsRecorded || (depth == Depth.CONTENT && file.sha256() == null)) {
+      decode(file, use.schema());
+    }
+    return isAsRecorded ? FileState.SOUND : FileState.ALTERED;
+  }
+
+
+  /** Reads every value as a scan would, which also tries Parquet's page checksums. */
+  private void decode(NeededFile file, @Nullable DataSchema schema) {
+    FileErrors errors = new FileErrors(root.describe(file.path()), ErrorCode.CORRUPT_DATA);
     try (ParquetReader parquet =
         ParquetReader.open(
-            root.openRanges(path, size).orElseThrow(errors::missing), size, errors)) {
-      Projection everything = parquet.project(parquet.schema(), ColumnMapping.NONE);
+            root.openRanges(file.path(), file.size()).orElseThrow(errors::missing),
+            file.size(),
+            errors)) {
+      Projection everything =
+          schema == null
+              ? parquet.project(parquet.schema(), ColumnMapping.NONE)
+              : parquet.project(schema.storedColumns(), schema.mapping());
       for (int group = 0; group < parquet.groups(); group++) {
         everything.read(group).forEachRemaining(batch -> {});
       }
     }
   }
+
 }

@@ -1,5 +1,7 @@
 package dev.tidelog.internal.recovery.audit;
 
+import dev.tidelog.internal.action.DataSchema;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.history.VersionRange;
@@ -7,7 +9,7 @@ import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.DeletionVector;
 import dev.tidelog.internal.action.FileAction;
 import dev.tidelog.internal.io.LogPaths;
-import dev.tidelog.internal.recovery.NeededFile;
+import dev.tidelog.internal.reachability.NeededFile;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -58,6 +60,9 @@ final class LiveFiles {
   private final Map<String, Live> arrivedWithVector = new HashMap<>();
   private FileTotals totals = FileTotals.NONE;
 
+  /** The schema of the last version that has ended, which is the last to need a file that leaves. */
+  private @Nullable DataSchema schema;
+
   LiveFiles(LogPaths paths, Consumer<Need> needs) {
     this.paths = paths;
     this.needs = needs;
@@ -88,7 +93,7 @@ final class LiveFiles {
     }
   }
 
-  void endVersion(long version) {
+  void endVersion(long version, Definition after) {
     leaving.forEach(
         (key, left) -> {
           String path = pathOf(key, left);
@@ -104,6 +109,7 @@ final class LiveFiles {
         });
     leaving.clear();
     arrivedWithVector.clear();
+ schema = after.dataSchema();
   }
 
   /** Lets every file go, as needed up to a version. */
@@ -122,7 +128,7 @@ final class LiveFiles {
       String sha256 = file.sha256 == null ? null : HexFormat.of().formatHex(file.sha256);
       NeededFile data =
           new NeededFile(path, NeededFile.Role.DATA, file.size, sha256, file.absolute);
-      needs.accept(new Need(data, new VersionRange(file.dataSince, lastVersion), null));
+      needs.accept(new Need(new FileUse(data, null, schema), new VersionRange(file.dataSince, lastVersion)));
     }
   }
 
@@ -132,7 +138,7 @@ final class LiveFiles {
           .ifPresent(
               vector ->
                   needs.accept(
-                      new Need(vector, new VersionRange(file.addedAt, lastVersion), file.vector)));
+                      new Need(new FileUse(vector, file.vector, null), new VersionRange(file.addedAt, lastVersion))));
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.tidelog.internal.recovery.audit;
 
+import dev.tidelog.internal.recovery.Lineage;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidelog.history.VersionRange;
@@ -26,36 +28,44 @@ final class LogShape {
   /** A longer gap is one finding, instead of one for each version. */
   private static final int MAX_NAMED = 100;
 
-  private final Ledger ledger;
+  private final LogInventory log;
   private final Survey survey;
   private final Set<Long> checkpoints;
   private final NavigableMap<Long, LogFile> checksums = new TreeMap<>();
 
-  LogShape(Ledger ledger, Survey survey) {
-    this.ledger = ledger;
+  LogShape(LogInventory log, Survey survey) {
+    this.log = log;
     this.survey = survey;
     this.checkpoints =
-        ledger.listing().checkpoints().stream()
+        log.listing().checkpoints().stream()
             .map(Checkpoint::version)
             .collect(Collectors.toSet());
-    ledger.listing().derivedFiles().stream()
+    log.listing().derivedFiles().stream()
         .filter(file -> file.kind() == LogFile.Kind.CHECKSUM)
         .forEach(file -> checksums.put(file.version(), file));
   }
 
   void judge(boolean hasInCommitTimestamps) {
-    long first = ledger.commits().isEmpty() ? ledger.latest() + 1 : ledger.commits().firstKey();
+    long first = log.commits().isEmpty() ? log.latest() + 1 : log.commits().firstKey();
     if (first > 0 && !checkpoints.contains(first)) {
       judgeStart(first, hasInCommitTimestamps);
     }
     long previous = first;
-    for (long version : ledger.commits().keySet()) {
+    for (long version : log.commits().keySet()) {
       judgeGap(previous + 1, version - 1);
       previous = version;
     }
-    judgeGap(previous + 1, ledger.latest());
-    for (long version : checksums.tailMap(ledger.latest(), false).keySet()) {
-      if (ledger.root().stat(LogFile.commitPath(version)).isEmpty()) {
+    judgeGap(previous + 1, log.latest());
+    long copied =
+        log.manifest().filter(own -> log.isReplica()).map(ReplicaManifest::settled).orElse(-1L);
+    if (copied > log.latest()
+        && !checksums.containsKey(copied)
+        && log.root().stat(LogFile.commitPath(copied)).isEmpty()) {
+      survey.findings.add(
+          missing(copied, "The commit of version " + copied + " is missing, although a copy brought it."));
+    }
+    for (long version : checksums.tailMap(log.latest(), false).keySet()) {
+      if (log.root().stat(LogFile.commitPath(version)).isEmpty()) {
         survey.findings.add(
             Findings.error(
                 FindingCode.COMMIT_MISSING,
@@ -102,8 +112,8 @@ final class LogShape {
     }
     VersionRange gap = new VersionRange(first, last);
     // A copy that is cut short after a checkpoint leaves that version's commit out too.
-    if (ledger.isHole(first)
-        && (ledger.isHole(last) || (ledger.isHole(last - 1) && checkpoints.contains(last)))) {
+    if (log.isHole(first)
+        && (log.isHole(last) || (log.isHole(last - 1) && checkpoints.contains(last)))) {
       survey.findings.add(
           Findings.warning(
               FindingCode.HISTORY_HOLE,
@@ -128,8 +138,8 @@ final class LogShape {
   }
 
   private void judgeHint() {
-    TableRoot root = ledger.root();
-    OptionalLong hint = ledger.hint();
+    TableRoot root = log.root();
+    OptionalLong hint = log.hint();
     Optional<byte[]> text = root.readStart(CheckpointHint.PATH, 16 << 20);
     // A hint that has moved since the listing was written by a live writer.
     if (text.isEmpty() || !hint.equals(CheckpointHint.read(root))) {
@@ -161,7 +171,7 @@ final class LogShape {
   }
 
   private void judgeRecords() {
-    if (ledger.manifest().isEmpty() && ledger.root().stat(ReplicaManifest.PATH).isPresent()) {
+    if (log.manifest().isEmpty() && log.root().stat(ReplicaManifest.PATH).isPresent()) {
       survey.findings.add(
           Findings.warning(
               FindingCode.RECORD_BAD,
@@ -170,7 +180,16 @@ final class LogShape {
               "The replica's manifest cannot be read, so its recorded times and holes are ignored and it takes commits.",
               "Run 'tidelog copy' again, which writes it anew."));
     }
-    if (AcceptedEdits.read(ledger.root()).isEmpty()) {
+    if (!log.lineage().isReadable()) {
+      survey.findings.add(
+          Findings.warning(
+              FindingCode.RECORD_BAD,
+              Lineage.PATH,
+              -1,
+              "The record of promotions cannot be read, so a copy that shares no commit with this table counts as forked.",
+              "Put the file back from a replica. On a replica, the next copy writes it anew."));
+    }
+    if (AcceptedEdits.read(log.root()).isEmpty()) {
       survey.findings.add(
           Findings.warning(
               FindingCode.RECORD_BAD,

@@ -11,7 +11,7 @@ import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.Findings;
-import dev.tidelog.internal.recovery.NeededFile;
+import dev.tidelog.internal.reachability.NeededFile;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
 import java.util.Optional;
@@ -25,13 +25,13 @@ import org.jspecify.annotations.Nullable;
  * as its version passes. The cost is that of reading the log, however many versions it has.
  */
 final class LogWalk {
-  private final Ledger ledger;
+  private final LogInventory log;
   private final TableRoot root;
   private final Set<Long> suspects;
   private final Consumer<Need> needs;
-  private final Survey survey = new Survey();
+  private final Survey survey;
   private final Replay replay;
-  private final Witnesses witnesses;
+  private final CheckpointValidator validator;
   private final Compactions compactions;
   private final TimeRules timeRules;
 
@@ -41,48 +41,49 @@ final class LogWalk {
   private long actionsRead;
 
   /** {@code suspects} are commits that the caller has its own reason to doubt. */
-  LogWalk(Ledger ledger, Set<Long> suspects, Consumer<Need> needs) {
-    this.ledger = ledger;
-    this.root = ledger.root();
+  LogWalk(LogInventory log, Set<Long> suspects, Consumer<Need> needs) {
+    this.log = log;
+    this.root = log.root();
     this.suspects = suspects;
     this.needs = needs;
+ this.survey = new Survey(log);
     this.replay = new Replay(root, needs);
-    this.witnesses = new Witnesses(ledger, replay, survey);
-    this.compactions = new Compactions(ledger, survey);
-    this.timeRules = new TimeRules(ledger, survey.findings);
+    this.validator = new CheckpointValidator(log, replay, survey);
+    this.compactions = new Compactions(log, survey);
+    this.timeRules = new TimeRules(log, survey.findings);
   }
 
   Survey run() {
-    TreeSet<Long> versions = new TreeSet<>(ledger.commits().keySet());
-    ledger.listing().checkpoints().stream()
+    TreeSet<Long> versions = new TreeSet<>(log.commits().keySet());
+    log.listing().checkpoints().stream()
         .map(Checkpoint::version)
         // A slow writer can leave a lone checkpoint in a range that was cleaned up.
         .filter(
-            version -> version == ledger.latest() || ledger.commits().floorKey(version + 1) != null)
+            version -> version == log.latest() || log.commits().floorKey(version + 1) != null)
         .forEach(versions::add);
     long previous = -1;
     for (long version : versions) {
-      if (version != previous + 1 || !ledger.commits().containsKey(version)) {
+      if (version != previous + 1 || !log.commits().containsKey(version)) {
         replay.lose();
       }
       step(version);
       previous = version;
     }
-    replay.files().clear(ledger.latest());
+    replay.files().clear(log.latest());
     replay.definition().protocol().ifPresent(protocol -> protocol.requireReadable(root.toString()));
     survey.metadata = replay.definition().metadata();
-    witnesses.finish();
+    validator.finish();
     timeRules.finish(replay.definition());
-    new LogShape(ledger, survey).judge(replay.definition().hasInCommitTimestamps());
+    new LogShape(log, survey).judge(replay.definition().hasInCommitTimestamps());
     return survey;
   }
 
   private void step(long version) {
     boolean followsOn = replay.isKnown();
-    Optional<CommitFacts> commit = ledger.commit(version);
+    Optional<CommitFacts> commit = log.commit(version);
     commit.ifPresent(this::commit);
     Definition replayed = replay.definition();
-    witnesses.hear(version);
+    validator.hear(version);
     if (commit.isPresent() && !survey.isDamaged(version)) {
       // Where the commits before this one are gone, only its checkpoint says which rules hold.
       timeRules.judge(
@@ -91,7 +92,7 @@ final class LogWalk {
           followsOn,
           followsOn ? replayed : replay.definition());
     }
-    replay.definition().metadata().ifPresent(metadata -> survey.tableIds.add(metadata.id()));
+    
     compactions.endVersion(version, replay);
     if (replay.isKnown()) {
       survey.rebuildable.add(version);
@@ -117,7 +118,7 @@ final class LogWalk {
                 () ->
                     Optional.of("The first commit lacks a protocol or a metaData action.")
                         .filter(lack -> followsOn && !replay.definition().isComplete()));
-    replay.files().endVersion(version);
+    replay.files().endVersion(version, replay.definition());
     if (damage.isPresent()) {
       replay.lose();
       survey.damagedCommits.add(version);
@@ -125,20 +126,21 @@ final class LogWalk {
           Findings.error(FindingCode.COMMIT_DAMAGED, path, version, damage.get(), Remedies.FETCH));
       return;
     }
-    if (ledger.isAccepted(version)) {
-      witnesses.trustCommits();
+    if (log.isAccepted(version)) {
+      survey.findings.add(Remedies.acceptedEdit(version));
+      validator.trustCommits();
       return;
     }
     Optional<Finding> edit = editOf(version);
     edit.ifPresent(survey.findings::add);
     if (edit.isPresent() || suspects.contains(version)) {
-      witnesses.doubtCommit(version);
+      validator.doubtCommit(version);
     }
   }
 
   /** Says what shows that the commit just read is not as it was written. */
   private Optional<Finding> editOf(long version) {
-    if (ledger.breaksTheChain(version)) {
+    if (log.breaksTheChain(version)) {
       String sign = "was changed after version " + (version + 1) + " recorded its hash.";
       return Optional.of(edited(version, sign, Remedies.fetchOrAccept(version)));
     }
@@ -150,7 +152,7 @@ final class LogWalk {
         edited(
             version,
             "was cut short: it has " + actionsRead + " of its " + written + " actions.",
-            ledger.vouchedHash(version).isPresent()
+            log.vouchedHash(version).isPresent()
                 ? Remedies.acceptTheLoss(version)
                 : Remedies.fetchOrAccept(version)));
   }
@@ -171,7 +173,7 @@ final class LogWalk {
     compactions.note(action);
     if (action instanceof ChangeFile) {
       NeededFile.broughtBy(action, root.paths())
-          .forEach(file -> needs.accept(new Need(file, new VersionRange(version, version), null)));
+          .forEach(file -> needs.accept(new Need(new FileUse(file, null, null), new VersionRange(version, version))));
     }
   }
 }

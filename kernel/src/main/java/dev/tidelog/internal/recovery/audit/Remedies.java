@@ -1,8 +1,14 @@
 package dev.tidelog.internal.recovery.audit;
 
+import dev.tidelog.internal.recovery.Findings;
+import dev.tidelog.recovery.Finding;
+import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.recovery.FindingCode;
+
 /** The advice that several kinds of finding share. */
 final class Remedies {
   static final String FETCH = "Run 'tidelog repair TABLE --from OTHER' with a healthy copy.";
+  static final String MEND_SOURCE = "Run 'tidelog repair SOURCE --from REPLICA'.";
   static final String REBUILD = "Run 'tidelog repair TABLE', which rebuilds it from the commits.";
 
   private Remedies() {}
@@ -19,5 +25,15 @@ final class Remedies {
     return "Later commits were built on what is left of it. Make its lost changes again, and run 'tidelog repair TABLE --accept "
         + version
         + "'.";
+  }
+
+  /** An accepted edit is no fault, but an auditor must still see it. */
+  static Finding acceptedEdit(long version) {
+    return Findings.warning(
+        FindingCode.COMMIT_EDITED,
+        LogFile.commitPath(version),
+        version,
+        "Version " + version + " was changed after it was written, and that was accepted.",
+        "None, if the edit was meant. This warning stays for as long as the commit does.");
   }
 }

@@ -71,7 +71,7 @@ final class Replay {
             }
           });
     }
-    files.endVersion(version);
+    files.endVersion(version, content.definition());
     definition = content.definition();
     transactionsExpire |= definition.metadata().filter(Replay::letsTransactionsExpire).isPresent();
     known = true;

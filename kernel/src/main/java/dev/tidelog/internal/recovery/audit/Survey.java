@@ -1,5 +1,12 @@
 package dev.tidelog.internal.recovery.audit;
 
+import java.util.stream.Collectors;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.Checkpoint;
+import java.util.NavigableSet;
+import dev.tidelog.internal.recovery.CommitFacts;
+import dev.tidelog.recovery.FindingCode;
+
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.recovery.Findings;
@@ -15,7 +22,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 
-/** What one walk of a log found, apart from its data files. */
+/**
+ * What one walk of a log found, from that table alone: what is damaged, and which versions it
+ * rebuilds. The files that those versions need are handed on as they pass.
+ */
 public final class Survey {
   /**
    * A checkpoint, compaction or checksum file that is wrong.
@@ -32,7 +42,7 @@ public final class Survey {
   final VersionSet misread = new VersionSet();
 
   final Map<Long, Long> prints = new HashMap<>();
-  final Set<String> tableIds = new HashSet<>();
+  
   final Set<Long> damagedCommits = new TreeSet<>();
   final List<BadFile> badFiles = new ArrayList<>();
 
@@ -41,11 +51,28 @@ public final class Survey {
 
   Optional<Metadata> metadata = Optional.empty();
 
-  Survey() {}
+  private final LogInventory log;
+
+  Survey(LogInventory log) {
+    this.log = log;
+  }
+
+  /** Walks a log once, and looks at no data file. */
+  public static Survey of(LogInventory log) {
+    return of(log, need -> {});
+  }
 
   /** Walks a log once, and hands on each file that it needs. */
-  public static Survey of(Ledger ledger, Consumer<Need> needs) {
-    return new LogWalk(ledger, Set.of(), needs).run();
+  public static Survey of(LogInventory log, Consumer<Need> needs) {
+    return new LogWalk(log, Set.of(), needs).run();
+  }
+
+  public LogInventory log() {
+    return log;
+  }
+
+  public TableRoot root() {
+    return log.root();
   }
 
   public List<Finding> findings() {
@@ -63,12 +90,32 @@ public final class Survey {
     return print != null && print.equals(other.prints.get(version));
   }
 
-  /** Tells whether two logs show themselves to be of different tables. */
-  public boolean isOtherTableThan(Survey other) {
-    return !tableIds.isEmpty()
-        && !other.tableIds.isEmpty()
-        && Collections.disjoint(tableIds, other.tableIds);
+  /** Returns a commit that is there and parses. */
+  public Optional<CommitFacts> whole(long version) {
+    return log.commit(version).filter(commit -> !isDamaged(version));
   }
+
+  /** Returns the versions of the errors of some kinds. */
+  public NavigableSet<Long> errorsOf(Set<FindingCode> codes) {
+    NavigableSet<Long> versions = new TreeSet<>();
+    findings().stream()
+        .filter(finding -> finding.isError() && codes.contains(finding.code()))
+        .forEach(finding -> finding.version().ifPresent(versions::add));
+    return versions;
+  }
+
+  /** Returns the checkpoints in which the walk found no fault, oldest first. */
+  public List<Checkpoint> soundCheckpoints() {
+    Set<String> bad = badPaths();
+    return log.listing().checkpoints().stream()
+        .filter(checkpoint -> !bad.contains(checkpoint.path()))
+        .toList();
+  }
+
+  public Set<String> badPaths() {
+    return badFiles.stream().flatMap(file -> file.paths().stream()).collect(Collectors.toSet());
+  }
+
 
   /** Tells whether a commit is there and cannot be parsed. */
   public boolean isDamaged(long version) {

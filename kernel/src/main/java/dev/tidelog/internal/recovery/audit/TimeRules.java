@@ -28,7 +28,7 @@ final class TimeRules {
   /** Writers' clocks may differ from ours by this much. */
   private static final Duration TOLERATED_LEAD = Duration.ofMinutes(10);
 
-  private final Ledger ledger;
+  private final LogInventory log;
   private final Findings findings;
   private final long future;
   private @Nullable CommitFacts lastStamped;
@@ -42,10 +42,10 @@ final class TimeRules {
   private List<String> declared = List.of();
   private long declaredAt = -1;
 
-  TimeRules(Ledger ledger, Findings findings) {
-    this.ledger = ledger;
+  TimeRules(LogInventory log, Findings findings) {
+    this.log = log;
     this.findings = findings;
-    this.future = ledger.root().environment().clock().instant().plus(TOLERATED_LEAD).toEpochMilli();
+    this.future = log.root().environment().clock().instant().plus(TOLERATED_LEAD).toEpochMilli();
   }
 
   /** Judges a commit; {@code followsOn} says that the state before it is known. */
@@ -97,7 +97,7 @@ final class TimeRules {
                   + " at "
                   + Instant.ofEpochMilli(requireNonNull(before.stamp()))
                   + ", so a time can give the wrong version.");
-      add(finding, ledger.isAccepted(version) || ledger.isAccepted(before.version()));
+      add(finding, log.isAccepted(version) || log.isAccepted(before.version()));
     }
     // One fast clock drags every later commit with it, so only the first is named.
     if (stamp > future && !inFuture) {
@@ -137,7 +137,7 @@ final class TimeRules {
   private void judgeEnablement(Metadata metadata) {
     Long version = TableProperties.number(metadata, TableProperties.ENABLEMENT_VERSION);
     Long millis = TableProperties.number(metadata, TableProperties.ENABLEMENT_TIMESTAMP);
-    long at = declaredAt < 0 ? ledger.latest() : declaredAt;
+    long at = declaredAt < 0 ? log.latest() : declaredAt;
     if (!metadata.configuration().containsKey(TableProperties.ENABLEMENT_VERSION)
         && !metadata.configuration().containsKey(TableProperties.ENABLEMENT_TIMESTAMP)) {
       if (lastOff >= 0) {
@@ -161,11 +161,11 @@ final class TimeRules {
               + " is missing or is not a number.");
       return;
     }
-    Long stamp = ledger.commit(version).map(CommitFacts::stamp).orElse(null);
+    Long stamp = log.commit(version).map(CommitFacts::stamp).orElse(null);
     // Where a lost commit hid the change, the version last seen without the feature still bounds
     // it.
     boolean rightVersion =
-        version <= ledger.latest()
+        version <= log.latest()
             && (enabledAt > lastOff
                 ? enabledAt == version || mayBeginAgainAt(version)
                 : version > lastOff);
@@ -178,7 +178,7 @@ final class TimeRules {
             + " ("
             + Instant.ofEpochMilli(millis)
             + ")";
-    if (lastOff < 0 && (enabledAt == 0 || version > ledger.latest())) {
+    if (lastOff < 0 && (enabledAt == 0 || version > log.latest())) {
       findings.add(
           Findings.warning(
               FindingCode.ENABLEMENT_MISMATCH,
@@ -200,19 +200,19 @@ final class TimeRules {
 
   /** In versions that are gone, the feature may have been turned off, and then on again. */
   private boolean mayBeginAgainAt(long version) {
-    return version > enabledAt && ledger.commit(version - 1).map(CommitFacts::stamp).isEmpty();
+    return version > enabledAt && log.commit(version - 1).map(CommitFacts::stamp).isEmpty();
   }
 
   private void judgeSeal(Metadata metadata) {
     Long version = TableProperties.number(metadata, TableProperties.SEALING_VERSION);
     // The seal of a table that has had timestamps from birth was inherited by a clone.
-    if (version == null || !ledger.commits().containsKey(version) || enabledAt == 0) {
+    if (version == null || !log.commits().containsKey(version) || enabledAt == 0) {
       return;
     }
     Findings.damageIn(
             () -> {
               JsonValue seal =
-                  CommitFiles.info(ledger.root(), version)
+                  CommitFiles.info(log.root(), version)
                       .orElse(CommitInfo.NONE)
                       .extension()
                       .get(SealedTimes.MEMBER);
@@ -229,7 +229,7 @@ final class TimeRules {
   }
 
   private void report(FindingCode code, long version, String message) {
-    add(finding(code, version, message), ledger.isAccepted(version));
+    add(finding(code, version, message), log.isAccepted(version));
   }
 
   private static Finding finding(FindingCode code, long version, String message) {

@@ -27,14 +27,14 @@ import java.util.function.Supplier;
 
 /** The times of a table's versions, as far as a log that may be damaged gives them. */
 public final class Timetable {
-  private final Ledger ledger;
+  private final LogInventory log;
   private final Optional<LogState> head;
   private final Optional<CommitTimes> times;
 
-  public Timetable(TableContext table, Ledger ledger) {
-    this.ledger = ledger;
+  public Timetable(TableContext table, LogInventory log) {
+    this.log = log;
     this.head =
-        unlessDamaged(() -> new StateLoader(table.root()).at(ledger.latest(), ledger.listing()))
+        log.latest() < 0 ? Optional.empty() : unlessDamaged(() -> new StateLoader(table.root()).at(log.latest(), log.listing()))
             .or(table.log()::newestSound);
     this.times = head.flatMap(state -> unlessDamaged(() -> table.timeline().afresh(state)));
   }
@@ -48,7 +48,7 @@ public final class Timetable {
             .isPresent();
     return early
         ? times.orElseThrow().find(version)
-        : ledger
+        : log
             .commit(version)
             .map(CommitFacts::stamp)
             .map(
@@ -59,7 +59,7 @@ public final class Timetable {
 
   /** Returns the commits whose time is that of their file, oldest first. */
   public List<CommitFacts> goingByFileTime() {
-    return ledger.commits().values().stream()
+    return log.commits().values().stream()
         .filter(
             commit ->
                 of(commit.version())
@@ -69,12 +69,12 @@ public final class Timetable {
   }
 
   public boolean looksReset() {
-    return FileTimes.lookReset(FileTimes.samples(ledger.listing(), goingByFileTime()));
+    return FileTimes.lookReset(FileTimes.samples(log.listing(), goingByFileTime()));
   }
 
   /** Returns the versions that must stay readable: the latest, and those that are pinned. */
   public NavigableSet<Long> promised() {
-    TreeSet<Long> versions = new TreeSet<>(List.of(ledger.latest()));
+    TreeSet<Long> versions = new TreeSet<>(List.of(log.latest()));
     head.flatMap(state -> unlessDamaged(() -> Pins.in(state)))
         .ifPresent(pins -> versions.addAll(pins.values()));
     return versions;
@@ -82,7 +82,7 @@ public final class Timetable {
 
   TableSummary summary(Survey survey) {
     List<TableSummary.Version> versions = new ArrayList<>();
-    ledger
+    log
         .listing()
         .commits()
         .forEach(
@@ -97,9 +97,9 @@ public final class Timetable {
                     .configuration()
                     .forEach((key, value) -> properties.put(key, withoutSecrets(key, value))));
     return new TableSummary(
-        ledger.root().toString(),
+        log.root().toString(),
         survey.metadata().map(Metadata::id),
-        ledger.latest(),
+        log.latest(),
         Collections.unmodifiableMap(properties),
         Collections.unmodifiableList(versions));
   }

@@ -1,5 +1,8 @@
 package dev.tidelog.internal.recovery.audit;
 
+import java.util.Iterator;
+import java.util.NavigableSet;
+
 import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.action.Metadata;
@@ -8,7 +11,7 @@ import dev.tidelog.internal.recovery.CommitContent;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.FileWork;
 import dev.tidelog.internal.recovery.Findings;
-import dev.tidelog.internal.recovery.NeededFile;
+import dev.tidelog.internal.reachability.NeededFile;
 import dev.tidelog.internal.recovery.TableFolders;
 import dev.tidelog.recovery.Depth;
 import dev.tidelog.recovery.Finding;
@@ -30,12 +33,15 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Judges a replica, whichever tool made it, against its source. */
+/**
+ * Judges a replica, whichever tool made it, against its source. Each is surveyed by itself, so
+ * damage at the source takes no version from the replica.
+ */
 public final class Verifier {
-  private static final String RESYNC =
-      "If the replica's commit is damaged, run 'tidelog repair REPLICA --from SOURCE'. If it has forked, 'tidelog copy SOURCE REPLICA --resync' sets its own versions aside.";
 
-  /** What a faithful copy inherits, and that loses no version. */
+  private static final int BATCH = 250;
+
+ /** What a faithful copy inherits, and that loses no version. */
   private static final Set<FindingCode> INHERITED =
       EnumSet.of(
           FindingCode.COMMIT_EDITED,
@@ -46,120 +52,145 @@ public final class Verifier {
           FindingCode.TIMES_LOST,
           FindingCode.CHECKSUM_BAD);
 
-  private final Ledger ours;
-  private final Ledger theirs;
+  private final LogInventory ours;
+  private final LogInventory theirs;
   private final Timetable ourTimes;
   private final Timetable theirTimes;
   private final FileWork work;
   private final Depth depth;
   private final Findings findings = new Findings();
-  private final TreeSet<Long> differing = new TreeSet<>();
-  private @Nullable Boolean logOnly;
+  private final Set<String> reportedAtSource = new HashSet<>();
+ private final Comparison comparison;
 
   /** Reads the replica first, so that a copy under way cannot make it seem ahead. */
   public Verifier(TableContext source, TableContext replica, FileWork work, Depth depth) {
-    this.ours = Ledger.read(replica.root());
+    this.ours = LogInventory.read(replica.root());
     this.ourTimes = new Timetable(replica, ours);
-    this.theirs = Ledger.read(source.root());
+    this.theirs = LogInventory.read(source.root());
     this.theirTimes = new Timetable(source, theirs);
     this.work = work;
     this.depth = depth;
+ this.comparison = Comparison.of(ours, theirs);
   }
 
-  public VerifyReport verify(@Nullable Duration maxLag) {
-    for (CommitFacts copy : ours.commits().values()) {
-      theirs
-          .commit(copy.version())
-          .filter(original -> !CommitContent.isSame(theirs.root(), original, ours.root(), copy))
-          .ifPresent(original -> differing.add(original.version()));
-    }
-    Survey source = Survey.of(theirs, need -> {});
-    // What a replica that is behind needs for its latest version, the source may have vacuumed.
-    FileAudit files =
-        new FileAudit(this::compare, work.batchSize(), theirTimes.promised(), findings);
-    Survey replica = new LogWalk(ours, differing, files).run();
+  public VerifyReport verify() {
+    Optional<List<String>> otherTable = comparison.otherTable();
+    // The differing commits that may be the replica's fault.
+    NavigableSet<Long> suspects = new TreeSet<>(comparison.differing());
+    suspects.removeIf(
+        version -> otherTable.isEmpty() && comparison.favours(version) == Comparison.Favours.OURS);
+    Survey source = surveySource();
+    NavigableSet<Long> promised = ourTimes.promised();
+    promised.addAll(theirTimes.promised());
+    FileAudit files = new FileAudit(this::compare, work.batchSize(), promised, findings);
+    Survey replica = new LogWalk(ours, suspects, depth == Depth.LOG ? need -> {} : files).run();
     files.finish();
 
-    boolean otherTable = replica.isOtherTableThan(source);
     VersionSet readable = replica.sound().without(files.unreadable);
-    Duration lag = otherTable ? Duration.ZERO : lag();
     List<Finding> own = ownFindings(replica, source);
-    if (otherTable) {
-      findings.add(otherTable(replica, source));
+    OptionalLong safe = OptionalLong.empty();
+    if (otherTable.isPresent()) {
+      findings.add(otherTable(otherTable.get()));
     } else {
-      LogComparison comparison = new LogComparison(ours, replica, theirs, source, findings);
-      comparison.judge(differing, RESYNC);
-      new TimeComparison(ours, ourTimes, theirTimes, findings).judge(differing);
+      Optional<Fork> fork = comparison.fork();
+      LogFindings log = new LogFindings(ours, replica, theirs, source, findings);
+      log.judge(comparison, fork);
+      new TimeComparison(ours, ourTimes, theirTimes, findings).judge(comparison.differing());
       if (depth == Depth.CONTENT) {
-        comparison.judgeTwins();
+        log.judgeTwins();
       }
+      reportSourceLog(source, own);
+      safe = safeVersion(readable.without(files.flawed), replica, source, own, suspects, fork);
     }
-    if (maxLag != null && lag.compareTo(maxLag) > 0) {
+    if (!readable.contains(ours.latest()) && findings.with(own).stream().noneMatch(Finding::isError)) {
       findings.add(
           Findings.error(
-              FindingCode.LAG_EXCEEDED,
+              FindingCode.COMMIT_MISSING,
               null,
               ours.latest(),
-              "The replica's latest commit is "
-                  + lag.toMillis()
-                  + " ms older than the source's, and "
-                  + maxLag.toMillis()
-                  + " ms are allowed.",
-              "Run 'tidelog copy', or find out why the copying has stopped."));
+              "The replica's latest version cannot be rebuilt from its log.",
+              Remedies.FETCH));
     }
     return new VerifyReport(
         theirTimes.summary(source),
         ourTimes.summary(replica),
         ours.root().environment().clock().instant(),
         depth,
-        otherTable
-            ? OptionalLong.empty()
-            : safeVersion(readable.without(files.withoutChanges), replica, source, own),
+        safe,
         readable.ranges(),
-        otherTable ? 0 : Math.max(0, theirs.latest() - ours.latest()),
-        lag,
+        otherTable.isPresent() ? 0 : Math.max(0, theirs.latest() - ours.latest()),
+        otherTable.isPresent() ? Duration.ZERO : lag(),
         findings.with(own));
   }
 
-  /** A log that was exported without its data is compared as a log. */
-  private boolean isLogOnly() {
-    if (logOnly != null) {
-      return logOnly;
-    }
-    logOnly = TableFolders.holdsOnlyALog(theirs.root()) && TableFolders.holdsOnlyALog(ours.root());
-    if (!logOnly) {
-      return false;
-    }
-    findings.add(
-        Findings.warning(
-            FindingCode.FILE_MISSING,
-            null,
-            -1,
-            "Neither table holds any data file, so only their logs were compared.",
-            "If the table should have data, run 'tidelog check' on the source."));
-    return true;
-  }
 
   /**
-   * Compares each file once. One outside the table is the same file for both, so it is only
-   * examined.
+   * Walks the source's log, and looks at the files of its latest and pinned versions. Those that
+   * the replica needs too are read later, beside the replica's.
    */
-  private List<FileState> compare(List<Need> needs) {
-    List<NeededFile> inside =
-        needs.stream().map(Need::file).filter(file -> !file.isOutside()).distinct().toList();
-    List<FileState> compared =
-        !inside.isEmpty() && isLogOnly()
-            ? Collections.nCopies(inside.size(), FileState.SOUND)
-            : work.run(inside.stream().map(file -> FileComparison.of(file, depth)).toList());
-    Map<NeededFile, FileState> states = new HashMap<>();
-    for (int i = 0; i < inside.size(); i++) {
-      states.put(inside.get(i), compared.get(i));
-    }
-    FileExam exam = new FileExam(ours.root(), depth);
-    return needs.stream()
-        .map(need -> Objects.requireNonNullElseGet(states.get(need.file()), () -> exam.of(need)))
-        .toList();
+  private Survey surveySource() {
+    Findings faults = new Findings();
+    NavigableSet<Long> promised = theirTimes.promised();
+    FileAudit copied =
+        new FileAudit(new FileExam(theirs.root(), Depth.SIZE)::ofAll, BATCH, promised, faults);
+    FileAudit newer =
+        new FileAudit(new FileExam(theirs.root(), depth)::ofAll, BATCH, promised, faults);
+    Survey source =
+        Survey.of(
+            theirs,
+            need -> {
+              if (depth != Depth.LOG && copied.isPromised(need)) {
+                (need.versions().first() > ours.latest() ? newer : copied).accept(need);
+              }
+            });
+    copied.finish();
+    newer.finish();
+    faults.toList().stream().filter(Finding::isError).forEach(this::reportAtSource);
+    return source;
   }
+
+  /** Reports the faults and accepted edits of the source's log that the replica does not share. */
+  private void reportSourceLog(Survey source, List<Finding> own) {
+    Set<String> shared = own.stream().map(Verifier::identity).collect(Collectors.toSet());
+    source.findings().stream()
+        .filter(finding -> finding.isError() || finding.code() == FindingCode.COMMIT_EDITED)
+        .filter(finding -> !shared.contains(identity(finding)))
+        .forEach(this::reportAtSource);
+  }
+
+  private void reportAtSource(Finding fault) {
+    fault.path().ifPresent(reportedAtSource::add);
+    findings.add(
+        Findings.warning(
+            FindingCode.SOURCE_DAMAGED,
+            fault.path().orElse(null),
+            fault.version().orElse(-1),
+            "At the source (" + fault.code() + "): " + fault.message(),
+            fault.isError()
+                ? Remedies.MEND_SOURCE + " For what remains, run 'tidelog check SOURCE'."
+                : fault.remedy()));
+  }
+
+
+  /** A file outside the table is the same file for both, so it is only examined. */
+  private List<FileState> compare(List<Need> needs) {
+    Iterator<FileState> compared =
+        work.run(
+                needs.stream()
+                    .filter(need -> !need.file().isOutside())
+                    .map(need -> new FileComparison(need.use(), depth))
+                    .toList())
+            .iterator();
+    FileExam exam = new FileExam(ours.root(), depth);
+    List<FileState> states = new ArrayList<>();
+    for (Need need : needs) {
+      FileState state = need.file().isOutside() ? exam.of(need.use()) : compared.next();
+      boolean isReported = state.isRight() && reportedAtSource.contains(need.file().path());
+      states.add(isReported ? FileState.SOUND : state);
+    }
+    return states;
+  }
+
 
   /** Returns what the replica's log shows of itself, as far as that counts against it as a copy. */
   private List<Finding> ownFindings(Survey replica, Survey source) {
@@ -179,8 +210,9 @@ public final class Verifier {
         own.add(
             Findings.softened(
                 finding, "Files may have arrived out of order, and no answer depends on it."));
-      } else if (INHERITED.contains(finding.code())
-          && (atSource.contains(identity(finding)) || isAcceptedAtSource(finding, version))) {
+      } else if (finding.isError() && INHERITED.contains(finding.code())
+          && (atSource.contains(identity(finding)) || isAcceptedAtSource(finding, version))
+          && !comparison.differing().contains(version)) {
         own.add(Findings.softened(finding, "The source has the same."));
       } else {
         own.add(finding);
@@ -191,26 +223,22 @@ public final class Verifier {
 
   private boolean isAcceptedAtSource(Finding finding, long version) {
     return finding.code() == FindingCode.COMMIT_EDITED
-        && theirs.isAccepted(version)
-        && !differing.contains(version);
+        && theirs.isAccepted(version);
   }
 
   private static String identity(Finding finding) {
     return finding.code() + " " + finding.version();
   }
 
-  private Finding otherTable(Survey replica, Survey source) {
+  private static Finding otherTable(List<String> ids) {
     return Findings.error(
         FindingCode.OTHER_TABLE,
         null,
         -1,
-        "The replica is another table (id "
-            + replica.metadata().map(Metadata::id).orElse("")
-            + ") than the source (id "
-            + source.metadata().map(Metadata::id).orElse("")
-            + ").",
+        "The replica is another table (id " + ids.get(0) + ") than the source (id " + ids.get(1) + ").",
         "Check both locations, or copy the source to an empty folder.");
   }
+
 
   /**
    * The source's time of the replica's version is preferred, since a plain copy may have lost its
@@ -219,7 +247,7 @@ public final class Verifier {
   private Duration lag() {
     Optional<CommitTime> replica =
         Optional.of(ours.latest())
-            .filter(version -> !differing.contains(version))
+            .filter(version -> !comparison.differing().contains(version))
             .flatMap(theirTimes::of)
             .or(() -> ourTimes.of(ours.latest()));
     return theirTimes
@@ -231,8 +259,9 @@ public final class Verifier {
   }
 
   private OptionalLong safeVersion(
-      VersionSet readable, Survey replica, Survey source, List<Finding> own) {
-    Set<Long> flawed = new HashSet<>(differing);
+      VersionSet readable, Survey replica, Survey source, List<Finding> own, NavigableSet<Long> suspects, Optional<Fork> fork) {
+    long limit = fork.filter(at -> !at.blamesTheSource()).map(Fork::version).orElse(Long.MAX_VALUE);
+    Set<Long> flawed = new HashSet<>(suspects);
     own.stream()
         .filter(
             finding ->
@@ -240,17 +269,19 @@ public final class Verifier {
                     && (finding.code() == FindingCode.COMMIT_INFO_MISPLACED
                         || finding.code() == FindingCode.COMMIT_MISSING))
         .forEach(finding -> finding.version().ifPresent(flawed::add));
-    List<VersionRange> ranges = readable.ranges();
+    VersionSet soundAtSource = source.sound();
+ List<VersionRange> ranges = readable.ranges();
     for (int i = ranges.size() - 1; i >= 0; i--) {
       for (long version = Math.min(ranges.get(i).last(), theirs.latest());
           version >= ranges.get(i).first();
           version--) {
-        // Where the source cannot rebuild a version any more, no earlier difference is all there is
-        // to go by.
+        // Where the source has lost or changed a version, the replica's own record must do.
+        boolean isWhollyCopied = version < limit && suspects.floor(version) == null;
         boolean same =
-            source.rebuildable.contains(version)
-                ? replica.agreesWith(source, version)
-                : differing.floor(version) == null;
+            replica.agreesWith(source, version)
+                || (isWhollyCopied
+                    && (!soundAtSource.contains(version)
+                        || comparison.differing().floor(version) != null));
         if (same && !flawed.contains(version)) {
           return OptionalLong.of(version);
         }

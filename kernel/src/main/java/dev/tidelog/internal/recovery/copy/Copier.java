@@ -1,5 +1,14 @@
 package dev.tidelog.internal.recovery.copy;
 
+import dev.tidelog.internal.recovery.audit.LogInventory;
+import dev.tidelog.internal.recovery.audit.Comparison;
+import dev.tidelog.internal.recovery.audit.Fork;
+import dev.tidelog.internal.recovery.Lineage;
+import dev.tidelog.internal.recovery.Findings;
+import dev.tidelog.internal.recovery.SameBytes;
+import dev.tidelog.recovery.FindingCode;
+import static java.util.Objects.requireNonNull;
+
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.VersionRange;
@@ -10,7 +19,7 @@ import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.ReplicaManifest;
-import dev.tidelog.internal.recovery.Attic;
+import dev.tidelog.internal.io.SetAsideFolder;
 import dev.tidelog.internal.recovery.FileCopy;
 import dev.tidelog.internal.recovery.TableFolders;
 import dev.tidelog.recovery.CopyReport;
@@ -36,7 +45,7 @@ public final class Copier {
     this.replica = replica;
     this.settings = settings;
     this.preview = settings.has(CopySettings.Option.PREVIEW);
-    this.tally = new CopyTally(settings.progress());
+    this.tally = new CopyTally(settings.progress(), preview ? null : SetAsideFolder.forReplaced(replica.environment()));
   }
 
   public static CopyReport copy(TableContext source, TableRoot replica, CopySettings settings) {
@@ -60,23 +69,30 @@ public final class Copier {
   /** Makes one plan and carries it out. Returns false if another is needed. */
   private boolean round() {
     try {
-      Standing standing = Standing.of(source, replica, settings);
-      tally.aimAt(standing.source().latestVersion());
-      if (standing.isLevel()) {
+      ReplicaStatus status = ReplicaStatus.of(source, replica, settings);
+      tally.aimAt(status.source().latestVersion());
+      if (status.isLevel()) {
+        if (settings.has(CopySettings.Option.PRUNE)) {
+          Roles.requireNotSwapped(status.readSource(source), status.readReplica(replica));
+        }
         new DerivedFiles(source, replica, settings, tally).copyHint();
-        tally.reached(standing.settled());
+        tally.reached(status.settled());
         return true;
       }
       LogState head = table.log().latest().requireReadable();
-      Optional<Fork> fork = Fork.find(source, head, replica, standing);
-      if (fork.isPresent() && !settings.has(CopySettings.Option.RESYNC)) {
-        throw fork.get().refusal(source, replica);
-      }
-      Roles.requireRightWayRound(source, replica, standing, settings);
+      LogInventory ours = status.readReplica(replica);
+      LogInventory theirs = status.readSource(source);
+      Comparison comparison = Comparison.of(ours, theirs);
+      Optional<Fork> fork = judge(head, ours, theirs, comparison);
       if (!preview) {
         replica.requireWritable();
       }
-      advance(head, fork.isPresent() ? setAside(fork.get(), head, standing) : standing);
+      if (fork.isPresent()) {
+        status = setAside(fork.get(), comparison, head, status);
+      } else if (!ours.isReplica() && !preview) {
+        setAsideLeftovers(status.replica());
+      }
+      advance(head, status, theirs.lineage());
       return true;
     } catch (SourceMoved moved) {
       return false;
@@ -89,33 +105,79 @@ public final class Copier {
     }
   }
 
-  private void advance(LogState head, Standing standing) {
+  /** Refuses a copy that must not run, and returns the fork that this one has to set aside. */
+  private Optional<Fork> judge(
+      LogState head, LogInventory ours, LogInventory theirs, Comparison comparison) {
+    if (ours.latest() < 0) {
+      Roles.requireRoomForAReplica(source, ours, head.metadata().id());
+      return Optional.empty();
+    }
+    Optional<List<String>> ids = comparison.otherTable();
+    if (ids.isPresent()) {
+      throw Roles.otherTable(source, replica, ids.get());
+    }
+    Roles.requireNotSwapped(theirs, ours);
+    boolean resyncs = settings.has(CopySettings.Option.RESYNC);
+    Optional<Fork> fork = comparison.fork();
+    if (fork.isPresent() && (!resyncs || fork.get().blamesTheSource())) {
+      throw Roles.forked(source, replica, fork.get());
+    }
+    if (Roles.isTargetTheNewerPrimary(theirs, ours)) {
+      if (!resyncs) {
+        throw Roles.promoted(replica);
+      }
+      // That is how a drill ends, but it is also a fail-back with its arguments swapped.
+      tally.warnings.add(
+          Findings.warning(
+              FindingCode.REPLICA_AHEAD,
+              null,
+              fork.map(Fork::version).orElse(-1L),
+              replica + " was promoted more recently than its source, and becomes a replica again.",
+              "If the two were swapped by mistake, its own versions are under _tidelog/forks."));
+    }
+    return fork;
+  }
+
+  /** A table that lost its newest commits may still have files that were derived from them. */
+  private void setAsideLeftovers(LogListing log) {
+    for (LogFile file : log.derivedFiles()) {
+      if (DerivedFiles.lastVersion(file) > log.latestVersion()
+          && !new SameBytes(file.path()).in(source, replica)) {
+        replica
+            .deleter()
+            .setAside(file.path(), requireNonNull(tally.replaced))
+            .ifPresent(tally.setAside::add);
+      }
+    }
+  }
+
+  private void advance(LogState head, ReplicaStatus status, Lineage lineage) {
     DerivedFiles derived = new DerivedFiles(source, replica, settings, tally);
-    CopyPlan plan = CopyPlan.of(standing, derived::reads);
+    CopyPlan plan = CopyPlan.of(status, derived::reads);
     if (plan.lost() >= 0 || skipsACommitThatIsThere(plan)) {
       // The source's latest version loaded, so it is the listing that was overtaken.
       throw new SourceMoved();
     }
     ReplicaLog log =
-        new ReplicaLog(source, replica, standing, head.metadata().id(), settings, tally);
-    log.begin(table.timeline().afresh(head));
+        new ReplicaLog(source, replica, status, head.metadata().id(), settings, tally);
+    log.begin(table.timeline().afresh(head), lineage);
     Transfer transfer =
         new Transfer(
             table,
-            standing,
+            status,
             log,
-            new Shipment(table, replica, settings, mode(standing), tally),
+            new DataFileCopier(table, replica, settings, status, tally),
             derived,
             tally);
-    if (standing.settled() >= 0) {
-      derived.copy(standing, new VersionRange(0, standing.settled()));
+    if (status.settled() >= 0) {
+      derived.copy(status, new VersionRange(0, status.settled()));
     }
     plan.steps().forEach(transfer::run);
     log.dropOutdated();
     derived.copyHint();
-    log.settle(standing.source().latestVersion());
+    log.settle(status.source().latestVersion());
     log.acceptAmendments();
-    tally.reached(standing.source().latestVersion());
+    tally.reached(status.source().latestVersion());
   }
 
   /** A listing beside a writer can miss a commit and show the next. */
@@ -128,48 +190,42 @@ public final class Copier {
                     && source.stat(LogFile.commitPath(hole.first() - 1)).isPresent());
   }
 
-  private FileCopy.Mode mode(Standing standing) {
-    if (preview) {
-      return FileCopy.Mode.PREVIEW;
-    }
-    boolean ours = standing.manifest().map(ReplicaManifest::source).isPresent();
-    return ours ? FileCopy.Mode.UNLESS_SAME_SIZE : FileCopy.Mode.UNLESS_SAME_CHECKSUM;
-  }
+
 
   /** Moves a forked tail under {@code _tidelog}, and returns how the replica stands without it. */
-  private Standing setAside(Fork fork, LogState head, Standing standing) {
-    Attic attic = new Attic(replica, Attic.FORKS);
-    List<String> tail = fork.tail(standing.replica());
-    List<String> kept = new ArrayList<>(fork.ownFiles(source, replica, standing.replica()));
-    kept.addAll(tail);
-    kept.forEach(path -> tally.setAside.add(attic.placeOf(path)));
+  private ReplicaStatus setAside(
+      Fork fork, Comparison comparison, LogState head, ReplicaStatus status) {
     String id = head.metadata().id();
+    ForkedTail tail =
+        new ForkedTail(
+            head, replica, status.replica(), comparison, fork.version(), settings.work());
+    SetAsideFolder folder = SetAsideFolder.forFork(replica.environment());
     ReplicaManifest manifest =
-        standing
+        status
             .manifest()
             .filter(own -> own.tableId().equals(id))
             .orElse(ReplicaManifest.blank(id))
-            .upTo(fork.version() - 1)
-            .following(source.store().root().toString(), -1)
+            .upTo(tail.first() - 1)
+            // What stays is known to be the source's, whatever the source cleans up from now on.
+            .following(source.store().root().toString(), tail.first() - 1)
             .settledAt(-1);
     if (!preview) {
-      // Writers are shut out first, and everything is kept before anything is deleted.
+      // Writers are shut out first.
       manifest.write(replica);
       if (LogListing.of(replica, fork.version(), Long.MAX_VALUE).latestVersion()
-          > standing.replica().latestVersion()) {
-        tally.setAside.clear();
+          > status.replica().latestVersion()) {
         throw new SourceMoved();
       }
-      kept.forEach(attic::keep);
-      if (CheckpointHint.read(replica).orElse(-1) >= fork.version()
-          || tail.contains(LogFile.commitPath(0))) {
-        replica.delete(CheckpointHint.PATH);
-      }
-      tail.forEach(replica::delete);
+      tail.moveTo(folder);
     }
-    LogListing rest =
-        preview ? LogListing.of(replica, 0, fork.version() - 1) : LogListing.whole(replica);
-    return new Standing(
-        Optional.of(manifest), -1, standing.source(), rest, standing.commits(), standing.amended());
+    tail.paths().forEach(path -> tally.setAside.add(folder.placeOf(path)));
+    return new ReplicaStatus(
+        Optional.of(manifest),
+        -1,
+        status.source(),
+        LogListing.of(replica, 0, tail.first() - 1),
+        status.commits(),
+        status.amended());
   }
+
 }

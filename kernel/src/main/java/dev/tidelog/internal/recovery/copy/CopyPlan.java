@@ -38,21 +38,21 @@ record CopyPlan(List<Step> steps, long lost) {
    * @param reads whether a checkpoint of the source can be read; asked only of those that are
    *     needed
    */
-  static CopyPlan of(Standing standing, Predicate<Checkpoint> reads) {
+  static CopyPlan of(ReplicaStatus status, Predicate<Checkpoint> reads) {
     Map<Long, List<Checkpoint>> checkpoints =
-        standing.source().checkpoints().stream()
+        status.source().checkpoints().stream()
             .collect(Collectors.groupingBy(Checkpoint::version));
-    TreeSet<Long> versions = new TreeSet<>(standing.commits().keySet());
+    TreeSet<Long> versions = new TreeSet<>(status.commits().keySet());
     versions.addAll(checkpoints.keySet());
-    List<VersionRange> held = standing.replica().rebuildable();
+    List<VersionRange> held = status.replica().rebuildable();
 
     List<Step> steps = new ArrayList<>();
-    long reached = standing.settled();
+    long reached = status.settled();
     boolean whole = reached >= 0;
     for (long version : versions.tailSet(reached, false)) {
       whole |= version == 0;
       boolean continues =
-          standing.commits().containsKey(version)
+          status.commits().containsKey(version)
               && (version == reached + 1
                   || held.stream().anyMatch(range -> range.contains(version - 1)));
       // Until one snapshot is known to be whole, files of cleaned commits may be missing.
@@ -60,10 +60,10 @@ record CopyPlan(List<Step> steps, long lost) {
           continues && whole
               ? Optional.empty()
               : checkpoints.getOrDefault(version, List.of()).stream()
-                  .filter(checkpoint -> isBacked(standing, version) && reads.test(checkpoint))
+                  .filter(checkpoint -> isBacked(status, version) && reads.test(checkpoint))
                   .findFirst();
       if (start.isPresent()) {
-        steps.add(jump(standing, start.get(), reached));
+        steps.add(jump(status, start.get(), reached));
         whole = true;
         reached = version;
       } else if (continues) {
@@ -71,14 +71,14 @@ record CopyPlan(List<Step> steps, long lost) {
         reached = version;
       }
     }
-    return new CopyPlan(steps, reached < standing.source().latestVersion() ? reached + 1 : -1);
+    return new CopyPlan(steps, reached < status.source().latestVersion() ? reached + 1 : -1);
   }
 
   /** A slow writer can leave a lone checkpoint in a range that was cleaned up. */
-  private static boolean isBacked(Standing standing, long version) {
-    return standing.commits().containsKey(version)
-        || standing.commits().containsKey(version + 1)
-        || version == standing.source().latestVersion();
+  private static boolean isBacked(ReplicaStatus status, long version) {
+    return status.commits().containsKey(version)
+        || status.commits().containsKey(version + 1)
+        || version == status.source().latestVersion();
   }
 
   private static void addCommit(List<Step> steps, long version) {
@@ -92,25 +92,25 @@ record CopyPlan(List<Step> steps, long lost) {
     }
   }
 
-  private static Jump jump(Standing standing, Checkpoint checkpoint, long reached) {
+  private static Jump jump(ReplicaStatus status, Checkpoint checkpoint, long reached) {
     long version = checkpoint.version();
     long firstOfRun = version;
-    while (standing.commits().containsKey(firstOfRun - 1)) {
+    while (status.commits().containsKey(firstOfRun - 1)) {
       firstOfRun--;
     }
     long before =
         Math.max(
             reached,
-            Objects.requireNonNullElse(standing.replica().commits().lowerKey(version), -1L));
-    boolean startsHere = reached < 0 && standing.replica().commits().lowerKey(firstOfRun) == null;
+            Objects.requireNonNullElse(status.replica().commits().lowerKey(version), -1L));
+    boolean startsHere = reached < 0 && status.replica().commits().lowerKey(firstOfRun) == null;
     if (startsHere) {
       return new Jump(
           checkpoint,
           Optional.empty(),
           List.copyOf(
-              standing.commits().subMap(firstOfRun, true, version, false).descendingKeySet()));
+              status.commits().subMap(firstOfRun, true, version, false).descendingKeySet()));
     }
-    long last = standing.commits().containsKey(version) ? version - 1 : version;
+    long last = status.commits().containsKey(version) ? version - 1 : version;
     return new Jump(
         checkpoint,
         before < last ? Optional.of(new VersionRange(before + 1, last)) : Optional.empty(),

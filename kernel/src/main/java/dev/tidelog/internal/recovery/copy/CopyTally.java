@@ -1,5 +1,9 @@
 package dev.tidelog.internal.recovery.copy;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.tidelog.internal.io.SetAsideFolder;
+
 import dev.tidelog.internal.recovery.FileCopy;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.recovery.CopyProgress;
@@ -14,13 +18,18 @@ final class CopyTally {
   final List<String> pruned = new ArrayList<>();
   final List<String> setAside = new ArrayList<>();
 
+  /** Where the copy keeps the files that it replaces, or null in a preview. */
+  final @Nullable SetAsideFolder replaced;
+
+
   private final Consumer<CopyProgress> progress;
   private long version = -1;
   private long target = -1;
   private long files;
   private long bytes;
 
-  CopyTally(Consumer<CopyProgress> progress) {
+  CopyTally(Consumer<CopyProgress> progress, @Nullable SetAsideFolder replaced) {
+ this.replaced = replaced;
     this.progress = progress;
   }
 
@@ -41,7 +50,8 @@ final class CopyTally {
   void count(FileCopy.Result result) {
     if (result.outcome() == FileCopy.Outcome.COPIED) {
       copied(result.bytes());
-    }
+ }
+ Optional.ofNullable(result.keptAt()).ifPresent(setAside::add);
   }
 
   void tell() {

@@ -33,17 +33,14 @@ final class DerivedFiles {
   private final TableRoot replica;
   private final CopySettings settings;
   private final CopyTally tally;
-  private final FileCopy.Mode mode;
+  
 
   DerivedFiles(TableRoot source, TableRoot replica, CopySettings settings, CopyTally tally) {
     this.source = source;
     this.replica = replica;
     this.settings = settings;
     this.tally = tally;
-    this.mode =
-        settings.has(CopySettings.Option.PREVIEW)
-            ? FileCopy.Mode.PREVIEW
-            : FileCopy.Mode.UNLESS_SAME_SIZE;
+    
   }
 
   /** Tells whether a checkpoint of the source decodes in full. */
@@ -68,13 +65,13 @@ final class DerivedFiles {
   }
 
   /** Copies the derived files of some versions, which the replica can already rebuild. */
-  void copy(Standing standing, VersionRange versions) {
+  void copy(ReplicaStatus status, VersionRange versions) {
     Map<String, Long> present = new HashMap<>();
-    standing.replica().derivedFiles().stream()
+    status.replica().derivedFiles().stream()
         .filter(file -> versions.contains(lastVersion(file)))
         .forEach(file -> present.put(file.path(), file.entry().size()));
     Predicate<Entry> lacking = file -> !Objects.equals(present.get(file.path()), file.size());
-    for (Checkpoint checkpoint : standing.source().checkpoints()) {
+    for (Checkpoint checkpoint : status.source().checkpoints()) {
       if (versions.contains(checkpoint.version())
           && checkpoint.parts().stream().anyMatch(lacking)
           && !copy(checkpoint)
@@ -91,7 +88,7 @@ final class DerivedFiles {
       }
     }
     copyAll(
-        standing.source().derivedFiles().stream()
+        status.source().derivedFiles().stream()
             .filter(
                 file ->
                     file.kind() == LogFile.Kind.CHECKSUM || file.kind() == LogFile.Kind.COMPACTION)
@@ -105,7 +102,7 @@ final class DerivedFiles {
     OptionalLong hinted = CheckpointHint.read(source);
     if (hinted.isEmpty()
         || hinted.equals(CheckpointHint.read(replica))
-        || mode == FileCopy.Mode.PREVIEW) {
+        || settings.has(CopySettings.Option.PREVIEW)) {
       return;
     }
     Optional<byte[]> hint = source.readStart(CheckpointHint.PATH, MAX_HINT);
@@ -114,7 +111,7 @@ final class DerivedFiles {
         && !LogListing.of(replica, hinted.getAsLong(), hinted.getAsLong())
             .checkpoints()
             .isEmpty()) {
-      replica.replace(CheckpointHint.PATH, Content.of(hint.get()));
+      replica.deleter().writeRecord(CheckpointHint.PATH, Content.of(hint.get()));
     }
   }
 
@@ -125,7 +122,7 @@ final class DerivedFiles {
   private boolean copyAll(List<String> paths) {
     List<FileCopy> tasks = new ArrayList<>();
     for (String path : paths) {
-      source.stat(path).ifPresent(file -> tasks.add(FileCopy.of(path, file.size(), mode)));
+      source.stat(path).ifPresent(file -> tasks.add(new FileCopy(path, file.size(), null, FileCopy.Mode.UNLESS_SAME_SIZE, tally.replaced)));
     }
     List<FileCopy.Result> results = tasks.isEmpty() ? List.of() : settings.work().run(tasks);
     results.forEach(tally::count);

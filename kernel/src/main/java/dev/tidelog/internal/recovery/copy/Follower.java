@@ -1,5 +1,8 @@
 package dev.tidelog.internal.recovery.copy;
 
+import dev.tidelog.internal.log.TableLog;
+import dev.tidelog.internal.log.LogErrors;
+
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.commit.TableContext;
@@ -57,7 +60,7 @@ public final class Follower {
       } catch (TidelogException e) {
         if (Thread.currentThread().isInterrupted()) {
           return last;
-        } else if (e.code() != ErrorCode.STORAGE_FAILURE) {
+        } else if (!mayPass(e, source.root())) {
           throw e;
         }
         Warnings.warn("The copy will be tried again. " + e.getMessage());
@@ -69,6 +72,20 @@ public final class Follower {
       wanted = carryOn.test(last);
     }
     return last;
+  }
+
+  /**
+   * A store may fail for a while, and a local source may be unmounted. If that happens during a
+   * pass, it looks like damage.
+   */
+  private static boolean mayPass(TidelogException failure, TableRoot source) {
+    try {
+      return failure.code() == ErrorCode.STORAGE_FAILURE
+          || failure.code() == ErrorCode.NOT_A_TABLE
+          || (LogErrors.isDamageOrLoss(failure) && !new TableLog(source).exists());
+    } catch (TidelogException unreachable) {
+      return true;
+    }
   }
 
   private static CopySettings without(CopySettings settings, CopySettings.Option option) {

@@ -1,59 +1,67 @@
 package dev.tidelog.internal.recovery.copy;
 
-import dev.tidelog.history.VersionRange;
-import dev.tidelog.internal.action.FileAction;
-import dev.tidelog.internal.action.FileProjection;
-import dev.tidelog.internal.action.RemoveFile;
-import dev.tidelog.internal.action.Sidecar;
-import dev.tidelog.internal.housekeeping.Pins;
-import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.Checkpoint;
-import dev.tidelog.internal.log.CheckpointHint;
+import dev.tidelog.internal.housekeeping.Pins;
+import java.util.Set;
+import java.util.List;
+import java.util.function.Predicate;
+import dev.tidelog.internal.io.Deleter;
+import dev.tidelog.history.VersionRange;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.storage.Entry;
+import java.util.stream.Stream;
 import dev.tidelog.internal.log.CheckpointReader;
+import java.util.TreeSet;
+import dev.tidelog.internal.log.CheckpointHint;
+import java.util.stream.Collectors;
+import dev.tidelog.internal.reachability.Reachability;
+import dev.tidelog.internal.log.TableLog;
+import java.util.Comparator;
+import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.recovery.Findings;
+import java.util.LinkedHashSet;
+import dev.tidelog.internal.reachability.Garbage;
 import dev.tidelog.internal.log.LogFile;
+import java.util.function.Consumer;
 import dev.tidelog.internal.log.LogListing;
+import java.time.Duration;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.StateLoader;
-import dev.tidelog.internal.recovery.Findings;
-import dev.tidelog.storage.Entry;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.NavigableMap;
+import dev.tidelog.internal.log.LogErrors;
+import dev.tidelog.internal.reachability.PathSet;
 import java.util.NavigableSet;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.Optional;
+import dev.tidelog.internal.action.Sidecar;
 
 /**
- * Deletes from a replica what its source has cleaned and vacuumed. A file that the source has
- * merely lost is what a replica is for, so whatever the replica's latest version or a pin needs
- * stays.
+ * Deletes from a replica what its source has cleaned and vacuumed.
+ *
+ * <p>A data file goes only if the replica's log names it. A file that the source has merely lost is
+ * what a replica is for, so whatever the latest version or a pin needs stays. Data files go before
+ * the log that names them, so that a run that dies leaves none without a name.
  */
 final class Pruning {
   private static final Duration ABANDONED_AFTER = Duration.ofDays(1);
-  private static final int MAX_DEPTH = 64;
 
   private final TableRoot source;
   private final TableRoot replica;
   private final boolean preview;
-  private final CopySettings settings;
+  private final DerivedFiles derived;
   private final CopyTally tally;
+  private final LogListing ours;
+  private final LogListing theirs;
 
   Pruning(TableRoot source, TableRoot replica, CopySettings settings, CopyTally tally) {
     this.source = source;
     this.replica = replica;
-    this.settings = settings;
     this.preview = settings.has(CopySettings.Option.PREVIEW);
+    this.derived = new DerivedFiles(source, replica, settings, tally);
     this.tally = tally;
+    this.ours = LogListing.whole(replica);
+    this.theirs = LogListing.whole(source);
   }
 
   void run() {
-    LogListing ours = LogListing.whole(replica);
     if (ours.latestVersion() < 0) {
       return;
     }
@@ -62,85 +70,113 @@ final class Pruning {
     NavigableSet<Long> pinned = new TreeSet<>(Pins.in(latest).values());
     List<VersionRange> held = ours.rebuildable();
     pinned.removeIf(version -> held.stream().noneMatch(range -> range.contains(version)));
-    List<PathSet> needed = new ArrayList<>(List.of(PathSet.liveIn(latest)));
-    pinned.forEach(version -> needed.add(PathSet.liveIn(new StateLoader(replica).at(version))));
-    PathSet removed;
-    try (Stream<FileAction> actions =
-        latest.fileActions(new FileProjection(false, true, values -> true))) {
-      removed =
-          new PathSet(
-              actions
-                  .filter(RemoveFile.class::isInstance)
-                  .map(action -> latest.root().paths().plain(action.path())));
+    long first = firstToKeep(latest.version(), pinned);
+    List<String> logFiles = expiredLog(first);
+    List<Garbage> dataFiles = expiredData(latest, pinned, logFiles.isEmpty() ? 0 : first);
+
+    // A source that is unmounted looks like one that has vacuumed everything.
+    if (theirs.latestVersion() < 0 || !new TableLog(source).exists()) {
+      throw LogErrors.notATable(source);
     }
-    pruneLog(ours, latest.version(), pinned);
-    pruneFolder(
-        "",
-        0,
-        path ->
-            (isTableFile(path) || removed.contains(path))
-                && needed.stream().noneMatch(files -> files.contains(path)));
+    if (!preview && ReplicaManifest.sourceOf(latest).isEmpty()) {
+      throw Roles.promoted(replica);
+    }
+    dataFiles.forEach(file -> delete(file.path(), file.reason()));
+    if (!preview && CheckpointHint.read(replica).orElse(first) < first) {
+      replica.deleter().delete(CheckpointHint.PATH, Deleter.Reason.OWN_RECORD);
+    }
+    logFiles.forEach(path -> delete(path, Deleter.Reason.EXPIRED_LOG));
+    if (first > 0) {
+      unusedSidecars(first).forEach(path -> delete(path, Deleter.Reason.EXPIRED_LOG));
+    }
   }
 
-  private void pruneLog(LogListing ours, long latest, NavigableSet<Long> pinned) {
-    LogListing theirs = LogListing.whole(source);
-    List<VersionRange> kept = theirs.rebuildable();
-    long first = kept.isEmpty() ? 0 : kept.get(0).first();
-    // Other engines do not know pins, so the source's log may start after one.
-    if (pinned.lower(first) != null) {
-      return;
+  /** Returns the version at which the source's log starts, if ours can start there too, or 0. */
+  private long firstToKeep(long latest, NavigableSet<Long> pinned) {
+    long first = theirs.start().orElse(0L);
+    // Other engines do not know pins, so the source's log may start after one. A commit before the
+    // start shows a cleanup that is not finished, or a log that is damaged.
+    if (first == 0
+        || first > latest
+        || pinned.lower(first) != null
+        || theirs.commits().lowerKey(first) != null) {
+      return 0;
     }
-    DerivedFiles derived = new DerivedFiles(source, replica, settings, tally);
-    boolean anchored =
-        first > 0
-            && first <= latest
-            && !ours.commits().headMap(first).isEmpty()
+    boolean isCopied =
+        !ours.commits().headMap(first).isEmpty()
             && theirs.checkpoints().stream()
                 .anyMatch(
-                    start ->
-                        start.version() == first
-                            && derived.reads(start)
-                            && derived.copy(start)
-                            && readsHere(first));
-    if (!anchored
-        && ours.checkpoints().stream()
-            .noneMatch(start -> start.version() == first && readsHere(first))) {
-      return;
-    }
-    Set<String> atSource = new HashSet<>();
-    theirs.commits().headMap(first).values().forEach(commit -> atSource.add(commit.path()));
-    theirs.derivedFiles().forEach(file -> atSource.add(file.path()));
-    // Oldest first, and a version's commit after what was derived from it, as a cleanup does.
-    NavigableMap<Long, List<String>> old = new TreeMap<>();
-    ours.derivedFiles()
-        .forEach(
-            file -> old.computeIfAbsent(file.version(), key -> new ArrayList<>()).add(file.path()));
-    ours.commits()
-        .forEach(
-            (version, commit) ->
-                old.computeIfAbsent(version, key -> new ArrayList<>()).add(commit.path()));
-    if (!preview && CheckpointHint.read(replica).orElse(first) < first) {
-      replica.delete(CheckpointHint.PATH);
-    }
-    old.headMap(first).values().stream()
-        .flatMap(List::stream)
-        .filter(path -> !atSource.contains(path))
-        .forEach(this::delete);
-    pruneSidecars(ours, first);
+                    start -> start.version() == first && derived.reads(start) && derived.copy(start));
+    return (preview && isCopied) || LogListing.of(replica, first, first).checkpoints().stream().anyMatch(this::readsHere)
+        ? first
+        : 0;
   }
 
-  private boolean readsHere(long version) {
-    return preview
-        || LogListing.of(replica, version, version).checkpoints().stream()
-            .anyMatch(
-                checkpoint -> {
-                  try (CheckpointReader reader = new CheckpointReader(replica, checkpoint)) {
-                    return Findings.damageIn(reader::actionCount).isEmpty();
-                  }
-                });
+  private boolean readsHere(Checkpoint checkpoint) {
+    try (CheckpointReader reader = new CheckpointReader(replica, checkpoint)) {
+      return Findings.damageIn(reader::actionCount).isEmpty();
+    }
   }
 
-  private void pruneSidecars(LogListing ours, long first) {
+  /** Oldest first, and a version's commit after what was derived from it, as a cleanup does. */
+  private List<String> expiredLog(long first) {
+    Set<String> atSource =
+        theirs.derivedFiles().stream().map(LogFile::path).collect(Collectors.toSet());
+    return Stream.concat(
+            ours.derivedFiles().stream(),
+            ours.commits().values().stream().flatMap(commit -> LogFile.of(commit).stream()))
+        .filter(file -> file.version() < first && !atSource.contains(file.path()))
+        .sorted(Comparator.comparingLong(LogFile::version))
+        .map(LogFile::path)
+        .toList();
+  }
+
+  /**
+   * Returns the files that the source no longer has. Those that only the log before {@code first}
+   * names go too, even if the source has yet to vacuum them: no later run would know them.
+   */
+  private List<Garbage> expiredData(LogState latest, NavigableSet<Long> pinned, long first) {
+    PathSet named = new PathSet();
+    boolean knowsWhatStays = first > 0 && visitLog(first, named::add);
+    Predicate<String> staysNamed = path -> !knowsWhatStays || named.contains(path);
+    Reachability needed =
+        Reachability.of(
+            replica,
+            paths -> {
+              Reachability.visitVersion(latest, paths);
+              pinned.forEach(
+                  version -> Reachability.visitVersion(new StateLoader(replica).at(version), paths));
+              Reachability.visitFolder(
+                  source, path -> Optional.of(path).filter(staysNamed).ifPresent(paths));
+            });
+    List<Garbage> files = needed.garbage(latest, paths -> visitLog(0, paths), this::isAbandoned);
+    // The listing shows no link, and may have missed a file.
+    files.removeIf(file -> staysNamed.test(file.path()) && source.stat(file.path()).isPresent());
+    return files;
+  }
+
+  /** Visits the files that the replica's log names from a version on. Tells if that was all. */
+  private boolean visitLog(long first, Consumer<String> paths) {
+    LogListing log = LogListing.of(replica, first, Long.MAX_VALUE);
+    boolean isWhole = log.rebuildable().size() == 1 && log.start().isPresent();
+    for (long version : log.commits().keySet()) {
+      isWhole &=
+          Findings.damageIn(() -> Reachability.visitCommit(replica, version, paths)).isEmpty();
+    }
+    for (Checkpoint checkpoint : log.checkpoints()) {
+      // Any other checkpoint only repeats the commits before it.
+      if (!isWhole
+          || !log.commits().containsKey(checkpoint.version())
+          || !log.commits().containsKey(checkpoint.version() - 1)) {
+        isWhole &=
+            Findings.damageIn(() -> Reachability.visitCheckpoint(replica, checkpoint, paths))
+                .isEmpty();
+      }
+    }
+    return isWhole;
+  }
+
+  private Set<String> unusedSidecars(long first) {
     Set<String> unused = new LinkedHashSet<>();
     replica.list(Sidecar.FOLDER).stream()
         .filter(
@@ -155,57 +191,22 @@ final class Pruning {
           if (Findings.damageIn(
                   () -> reader.sidecars().forEach(sidecar -> unused.remove(sidecar.plainPath())))
               .isPresent()) {
-            return;
+            return Set.of();
           }
         }
       }
     }
-    unused.forEach(this::delete);
-  }
-
-  /** Links are neither followed nor deleted, and a table inside this one is left alone. */
-  private void pruneFolder(String folder, int depth, Predicate<String> expendable) {
-    List<Entry> entries = replica.list(folder);
-    if (depth > MAX_DEPTH
-        || (depth > 0 && entries.stream().anyMatch(entry -> entry.name().equals(LogFile.FOLDER)))) {
-      return;
-    }
-    Set<String> atSource = new HashSet<>();
-    source.list(folder).forEach(entry -> atSource.add(entry.path()));
-    for (Entry entry : entries) {
-      if (entry.kind() == Entry.Kind.FOLDER && !isHidden(entry.name())) {
-        pruneFolder(entry.path(), depth + 1, expendable);
-      } else if (entry.kind() == Entry.Kind.FILE
-          && (isAbandoned(entry)
-              || (!isHidden(entry.name())
-                  && !atSource.contains(entry.path())
-                  && expendable.test(entry.path())))
-          && source.stat(entry.path()).isEmpty()) {
-        delete(entry.path());
-      }
-    }
+    return unused;
   }
 
   /** A copy that was killed leaves the file that it was writing under a temporary name. */
   private boolean isAbandoned(Entry file) {
-    return file.name().startsWith(".tidelog-")
-        && file.name().endsWith(".tmp")
+    return Reachability.isTemporary(file)
         && file.modified().plus(ABANDONED_AFTER).isBefore(replica.environment().clock().instant());
   }
 
-  private static boolean isHidden(String name) {
-    return (name.startsWith(".") || name.startsWith("_"))
-        && !name.contains("=")
-        && !name.equals("_change_data");
-  }
-
-  private static boolean isTableFile(String path) {
-    return path.endsWith(".parquet")
-        || (path.endsWith(".bin") && path.contains("deletion_vector_"));
-  }
-
-  private void delete(String path) {
-    if (preview || replica.delete(path)) {
+  private void delete(String path, Deleter.Reason reason) {
+    if (preview || replica.deleter().delete(path, reason)) {
       tally.pruned.add(path);
     }
   }

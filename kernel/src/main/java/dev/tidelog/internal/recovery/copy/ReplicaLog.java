@@ -1,5 +1,8 @@
 package dev.tidelog.internal.recovery.copy;
 
+import dev.tidelog.internal.recovery.audit.Fork;
+import dev.tidelog.internal.recovery.Lineage;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.history.CommitTime;
@@ -11,7 +14,7 @@ import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.recovery.AcceptedEdits;
-import dev.tidelog.internal.recovery.Attic;
+import dev.tidelog.internal.io.SetAsideFolder;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.FileCopy;
 import dev.tidelog.internal.recovery.FileTimes;
@@ -32,39 +35,42 @@ import java.util.TreeMap;
 final class ReplicaLog {
   private final TableRoot source;
   private final TableRoot replica;
-  private final Standing standing;
+  private final ReplicaStatus status;
   private final boolean preview;
   private final CopyTally tally;
-  private final Attic attic;
+  
   private ReplicaManifest manifest;
   private Optional<ReplicaManifest> stored;
 
   ReplicaLog(
       TableRoot source,
       TableRoot replica,
-      Standing standing,
+      ReplicaStatus status,
       String tableId,
       CopySettings settings,
       CopyTally tally) {
     this.source = source;
     this.replica = replica;
-    this.standing = standing;
+    this.status = status;
     this.preview = settings.has(CopySettings.Option.PREVIEW);
     this.tally = tally;
-    this.attic = new Attic(replica, Attic.REPLACED);
-    this.stored = standing.manifest();
+    
+    this.stored = status.manifest();
     // A manifest that outlived its log says nothing of the next one.
     this.manifest =
         stored
-            .filter(own -> own.tableId().equals(tableId) && standing.replica().latestVersion() >= 0)
+            .filter(own -> own.tableId().equals(tableId) && status.replica().latestVersion() >= 0)
             .orElse(ReplicaManifest.blank(tableId));
   }
 
-  /** Marks the table as a replica, and records the times that its commits will not carry. */
-  void begin(CommitTimes times) {
-    long lastEarly = Math.min(standing.source().latestVersion(), times.era().firstVersion() - 1);
+  /**
+   * Marks the table as a replica with its source's lineage, and records the times that its commits
+   * will not carry. Whatever the replica holds by now must be the source's.
+   */
+  void begin(CommitTimes times, Lineage lineage) {
+    long lastEarly = Math.min(status.source().latestVersion(), times.era().firstVersion() - 1);
     long firstUnrecorded =
-        standing.settled() < 0 || manifest.times().isEmpty() ? 0 : manifest.times().lastKey() + 1;
+        status.settled() < 0 || manifest.times().isEmpty() ? 0 : manifest.times().lastKey() + 1;
     Map<Long, ReplicaManifest.RecordedTime> found = new TreeMap<>();
     if (firstUnrecorded <= lastEarly) {
       Set<Long> versions = LogListing.of(source, firstUnrecorded, lastEarly).commits().keySet();
@@ -79,9 +85,12 @@ final class ReplicaLog {
     }
     save(
         manifest
-            .following(source.store().root().toString(), standing.source().latestVersion())
-            .settledAt(standing.settled())
+            .following(source.store().root().toString(), status.source().latestVersion())
+            .settledAt(status.settled())
             .withTimes(found));
+    if (!preview && lineage.isReadable() && !lineage.equals(Lineage.of(replica, stored))) {
+      lineage.write(replica);
+    }
     found.forEach(
         (version, time) -> {
           if (!preview && replica.stat(LogFile.commitPath(version)).isPresent()) {
@@ -98,7 +107,7 @@ final class ReplicaLog {
         recorded != null
             && time.filter(own -> own.timestampSource() == TimestampSource.SEALED).isEmpty()
             && (recorded.commitSha256().equals(commit.sha256())
-                || standing.amended().containsKey(commit.version()));
+                || status.amended().containsKey(commit.version()));
     return keeps
         ? Optional.of(requireNonNull(recorded).millis())
         : time.map(own -> own.timestamp().toEpochMilli());
@@ -125,7 +134,7 @@ final class ReplicaLog {
   void publish(CommitFacts commit) {
     long version = commit.version();
     String path = LogFile.commitPath(version);
-    boolean present = standing.replica().commits().containsKey(version);
+    boolean present = status.replica().commits().containsKey(version);
     if (present && !isAmended(commit)) {
       return;
     }
@@ -134,11 +143,9 @@ final class ReplicaLog {
     if (preview) {
       size[0] = source.stat(path).map(Entry::size).orElse(0L);
     } else if (present) {
-      attic.keep(path).ifPresent(tally.setAside::add);
-      replica.replace(path, content);
+      replica.deleter().replace(path, content, requireNonNull(tally.replaced)).ifPresent(tally.setAside::add);
     } else if (!replica.createIfAbsent(path, content) && !holds(commit)) {
-      throw new Fork(version, "another writer committed that version during the copy")
-          .refusal(source, replica);
+      throw Roles.forked(source, replica, new Fork(version, Fork.Cause.COMMITS_DIFFER));
     }
     tally.copied(size[0]);
     ReplicaManifest.RecordedTime time = manifest.times().get(version);
@@ -150,39 +157,39 @@ final class ReplicaLog {
   /** Sets aside what was derived from commits that have been amended since, to be copied anew. */
   void dropOutdated() {
     Long first =
-        standing
+        status
             .amended()
             .ceilingKey(
-                standing.commits().isEmpty() ? Long.MAX_VALUE : standing.commits().firstKey());
+                status.commits().isEmpty() ? Long.MAX_VALUE : status.commits().firstKey());
     if (first == null || preview) {
       return;
     }
-    for (LogFile file : standing.replica().derivedFiles()) {
+    for (LogFile file : status.replica().derivedFiles()) {
       String path = file.path();
       Optional<String> wanted =
           DerivedFiles.lastVersion(file) < first ? Optional.empty() : source.sha256(path);
       if (DerivedFiles.lastVersion(file) < first || wanted.equals(replica.sha256(path))) {
         continue;
       }
-      attic.keep(path).ifPresent(tally.setAside::add);
       if (wanted.isPresent()) {
         tally.count(
-            FileCopy.of(path, -1, FileCopy.Mode.ALWAYS).run(source.store(), replica.store()));
+            new FileCopy(path, -1, null, FileCopy.Mode.ALWAYS, tally.replaced)
+                .run(source.store(), replica.store()));
       } else {
-        replica.delete(path);
+        replica.deleter().setAside(path, requireNonNull(tally.replaced)).ifPresent(tally.setAside::add);
       }
     }
   }
 
   /** Records the amendments, last, so that an interrupted copy takes them up again. */
   void acceptAmendments() {
-    if (!standing.amended().isEmpty() && !preview) {
-      AcceptedEdits.of(replica).with(standing.amended()).write(replica);
+    if (!status.amended().isEmpty() && !preview) {
+      AcceptedEdits.of(replica).with(status.amended()).write(replica);
     }
   }
 
   private boolean isAmended(CommitFacts commit) {
-    return commit.sha256().equals(standing.amended().get(commit.version())) && !holds(commit);
+    return commit.sha256().equals(status.amended().get(commit.version())) && !holds(commit);
   }
 
   private boolean holds(CommitFacts commit) {

@@ -1,42 +1,54 @@
 package dev.tidelog.internal.recovery.copy;
 
+import dev.tidelog.internal.reachability.ForeignFiles;
 import dev.tidelog.error.ErrorCode;
-import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.recovery.audit.LogInventory;
+import dev.tidelog.internal.recovery.SameBytes;
 import dev.tidelog.internal.log.ReplicaManifest;
-import java.util.Optional;
+import dev.tidelog.internal.recovery.TableFolders;
+import java.util.List;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.recovery.audit.Fork;
 
-/** Keeps a copy from running the wrong way round, which would leave no table that takes commits. */
+/** Keeps a copy from running the wrong way round, or into the wrong folder. */
 final class Roles {
   private Roles() {}
 
-  static void requireRightWayRound(
-      TableRoot source, TableRoot replica, Standing standing, CopySettings settings) {
-    if (standing.settled() >= 0
-        || standing.replica().latestVersion() < 0
-        || settings.has(CopySettings.Option.RESYNC)) {
-      return;
-    }
-    Optional<ReplicaManifest> theirs = ReplicaManifest.read(source);
-    boolean isReplica = standing.manifest().map(ReplicaManifest::source).isPresent();
-    if (!isReplica
-        && theirs
-            .map(ReplicaManifest::source)
-            .equals(Optional.of(replica.store().root().toString()))) {
+  /**
+   * Refuses to make a table follow one of its own replicas, which would leave no table that takes
+   * commits. No option overrides this.
+   */
+  static void requireNotSwapped(LogInventory source, LogInventory target) {
+    // Under another mount or host name the source's manifest does not show whose replica it is.
+    // But a replica is never ahead of its source, unless that has lost commits.
+    boolean isSwapped =
+        TableFolders.isReplicaOf(source.manifest(), target.root())
+            || (source.isReplica() && !target.isReplica() && target.latest() >= source.latest());
+    if (isSwapped && target.latest() >= 0) {
       throw new TidelogException(
           ErrorCode.UNSAFE_OPERATION,
-          source
-              + " is itself a replica of "
-              + replica
-              + ". Nothing was changed. Swap the two, or, to fail over, run 'tidelog promote' on it first.");
+          source.root()
+              + " is itself a replica, and "
+              + target.root()
+              + " is the table that it follows. Nothing was changed. Swap the two. To fail over, run 'tidelog promote' on the replica first; to mend the table, run 'tidelog repair --from' the replica.");
     }
-    Optional<Long> promoted = standing.manifest().map(ReplicaManifest::promotedMillis);
-    if (promoted.isPresent()
-        && theirs
-            .map(ReplicaManifest::promotedMillis)
-            .filter(later -> later >= promoted.get())
-            .isEmpty()) {
-      throw promoted(replica);
+  }
+
+  /** Tells whether the target was promoted, and the source has not taken over from it since. */
+  static boolean isTargetTheNewerPrimary(LogInventory source, LogInventory target) {
+    return target.manifest().map(ReplicaManifest::promotedMillis).isPresent()
+        && !source.lineage().succeeds(target.lineage());
+  }
+
+  /**
+   * Refuses a folder with no log that holds anything but this table's files. Those are there if a
+   * first copy died, or another tool has delivered data before the log.
+   */
+  static void requireRoomForAReplica(TableRoot source, LogInventory target, String tableId) {
+    if (!target.isReplica() || !target.manifest().orElseThrow().tableId().equals(tableId)) {
+      ForeignFiles.requireNone(
+          target.root(), file -> new SameBytes(file.path()).in(source, target.root()));
     }
   }
 
@@ -45,5 +57,32 @@ final class Roles {
         ErrorCode.REPLICA_DIVERGED,
         replica
             + " was promoted, and is a table of its own. Stop copying to it, or pass --resync to make it a replica again.");
+  }
+
+  static TidelogException forked(TableRoot source, TableRoot replica, Fork fork) {
+    return new TidelogException(
+        ErrorCode.REPLICA_DIVERGED,
+        replica
+            + (fork.blamesTheSource() ? " differs from " : " has forked from ")
+            + source
+            + " at version "
+            + fork.version()
+            + ": "
+            + fork.reason()
+            + ". Nothing more was copied. "
+            + fork.remedy());
+  }
+
+  static TidelogException otherTable(TableRoot source, TableRoot replica, List<String> ids) {
+    return new TidelogException(
+        ErrorCode.REPLICA_DIVERGED,
+        replica
+            + " is another table (id "
+            + ids.get(0)
+            + ") than "
+            + source
+            + " (id "
+            + ids.get(1)
+            + "). Nothing was changed. Copy to an empty folder.");
   }
 }

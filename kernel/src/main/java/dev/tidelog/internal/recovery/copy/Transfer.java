@@ -14,7 +14,7 @@ import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.Findings;
-import dev.tidelog.internal.recovery.NeededFile;
+import dev.tidelog.internal.reachability.NeededFile;
 import dev.tidelog.recovery.FindingCode;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,9 +34,9 @@ final class Transfer {
 
   private final TableContext table;
   private final TableRoot source;
-  private final Standing standing;
+  private final ReplicaStatus status;
   private final ReplicaLog log;
-  private final Shipment shipment;
+  private final DataFileCopier dataFiles;
   private final DerivedFiles derived;
   private final CopyTally tally;
   private final Deque<CommitFacts> waiting = new ArrayDeque<>();
@@ -44,16 +44,16 @@ final class Transfer {
 
   Transfer(
       TableContext table,
-      Standing standing,
+      ReplicaStatus status,
       ReplicaLog log,
-      Shipment shipment,
+      DataFileCopier dataFiles,
       DerivedFiles derived,
       CopyTally tally) {
     this.table = table;
     this.source = table.root();
-    this.standing = standing;
+    this.status = status;
     this.log = log;
-    this.shipment = shipment;
+    this.dataFiles = dataFiles;
     this.derived = derived;
     this.tally = tally;
     this.lastSettled = source.environment().clock().instant();
@@ -90,7 +90,7 @@ final class Transfer {
       }
       waiting.add(commit);
       if (sent[0] || waiting.size() >= MAX_WAITING_COMMITS || version == versions.last()) {
-        shipment.send();
+        dataFiles.send();
         publishWaiting();
       }
       previous = Optional.of(commit);
@@ -102,7 +102,7 @@ final class Transfer {
     if (damage instanceof SourceDamaged) {
       return damage;
     }
-    shipment.send();
+    dataFiles.send();
     publishWaiting();
     return source.stat(LogFile.commitPath(version)).isEmpty() ? new SourceMoved() : damage;
   }
@@ -113,7 +113,7 @@ final class Transfer {
     boolean proven =
         previous.filter(seen -> seen.sha256().equals(commit.previousHash())).isPresent();
     if (!proven
-        && standing.commits().containsKey(before)
+        && status.commits().containsKey(before)
         && source.stat(LogFile.commitPath(before)).isEmpty()) {
       throw new SourceMoved();
     }
@@ -133,9 +133,9 @@ final class Transfer {
       log.publish(commit);
       tally.reached(commit.version());
     }
-    derived.copy(standing, versions);
+    derived.copy(status, versions);
     Instant now = source.environment().clock().instant();
-    if (standing.amended().isEmpty() && now.isAfter(lastSettled.plus(SETTLE_EVERY))) {
+    if (status.amended().isEmpty() && now.isAfter(lastSettled.plus(SETTLE_EVERY))) {
       log.settle(versions.last());
       lastSettled = now;
     }
@@ -147,12 +147,12 @@ final class Transfer {
     shipSnapshot(checkpoint);
     List<CommitFacts> commits = new ArrayList<>();
     for (long at : Stream.concat(Stream.of(version), jump.preceding().stream()).toList()) {
-      if (standing.commits().containsKey(at)) {
+      if (status.commits().containsKey(at)) {
         commits.add(CommitFacts.read(source, at).orElseThrow(SourceMoved::new));
         actions(at).forEach(action -> shipChanges(action, at));
       }
     }
-    shipment.send();
+    dataFiles.send();
     table.log().latest();
     log.requireStillAReplica();
     jump.hole().ifPresent(this::recordHole);
@@ -162,7 +162,7 @@ final class Transfer {
     }
     commits.forEach(log::publish);
     tally.reached(version);
-    derived.copy(standing, new VersionRange(version - jump.preceding().size(), version));
+    derived.copy(status, new VersionRange(version - jump.preceding().size(), version));
   }
 
   private void shipSnapshot(Checkpoint checkpoint) {
@@ -200,7 +200,7 @@ final class Transfer {
     }
     boolean sent = false;
     for (NeededFile file : NeededFile.broughtBy(action, source.paths())) {
-      sent |= shipment.add(file, version);
+      sent |= dataFiles.add(file, version);
     }
     return sent;
   }
@@ -210,7 +210,7 @@ final class Transfer {
    */
   private void shipChanges(Action action, long version) {
     if (action instanceof RemoveFile remove && remove.dataChange()) {
-      NeededFile.removedBy(remove, source.paths()).forEach(file -> shipment.add(file, version));
+      NeededFile.namedBy(remove, source.paths()).forEach(file -> dataFiles.add(file, version));
     } else {
       ship(action, version);
     }

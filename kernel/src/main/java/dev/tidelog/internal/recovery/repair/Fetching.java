@@ -1,5 +1,17 @@
 package dev.tidelog.internal.recovery.repair;
 
+import dev.tidelog.internal.reachability.ForeignFiles;
+import dev.tidelog.recovery.FindingCode;
+import dev.tidelog.internal.log.LogErrors;
+import dev.tidelog.internal.recovery.SameBytes;
+import dev.tidelog.internal.recovery.audit.FileUse;
+import dev.tidelog.internal.recovery.audit.Comparison;
+import dev.tidelog.internal.recovery.Findings;
+import dev.tidelog.internal.recovery.TableFolders;
+import dev.tidelog.recovery.Finding;
+import dev.tidelog.internal.recovery.audit.FileEvidence;
+import dev.tidelog.internal.recovery.Lineage;
+
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.CommitTime;
@@ -12,12 +24,12 @@ import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.FileTimes;
 import dev.tidelog.internal.recovery.FileWork;
-import dev.tidelog.internal.recovery.NeededFile;
+import dev.tidelog.internal.reachability.NeededFile;
 import dev.tidelog.internal.recovery.audit.AlteredTwins;
 import dev.tidelog.internal.recovery.audit.FileComparison;
 import dev.tidelog.internal.recovery.audit.FileExam;
 import dev.tidelog.internal.recovery.audit.FileState;
-import dev.tidelog.internal.recovery.audit.Ledger;
+import dev.tidelog.internal.recovery.audit.LogInventory;
 import dev.tidelog.internal.recovery.audit.Need;
 import dev.tidelog.internal.recovery.audit.Survey;
 import dev.tidelog.internal.recovery.audit.VersionSet;
@@ -35,18 +47,19 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** Takes missing and damaged files, and lost times, from a healthy copy. */
+/** Takes missing and damaged files from a healthy copy. */
 final class Fetching {
   private static final int BATCH = 250;
 
-  private final Side other;
-  private final Workshop workshop;
+  private final Survey other;
+  private final RepairActions repairs;
   private final Set<Long> fetchedCommits = new TreeSet<>();
 
-  Fetching(Side own, Side other, Workshop workshop) {
+  /** Fails unless the other is a copy of this table. */
+  Fetching(Survey own, Survey other, RepairActions repairs) {
     this.other = other;
-    this.workshop = workshop;
-    if (own.survey().isOtherTableThan(other.survey())) {
+    this.repairs = repairs;
+    if (Comparison.of(own, other).otherTable().isPresent()) {
       throw new TidelogException(
           ErrorCode.REPLICA_DIVERGED,
           other.root()
@@ -54,42 +67,92 @@ final class Fetching {
               + own.root()
               + ". Nothing was changed. Repair from a copy of the same table.");
     }
+    if (own.log().latest() < 0 && !FileEvidence.showsTable(other.root(), own.root())) {
+      if (own.log().manifest().isEmpty()
+          && !TableFolders.isReplicaOf(other.log().manifest(), own.root())) {
+        throw LogErrors.notATable(own.root());
+      }
+      // The folder was this table's, but may have been put to another use since.
+      ForeignFiles.requireNone(
+          own.root(), file -> new SameBytes(file.path()).in(own.root(), other.root()));
+    }
   }
 
+  /** Gives a table that lost its records along with its log the lineage that its replica has. */
+  void lineage(Survey own) {
+    Lineage theirs = other.log().lineage();
+    Lineage ours = own.log().lineage();
+    if (TableFolders.isReplicaOf(other.log().manifest(), own.root())
+        && !own.log().isReplica()
+        && !theirs.takeovers().isEmpty()
+        && ours.takeovers().isEmpty()) {
+      repairs.record(List.of(Lineage.PATH), RepairReport.Kind.FETCHED, () -> theirs.write(own.root()));
+    }
+  }
+
+  /** Returns a warning for the first commit that differs, where nothing shows which copy is right. */
+  List<Finding> undecided(Survey own) {
+    Comparison comparison = Comparison.of(own, other);
+    return comparison.differing().stream()
+        .filter(version -> !own.isDamaged(version) && !own.log().isAccepted(version))
+        .filter(version -> comparison.favours(version) == Comparison.Favours.NEITHER)
+        .limit(1)
+        .map(
+            version ->
+                Findings.warning(
+                    FindingCode.VERSION_DIFFERS,
+                    LogFile.commitPath(version),
+                    version,
+                    "Version "
+                        + version
+                        + " holds other actions in "
+                        + other.root()
+                        + ", and nothing shows that those are the right ones, so it was left as it is.",
+                    "Compare the two files. 'tidelog copy OTHER TABLE --resync' makes this table follow the other."))
+        .toList();
+  }
+
+
   /** Fetches commits, and tells whether there were any. */
-  boolean commits(Side own) {
+  boolean commits(Survey own) {
     int before = fetchedCommits.size();
-    for (CommitFacts commit : new CommitChoice(own, other).toFetch()) {
+    for (CommitFacts commit : CommitChoice.toFetch(own, other, Comparison.of(own, other))) {
       String path = LogFile.commitPath(commit.version());
-      if (!workshop.hasMended(path) && workshop.fetch(other.root(), path, -1, commit.sha256())) {
-        fetchedCommits.add(commit.version());
+      if (repairs.hasMended(path)) {
+        continue;
       }
+      // A writer that is still at work may have taken a version that was missing.
+      boolean isTaken =
+          own.log().commit(commit.version()).isEmpty() && own.root().stat(path).isPresent();
+      if (isTaken || !repairs.fetch(other.root(), path, -1, commit.sha256())) {
+        break;
+      }
+      fetchedCommits.add(commit.version());
     }
     return fetchedCommits.size() > before;
   }
 
   /** Fetches the checkpoints that are bad here, or without which a version cannot be rebuilt. */
-  boolean checkpoints(Side own) {
-    CommitChoice history = new CommitChoice(own, other);
-    VersionSet sound = own.survey().sound();
+  boolean checkpoints(Survey own) {
+    Comparison history = Comparison.of(own, other);
+    VersionSet sound = own.sound();
     Set<Long> bad = new HashSet<>();
-    own.survey().badFiles().stream()
+    own.badFiles().stream()
         .filter(file -> file.kind() == LogFile.Kind.CHECKPOINT)
         .forEach(file -> bad.add(file.version()));
     for (Checkpoint checkpoint : other.soundCheckpoints()) {
       long version = checkpoint.version();
       boolean differs =
-          sound.contains(version) && !own.survey().agreesWith(other.survey(), version);
+          sound.contains(version) && !own.agreesWith(other, version);
       boolean wanted =
           bad.contains(version)
               ? !differs || !isRebuildable(own, version)
-              : own.ledger().commits().containsKey(version)
-                  && (!sound.contains(version)
-                      || own.ledger().hint().equals(OptionalLong.of(version)))
+              : (own.log().commits().containsKey(version) || (own.log().commits().containsKey(version + 1) && !sound.contains(version + 1))) && (!sound.contains(version)
+                      || own.log().hint().equals(OptionalLong.of(version)))
                   && lacks(own, version);
       if (wanted
           && history.isSharedAt(version)
-          && !workshop.hasMended(checkpoint.path())
+          && !repairs.hasMended(checkpoint.path())
           && fetch(own, checkpoint)) {
         // One at a time, since each can make the next unnecessary.
         return true;
@@ -98,17 +161,17 @@ final class Fetching {
     return false;
   }
 
-  private static boolean isRebuildable(Side own, long version) {
-    return own.survey().badFiles().stream()
+  private static boolean isRebuildable(Survey own, long version) {
+    return own.badFiles().stream()
         .anyMatch(file -> file.version() == version && file.rebuildable());
   }
 
-  private static boolean lacks(Side own, long version) {
-    return own.ledger().listing().checkpoints().stream()
+  private static boolean lacks(Survey own, long version) {
+    return own.log().listing().checkpoints().stream()
         .noneMatch(checkpoint -> checkpoint.version() == version);
   }
 
-  private boolean fetch(Side own, Checkpoint checkpoint) {
+  private boolean fetch(Survey own, Checkpoint checkpoint) {
     List<String> paths = new ArrayList<>();
     try (CheckpointReader reader = new CheckpointReader(other.root(), checkpoint)) {
       reader.sidecars().forEach(sidecar -> paths.add(sidecar.plainPath()));
@@ -116,19 +179,19 @@ final class Fetching {
     checkpoint.parts().forEach(part -> paths.add(part.path()));
     paths.removeIf(
         path ->
-            workshop.hasMended(path) || own.root().sha256(path).equals(other.root().sha256(path)));
-    paths.forEach(path -> workshop.fetch(other.root(), path, -1, null));
-    return paths.stream().anyMatch(workshop::hasMended);
+            repairs.hasMended(path) || own.root().sha256(path).equals(other.root().sha256(path)));
+    paths.forEach(path -> repairs.fetch(other.root(), path, -1, null));
+    return paths.stream().anyMatch(repairs::hasMended);
   }
 
   /** Fetches derived files that were altered in a way that only the comparison shows. */
-  void alteredTwins(Side own) {
+  void alteredTwins(Survey own) {
     Set<String> badThere = other.badPaths();
-    for (LogFile file : AlteredTwins.of(own.ledger(), other.ledger())) {
+    for (LogFile file : AlteredTwins.of(own.log(), other.log())) {
       if (!badThere.contains(file.path())
-          && !workshop.hasMended(file.path())
-          && own.survey().agreesWith(other.survey(), file.version())) {
-        workshop.fetch(other.root(), file.path(), file.entry().size(), null);
+          && !repairs.hasMended(file.path())
+          && own.agreesWith(other, file.version())) {
+        repairs.fetch(other.root(), file.path(), file.entry().size(), null);
       }
     }
   }
@@ -136,14 +199,21 @@ final class Fetching {
   /**
    * Fetches the data, deletion vector and change files that the log needs and the other has whole.
    */
-  void files(Ledger own, Depth depth) {
-    List<Need> waiting = new ArrayList<>();
+  void files(LogInventory own, Depth depth) {
+    Comparison history = Comparison.of(own, other.log());
+    List<FileUse> waiting = new ArrayList<>();
     Map<NeededFile, Boolean> vectorFiles = new LinkedHashMap<>();
     Survey.of(
         own,
         need -> {
-          if (!need.file().isOutside() && !need.file().isUnsafe()) {
-            waiting.add(need);
+          NeededFile file = need.file();
+          // Past a fork, the other's file of the same name may hold other rows.
+          boolean isOneFile =
+              file.sha256() != null
+                  || file.hasUniqueName()
+                  || history.isSharedAt(need.versions().first());
+          if (!file.isOutside() && !file.isUnsafe() && isOneFile) {
+            waiting.add(need.use());
           }
           if (waiting.size() == BATCH) {
             files(own.root(), waiting, depth, vectorFiles);
@@ -158,119 +228,49 @@ final class Fetching {
         });
   }
 
+
   /**
    * One file can hold many deletion vectors, and any that is sound only here speaks against
-   * replacing it. So those that differ are left in {@code vectorFiles}, with the verdict so far.
+   * replacing it. So those are left in {@code vectorFiles}, with the verdict so far.
    */
   private void files(
-      TableRoot root, List<Need> needs, Depth depth, Map<NeededFile, Boolean> vectorFiles) {
+      TableRoot root, List<FileUse> uses, Depth depth, Map<NeededFile, Boolean> vectorFiles) {
     List<FileState> states =
         new FileWork(other.root(), root, null)
-            .run(needs.stream().map(need -> FileComparison.of(need.file(), depth)).toList());
+            .run(uses.stream().map(use -> new FileComparison(use, depth)).toList());
     FileExam theirs = new FileExam(other.root(), Depth.CONTENT);
-    for (int i = 0; i < needs.size(); i++) {
-      NeededFile file = needs.get(i).file();
-      boolean wrong =
-          EnumSet.of(
-                  FileState.NOT_COPIED,
-                  FileState.WRONG_SIZE,
-                  FileState.DAMAGED,
-                  FileState.DIFFERENT)
-              .contains(states.get(i));
-      if (!wrong || workshop.hasMended(file.path())) {
+    for (int i = 0; i < uses.size(); i++) {
+      FileUse use = uses.get(i);
+      FileState ours = states.get(i);
+      if (ours == FileState.SOUND || ours == FileState.GONE || repairs.hasMended(use.file().path())) {
         continue;
       }
-      boolean better = isBetterThere(needs.get(i), states.get(i), root, theirs);
-      if (file.role() == NeededFile.Role.VECTOR && states.get(i) == FileState.DIFFERENT) {
-        vectorFiles.merge(file, better, Boolean::logicalAnd);
-      } else if (better) {
-        take(file);
+      // Where both decode and no checksum tells them apart, the copy named as healthy is believed.
+      FileState there = ours.isRight() ? FileState.DAMAGED : theirs.of(use);
+      // One that we cannot decode is still better than none, unless its checksum speaks against it.
+      boolean isBetter =
+          there == FileState.SOUND
+              || (use.vector() == null
+                  && use.file().sha256() == null
+                  && !ours.reads()
+                  && root.sizeOf(use.file().path()) != use.file().size());
+      if (use.vector() != null) {
+        if (isBetter || ours.isRight()) {
+          vectorFiles.merge(use.file(), isBetter, Boolean::logicalAnd);
+        }
+      } else if (isBetter) {
+        take(use.file());
       }
     }
-    needs.clear();
+    uses.clear();
   }
+
 
   private void take(NeededFile file) {
-    workshop.fetch(other.root(), file.path(), file.size(), file.sha256());
+    repairs.fetch(other.root(), file.path(), file.size(), file.sha256());
   }
 
-  /**
-   * Without a checksum the other copy is taken at its word, unless it fails to decode and ours does
-   * not.
-   */
-  private static boolean isBetterThere(Need need, FileState ours, TableRoot root, FileExam theirs) {
-    FileState there = theirs.of(need);
-    if (there != FileState.DAMAGED || need.file().sha256() != null) {
-      return there == FileState.SOUND;
-    }
-    return ours != FileState.DIFFERENT
-        || new FileExam(root, Depth.CONTENT).of(need) != FileState.SOUND;
-  }
-
-  /**
-   * Records the other's times of versions that go by their file time here, unless ours are the
-   * truer.
-   */
-  void times(Side own) {
-    CommitChoice history = new CommitChoice(own, other);
-    List<CommitFacts> unsealed =
-        own.times().goingByFileTime().stream()
-            .filter(commit -> history.isSame(commit.version()))
-            .toList();
-    List<CommitFacts> untouched =
-        unsealed.stream().filter(commit -> !fetchedCommits.contains(commit.version())).toList();
-    boolean theirsAreTruer =
-        areTruer(
-            FileTimes.samples(other.ledger().listing(), untouched),
-            FileTimes.samples(own.ledger().listing(), untouched));
-    Map<Long, ReplicaManifest.RecordedTime> restored = new TreeMap<>();
-    for (CommitFacts commit : unsealed) {
-      long version = commit.version();
-      Optional<CommitTime> theirs =
-          other
-              .times()
-              .of(version)
-              .filter(time -> time.timestampSource() != TimestampSource.IN_COMMIT);
-      Optional<Long> millis =
-          theirs
-              .filter(time -> theirsAreTruer || time.timestampSource() == TimestampSource.SEALED)
-              .map(time -> time.timestamp().toEpochMilli())
-              // A fetched commit has today's file time, which would drag every later version with
-              // it.
-              .or(
-                  () ->
-                      Optional.ofNullable(commit.ownMillis())
-                          .filter(written -> fetchedCommits.contains(version)));
-      if (millis.isPresent()
-          && !millis.equals(own.times().of(version).map(time -> time.timestamp().toEpochMilli()))) {
-        restored.put(version, new ReplicaManifest.RecordedTime(millis.get(), commit.sha256()));
-      }
-    }
-    own.survey()
-        .metadata()
-        .filter(metadata -> !restored.isEmpty())
-        .ifPresent(metadata -> record(own.root(), metadata.id(), restored));
-  }
-
-  private static boolean areTruer(List<FileTimes.Sample> theirs, List<FileTimes.Sample> ours) {
-    if (FileTimes.lookReset(ours)) {
-      return true;
-    }
-    return !FileTimes.lookReset(theirs) && FileTimes.drift(theirs) <= FileTimes.drift(ours);
-  }
-
-  private void record(
-      TableRoot root, String tableId, Map<Long, ReplicaManifest.RecordedTime> times) {
-    workshop.record(
-        times.keySet().stream().map(LogFile::commitPath).toList(),
-        RepairReport.Kind.TIME_RESTORED,
-        () -> {
-          workshop.keep(ReplicaManifest.PATH);
-          ReplicaManifest.read(root, tableId)
-              .orElse(ReplicaManifest.blank(tableId))
-              .withTimes(times)
-              .write(root);
-          times.forEach((version, time) -> FileTimes.set(root, version, time.millis()));
-        });
-  }
+  Set<Long> fetchedCommits() {
+ return fetchedCommits;
+ }
 }

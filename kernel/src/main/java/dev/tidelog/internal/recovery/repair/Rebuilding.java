@@ -23,37 +23,37 @@ import java.util.TreeMap;
  * Derives checkpoints, checksum files and the hint anew, from commits that nothing casts doubt on.
  */
 final class Rebuilding {
-  private final Side table;
+  private final Survey table;
   private final TableRoot root;
-  private final Workshop workshop;
+  private final RepairActions repairs;
   private final Set<String> distrusted;
   private final NavigableMap<Long, Checkpoint> sound = new TreeMap<>();
   private final Set<Long> rebuilt = new HashSet<>();
 
-  Rebuilding(Side table, Workshop workshop) {
+  Rebuilding(Survey table, RepairActions repairs) {
     this.table = table;
     this.root = table.root();
-    this.workshop = workshop;
+    this.repairs = repairs;
     this.distrusted = new HashSet<>(table.badPaths());
     table.soundCheckpoints().forEach(checkpoint -> sound.put(checkpoint.version(), checkpoint));
   }
 
   void run() {
     // Compactions go first, and checkpoints before checksum files, since a replay may read them.
-    bad(LogFile.Kind.COMPACTION).forEach(file -> file.paths().forEach(workshop::setAside));
+    bad(LogFile.Kind.COMPACTION).forEach(file -> file.paths().forEach(repairs::setAside));
     bad(LogFile.Kind.CHECKPOINT).forEach(this::checkpoint);
     bad(LogFile.Kind.CHECKSUM).forEach(this::checksum);
     hint();
   }
 
   private List<Survey.BadFile> bad(LogFile.Kind kind) {
-    return table.survey().badFiles().stream()
+    return table.badFiles().stream()
         .filter(
             file ->
                 file.kind() == kind
                     && file.rebuildable()
                     && file.paths().stream()
-                        .noneMatch(path -> workshop.isPreview() && workshop.hasMended(path)))
+                        .noneMatch(path -> repairs.isPreview() && repairs.hasMended(path)))
         .toList();
   }
 
@@ -62,28 +62,28 @@ final class Rebuilding {
     String path = LogFile.checkpointPath(version);
     boolean isReplaced = !sound.containsKey(version) && rebuilt.add(version);
     if (isReplaced) {
-      workshop.replace(
+      repairs.replace(
           path,
           RepairReport.Kind.REBUILT,
-          () -> sound.put(version, Checkpointer.rewrite(stateAt(version))));
+          () -> sound.put(version, Checkpointer.rewrite(stateAt(version), repairs.folder())));
       distrusted.remove(path);
     }
     bad.paths().stream()
         .filter(part -> !rebuilt.contains(version) || !part.equals(path))
-        .forEach(workshop::setAside);
-    if (table.ledger().hint().equals(OptionalLong.of(version))) {
+        .forEach(repairs::setAside);
+    if (table.log().hint().equals(OptionalLong.of(version))) {
       rebuilt.add(version);
     }
   }
 
   private void checksum(Survey.BadFile bad) {
     String path = bad.paths().get(0);
-    workshop.replace(
+    repairs.replace(
         path,
         RepairReport.Kind.REBUILT,
         () -> {
           LogState state = stateAt(bad.version());
-          root.replace(path, VersionChecksum.count(state).content(state));
+          root.deleter().replace(path, VersionChecksum.count(state).content(state), repairs.folder());
         });
   }
 
@@ -93,22 +93,22 @@ final class Rebuilding {
 
   /** The hint also describes its checkpoint's files, so it is written anew whenever those were. */
   private void hint() {
-    OptionalLong hinted = table.ledger().hint();
+    OptionalLong hinted = table.log().hint();
     boolean present = root.stat(CheckpointHint.PATH).isPresent();
     boolean wrong =
-        table.survey().findings().stream()
+        table.findings().stream()
                 .anyMatch(finding -> finding.code() == FindingCode.HINT_BAD)
             || (hinted.isPresent() && rebuilt.contains(hinted.getAsLong()));
     if (present && !wrong) {
       return;
     }
     if (!sound.isEmpty() || !rebuilt.isEmpty()) {
-      workshop.replace(
+      repairs.replace(
           CheckpointHint.PATH,
           RepairReport.Kind.REBUILT,
           () -> pointAt(sound.lastEntry().getValue()));
     } else if (present) {
-      workshop.setAside(CheckpointHint.PATH);
+      repairs.setAside(CheckpointHint.PATH);
     }
   }
 

@@ -1,5 +1,11 @@
 package dev.tidelog.internal.recovery.repair;
 
+import dev.tidelog.internal.recovery.audit.Timetable;
+import dev.tidelog.internal.recovery.Findings;
+import java.util.ArrayList;
+import dev.tidelog.recovery.Finding;
+import dev.tidelog.recovery.FindingCode;
+
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.commit.TableContext;
@@ -11,7 +17,7 @@ import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.FileTimes;
 import dev.tidelog.internal.recovery.TableFolders;
 import dev.tidelog.internal.recovery.audit.Checker;
-import dev.tidelog.internal.recovery.audit.Ledger;
+import dev.tidelog.internal.recovery.audit.LogInventory;
 import dev.tidelog.internal.recovery.audit.Survey;
 import dev.tidelog.recovery.Depth;
 import dev.tidelog.recovery.RepairReport;
@@ -26,11 +32,11 @@ public final class Repairer {
   private static final int MAX_ROUNDS = 100;
 
   private final TableContext table;
-  private final Workshop workshop;
+  private final RepairActions repairs;
 
   private Repairer(TableContext table, boolean preview) {
     this.table = table;
-    this.workshop = new Workshop(table.root(), preview);
+    this.repairs = new RepairActions(table.root(), preview);
   }
 
   public static Repairer of(TableContext table) {
@@ -43,37 +49,51 @@ public final class Repairer {
 
   /** Rebuilds what can be derived. */
   public RepairReport rebuild(Depth depth) {
-    new Rebuilding(Side.of(table), workshop).run();
+    new Rebuilding(survey(), repairs).run();
     return report(depth);
   }
 
   /** Fetches what a healthy copy has, and rebuilds the rest. */
   public RepairReport fetch(TableContext healthy, Depth depth) {
     TableFolders.requireApart(healthy.root(), table.root());
-    Side own = Side.of(table);
-    Fetching fetching = new Fetching(own, Side.of(healthy), workshop);
+    Survey own = Survey.of(LogInventory.readEvenIfEmpty(table.root()));
+    Survey other = Survey.of(LogInventory.read(healthy.root()));
+    Fetching fetching = new Fetching(own, other, repairs);
+    fetching.lineage(own);
     for (int round = 0;
         round < MAX_ROUNDS && (fetching.commits(own) || fetching.checkpoints(own));
         round++) {
-      own = workshop.isPreview() ? own : Side.of(table);
+      own = repairs.isPreview() ? own : survey();
     }
-    fetching.times(own);
-    new Rebuilding(own, workshop).run();
+    if (repairs.isPreview() && own.log().latest() < 0 && !repairs.repairs().isEmpty()) {
+      Finding lost =
+          Findings.error(
+              FindingCode.COMMIT_MISSING, null, -1, "The whole log is missing.", "Run the repair.");
+      return new RepairReport(repairs.repairs(), List.of(lost));
+    }
+    new LostTimes(other, new Timetable(healthy, other.log()), fetching.fetchedCommits(), repairs)
+        .restore(own, new Timetable(table, own.log()));
+    new Rebuilding(own, repairs).run();
     fetching.alteredTwins(own);
-    fetching.files(Ledger.read(table.root()), depth);
-    return report(depth);
+    if (depth != Depth.LOG) {
+      fetching.files(LogInventory.read(table.root()), depth);
+    }
+    List<Finding> findings = new ArrayList<>(Checker.check(table, depth).findings());
+    findings.addAll(fetching.undecided(own));
+    return new RepairReport(repairs.repairs(), List.copyOf(findings));
   }
+
 
   /** Records a commit as it now is, and rebuilds what was derived from it as it was. */
   public RepairReport accept(long version) {
     TableRoot root = table.root();
-    Side own = Side.of(table);
+    Survey own = survey();
     CommitFacts commit =
         own.whole(version)
             .orElseThrow(
                 () ->
                     new TidelogException(
-                        own.survey().isDamaged(version)
+                        own.isDamaged(version)
                             ? ErrorCode.CORRUPT_LOG
                             : ErrorCode.VERSION_UNAVAILABLE,
                         "Version "
@@ -81,14 +101,14 @@ public final class Repairer {
                             + " of "
                             + root
                             + " cannot be accepted, since its commit is "
-                            + (own.survey().isDamaged(version)
+                            + (own.isDamaged(version)
                                 ? "torn or not valid. Finish the fix"
                                 : "not in the log. Check the version")
                             + ", or run 'tidelog repair --from' a healthy copy."));
-    Ledger before = own.ledger();
+    LogInventory before = own.log();
     AcceptedEdits accepted = before.accepted().with(Map.of(version, commit.sha256()));
     if (!before.isAccepted(version)) {
-      workshop.record(
+      repairs.record(
           List.of(LogFile.commitPath(version)),
           RepairReport.Kind.ACCEPTED,
           () -> {
@@ -96,16 +116,16 @@ public final class Repairer {
             accepted.write(root);
           });
     }
-    Ledger after =
-        new Ledger(
+    LogInventory after =
+        new LogInventory(
             root, before.hint(), before.listing(), before.commits(), accepted, before.manifest());
-    new Rebuilding(new Side(after, Survey.of(after, need -> {}), own.times()), workshop).run();
+    new Rebuilding(Survey.of(after), repairs).run();
     return report(Depth.SIZE);
   }
 
   /** A recorded time is tied to its commit's hash, which the fix has changed. */
-  private static void keepRecordedTime(Ledger ledger, CommitFacts commit) {
-    ledger
+  private static void keepRecordedTime(LogInventory log, CommitFacts commit) {
+    log
         .manifest()
         .ifPresent(
             manifest -> {
@@ -116,13 +136,17 @@ public final class Repairer {
                         Map.of(
                             commit.version(),
                             new ReplicaManifest.RecordedTime(time.millis(), commit.sha256())))
-                    .write(ledger.root());
-                FileTimes.set(ledger.root(), commit.version(), time.millis());
+                    .write(log.root());
+                FileTimes.set(log.root(), commit.version(), time.millis());
               }
             });
   }
 
-  private RepairReport report(Depth depth) {
-    return new RepairReport(workshop.repairs(), Checker.check(table, depth).findings());
+  private Survey survey() {
+ return Survey.of(LogInventory.read(table.root()));
+ }
+
+ private RepairReport report(Depth depth) {
+    return new RepairReport(repairs.repairs(), Checker.check(table, depth).findings());
   }
 }

@@ -1,5 +1,8 @@
 package dev.tidelog.cli.recovery;
 
+import java.util.function.Function;
+import java.util.function.BiConsumer;
+
 import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.text.JsonObject;
 import dev.tidelog.cli.text.Text;
@@ -17,25 +20,38 @@ final class FindingsOutput {
   private FindingsOutput() {}
 
   static void put(List<Finding> findings, JsonObject json) {
+    put(findings, json, (finding, item) -> {});
+  }
+
+  /** Does the same, and lets {@code more} add keys to each finding. */
+  static void put(List<Finding> findings, JsonObject json, BiConsumer<Finding, JsonObject> more) {
     json.objects(
         "findings",
         findings,
         (finding, item) ->
-            item.put("code", finding.code().name())
-                .put("severity", finding.severity().toString())
-                .put("path", finding.path())
-                .put("version", finding.version())
-                .put("message", finding.message())
-                .put("remedy", finding.remedy()));
+            more.accept(
+                finding,
+                item.put("code", finding.code().name())
+                    .put("severity", finding.severity().toString())
+                    .put("path", finding.path())
+                    .put("version", finding.version())
+                    .put("message", finding.message())
+                    .put("remedy", finding.remedy())));
   }
 
+
   static void print(List<Finding> findings, Text text) {
+    print(findings, text, finding -> "");
+  }
+
+  /** Does the same, with a note after the heading of each kind. */
+  static void print(List<Finding> findings, Text text, Function<Finding, String> note) {
     Map<String, List<Finding>> kinds = new LinkedHashMap<>();
     findings.forEach(
         finding ->
             kinds
                 .computeIfAbsent(
-                    finding.severity() + " " + finding.code(), key -> new ArrayList<>())
+                    finding.severity() + " " + finding.code() + note.apply(finding), key -> new ArrayList<>())
                 .add(finding));
     kinds.forEach(
         (kind, all) -> {

@@ -1,5 +1,11 @@
 package dev.tidelog.cli.recovery;
 
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import dev.tidelog.cli.frame.DryRun;
+import dev.tidelog.recovery.Finding;
+
 import dev.tidelog.Recovery;
 import dev.tidelog.Table;
 import dev.tidelog.cli.frame.Exit;
@@ -11,29 +17,43 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "promote",
-    description = "Make a replica a table of its own, which takes commits.",
+    description = "Name what a replica lacks, and make it a table of its own.",
     footer = "  tidelog promote s3a://backup/sales")
 final class PromoteCommand extends Subcommand {
   @Parameters(index = "0", paramLabel = "REPLICA", description = "The replica's path or URI.")
   private String replica = "";
 
+  @Mixin private DryRun dryRun = new DryRun();
+
   @Override
   protected Exit run(Session session) {
-    session.requirePlausibleNow();
+    Recovery recovery = RecoveryCommands.toChange(session, replica, dryRun);
     Optional<String> source;
     try (Table table = session.open(replica)) {
       source = table.replicaOf();
     }
-    long version = Recovery.at(replica, session.tableOptions()).promote();
+    List<Finding> faults = new ArrayList<>();
+    long version =
+        recovery.promote(
+            found -> {
+              FindingsOutput.warn(found, session);
+              faults.addAll(found);
+            });
     session.report(
-        json -> json.put("version", version).put("promotedFrom", source),
+        json -> FindingsOutput.put(faults, json.put("version", version).put("promotedFrom", source)),
         text ->
             text.line(
                 source.isPresent()
-                    ? "The table is its own at version " + version + ", and takes commits."
+                    ? promoted(version)
                     : "The table is no replica, so nothing changed. It is at version "
                         + version
                         + "."));
     return Exit.DONE;
+  }
+
+  private String promoted(long version) {
+    return dryRun.isRequested()
+        ? "The table would be its own at version " + version + "."
+        : "The table is its own at version " + version + ", and takes commits.";
   }
 }

@@ -1,5 +1,8 @@
 package dev.tidelog.cli.recovery;
 
+import dev.tidelog.cli.frame.UsageException;
+import dev.tidelog.recovery.Depth;
+
 import dev.tidelog.Replication;
 import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Session;
@@ -17,26 +20,37 @@ import picocli.CommandLine.Option;
     name = "verify",
     description = "Prove that a replica, made by any tool, reads as its source does.",
     footer = {
-      "  tidelog verify sales s3a://backup/sales --max-lag 15m",
+      "  tidelog verify sales s3a://backup/sales --max-rpo 15m",
       "  tidelog verify sales backup --deep --html report.html"
     })
 final class VerifyCommand extends PairCommand {
   @Option(
-      names = "--max-lag",
+      names = "--max-rpo",
+      paramLabel = "DURATION",
+      description = "Fail if the oldest commit that the replica lacks is older than this.")
+  private @Nullable Duration maxRpo;
+
+  @Option(names = "--log-only", description = "Judge the logs alone, and look at no data file.")
+  private boolean logOnly;
+
+  @Option( names = "--max-lag",
       paramLabel = "DURATION",
       description =
-          "Fail if the replica's latest commit is older than the source's by more than this.")
+          "Fail if the replica's latest commit is older than the source's by more than this. For an alarm, use --max-rpo.")
   private @Nullable Duration maxLag;
 
   @Mixin private AuditOptions options = new AuditOptions();
 
   @Override
   protected Exit run(Session session) {
+    if (logOnly && options.depth() == Depth.CONTENT) {
+      throw new UsageException("--log-only and --deep do not go together.");
+    }
+    Depth depth = logOnly ? Depth.LOG : options.depth();
     Replication replication = replication(session);
+    replication = maxRpo == null ? replication : replication.withMaxRpo(maxRpo);
     VerifyReport report =
-        maxLag == null
-            ? replication.verify(options.depth())
-            : replication.verify(options.depth(), maxLag);
+        maxLag == null ? replication.verify(depth) : replication.verify(depth, maxLag);
     options.writePage(report::toHtml);
     session.report(
         json -> {
@@ -44,8 +58,12 @@ final class VerifyCommand extends PairCommand {
               .put("safeVersion", report.safeVersion())
               .put("readableVersions", AuditOptions.pairs(report.readableVersions()))
               .put("lagVersions", report.lagVersions())
-              .put("lagMillis", report.lag().toMillis());
-          FindingsOutput.put(report.findings(), json);
+              .put("lagMillis", report.lag().toMillis())
+              .put("rpoMillis", report.rpo().toMillis());
+          FindingsOutput.put(
+              report.findings(),
+              json,
+              (finding, item) -> item.put("side", report.sideOf(finding).toString()));
         },
         text -> {
           Map<String, String> pairs = new LinkedHashMap<>();
@@ -59,7 +77,9 @@ final class VerifyCommand extends PairCommand {
           pairs.put(
               "Lag",
               Units.count(report.lagVersions(), "version") + ", " + Units.duration(report.lag()));
-          FindingsOutput.print(report.findings(), text.pairs(pairs));
+          pairs.put("Recovery point", report.rpo().isZero() ? "now" : Units.duration(report.rpo()) + " ago");
+          FindingsOutput.print(
+              report.findings(), text.pairs(pairs), finding -> " (" + report.sideOf(finding) + ")");
         });
     return report.isOk() ? Exit.DONE : Exit.NO;
   }

@@ -15,13 +15,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-class TurnsTest {
+class CopyThrottleTest {
   private final ByteArrayOutputStream written = new ByteArrayOutputStream();
   private final CompletableFuture<Boolean> goOn = new CompletableFuture<>();
 
   @Test
   void aWriteWaitsUntilTheOneBeforeItHasEndedEvenInFailure() throws Exception {
-    Turns turns = new Turns(1);
+    CopyThrottle turns = new CopyThrottle(1);
     Content failing =
         out -> {
           slowly(1).writeTo(out);
@@ -39,7 +39,7 @@ class TurnsTest {
 
   @Test
   void theCallerDoesNotWaitForATurn() throws Exception {
-    Turns turns = new Turns(1);
+    CopyThrottle turns = new CopyThrottle(1);
     Future<?> first = untilItWaits(() -> write(turns, slowly(1)));
 
     write(turns, Content.of(new byte[] {2}));
@@ -51,7 +51,7 @@ class TurnsTest {
 
   @Test
   void closingStopsTheWritesUnderWayAndWaitsForThem() throws Exception {
-    Turns turns = new Turns(1);
+    CopyThrottle turns = new CopyThrottle(1);
     Future<?> writing = untilItWaits(() -> write(turns, slowly(1)));
     Future<?> queued = untilItWaits(() -> write(turns, Content.of(new byte[] {2})));
 
@@ -73,7 +73,7 @@ class TurnsTest {
     };
   }
 
-  private void write(Turns turns, Content content) {
+  private void write(CopyThrottle turns, Content content) {
     turns.admit(
         () -> {
           try {

@@ -1,5 +1,11 @@
 package dev.tidelog.internal.recovery.copy;
 
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.internal.recovery.audit.LogInventory;
+import dev.tidelog.internal.recovery.TableFolders;
+import dev.tidelog.error.TidelogException;
+import java.util.TreeSet;
+
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.Checkpoint;
 import dev.tidelog.internal.log.CheckpointHint;
@@ -25,7 +31,7 @@ import java.util.stream.Collectors;
  * @param commits the source's commits, without any that a stalled writer left in a cleaned range
  * @param amended the hashes of commits that were fixed by hand and accepted since the last copy
  */
-record Standing(
+record ReplicaStatus(
     Optional<ReplicaManifest> manifest,
     long settled,
     LogListing source,
@@ -33,7 +39,7 @@ record Standing(
     NavigableMap<Long, Entry> commits,
     NavigableMap<Long, String> amended) {
   /** Looks at both tables. With nothing new that takes a constant number of requests. */
-  static Standing of(TableRoot source, TableRoot replica, CopySettings settings) {
+  static ReplicaStatus of(TableRoot source, TableRoot replica, CopySettings settings) {
     Optional<ReplicaManifest> manifest = ReplicaManifest.read(replica);
     NavigableMap<Long, String> amended = amended(source, replica);
     long settled =
@@ -45,15 +51,55 @@ record Standing(
       LogListing ours = LogListing.of(replica, from, Long.MAX_VALUE);
       LogListing theirs = LogListing.of(source, from, Long.MAX_VALUE);
       if (isSameAt(source, replica, settled) && theirs.commits().containsKey(settled)) {
-        return new Standing(manifest, settled, theirs, ours, theirs.commits(), amended);
+        return new ReplicaStatus(manifest, settled, theirs, ours, theirs.commits(), amended);
       }
     }
     LogListing ours = LogListing.whole(replica);
     LogListing theirs = LogListing.whole(source);
     if (theirs.latestVersion() < 0) {
-      throw LogErrors.notATable(source);
+      throw ours.latestVersion() < 0 || !TableFolders.isReplicaOf(manifest, source)
+          ? LogErrors.notATable(source)
+          : new TidelogException(
+              ErrorCode.NOT_A_TABLE,
+              source
+                  + " has no log, and "
+                  + replica
+                  + " is its replica. Nothing was changed. If the source is mounted and its log is lost, run 'tidelog repair SOURCE --from REPLICA'.");
     }
-    return new Standing(manifest, -1, theirs, ours, withoutStrays(source, theirs), amended);
+    return new ReplicaStatus(manifest, -1, theirs, ours, withoutStrays(source, theirs), amended);
+  }
+
+  /** Reads the replica's commits that a comparison needs: the shared ones, and its last. */
+  LogInventory readReplica(TableRoot root) {
+    Set<Long> versions = shared();
+    versions.add(replica.latestVersion());
+    versions.retainAll(replica.commits().keySet());
+    return inventory(root, replica, versions, manifest);
+  }
+
+  /** Reads the source's commits that a comparison needs: the shared ones, and the one after. */
+  LogInventory readSource(TableRoot root) {
+    Set<Long> versions = shared();
+    if (replica.latestVersion() >= 0 && commits.containsKey(replica.latestVersion() + 1)) {
+      versions.add(replica.latestVersion() + 1);
+    }
+    return inventory(root, source, versions, ReplicaManifest.read(root));
+  }
+
+  private Set<Long> shared() {
+    Set<Long> versions = new TreeSet<>(commits.tailMap(settled, true).keySet());
+    versions.retainAll(replica.commits().keySet());
+    return versions;
+  }
+
+  private static LogInventory inventory(
+      TableRoot root, LogListing listing, Set<Long> versions, Optional<ReplicaManifest> manifest) {
+    NavigableMap<Long, CommitFacts> facts = CommitFacts.readAll(root, versions);
+    if (facts.size() < versions.size()) {
+      throw new SourceMoved();
+    }
+    return new LogInventory(
+        root, OptionalLong.empty(), listing, facts, AcceptedEdits.of(root), manifest);
   }
 
   /** Tells whether the replica has every log file that the listing of the source showed. */

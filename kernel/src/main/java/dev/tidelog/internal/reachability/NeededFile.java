@@ -1,4 +1,8 @@
-package dev.tidelog.internal.recovery;
+package dev.tidelog.internal.reachability;
+
+import dev.tidelog.internal.io.TableRoot;
+import java.io.Serializable;
+import java.util.regex.Pattern;
 
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
@@ -23,7 +27,10 @@ import org.jspecify.annotations.Nullable;
  * @param absolute whether the log names it in a way that does not move with the table
  */
 public record NeededFile(
-    String path, Role role, long size, @Nullable String sha256, boolean absolute) {
+    String path, Role role, long size, @Nullable String sha256, boolean absolute) implements Serializable {
+  static final Pattern UNIQUE =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
   /** What a file holds. */
   public enum Role {
     DATA("data file"),
@@ -66,8 +73,11 @@ public record NeededFile(
         : List.of();
   }
 
-  /** Returns the files of a removed file, which the change feed reads for its commit. */
-  public static List<NeededFile> removedBy(RemoveFile remove, LogPaths paths) {
+  /** Returns the files that an action brings, or that the change feed reads for its removal. */
+  public static List<NeededFile> namedBy(Action action, LogPaths paths) {
+    if (!(action instanceof RemoveFile remove)) {
+      return broughtBy(action, paths);
+    }
     NeededFile data =
         of(remove.path(), Role.DATA, Objects.requireNonNullElse(remove.size(), -1L), null, paths);
     return vector(remove, paths).map(vector -> List.of(data, vector)).orElse(List.of(data));
@@ -80,6 +90,11 @@ public record NeededFile(
         plain, role, size, sha256, LogPaths.isAbsolute(logPath) || LogPaths.isOutside(plain));
   }
 
+  /** Tells whether the name holds a UUID, so that no fork can have another file under it. */
+  public boolean hasUniqueName() {
+    return UNIQUE.matcher(path).region(path.lastIndexOf('/') + 1, path.length()).find();
+  }
+
   public boolean isOutside() {
     return LogPaths.isOutside(path);
   }
@@ -89,7 +104,7 @@ public record NeededFile(
     return path.isEmpty()
         || path.indexOf('\0') >= 0
         || isUnder(LogFile.FOLDER)
-        || isUnder(ReplicaManifest.FOLDER);
+        || isUnder(TableRoot.RECORDS);
   }
 
   /** Some file systems ignore case, and some take a backslash for a slash. */
@@ -98,3 +113,4 @@ public record NeededFile(
         && (path.length() == folder.length() || "/\\".indexOf(path.charAt(folder.length())) >= 0);
   }
 }
+

@@ -1,5 +1,8 @@
 package dev.tidelog.internal.recovery.copy;
 
+import dev.tidelog.internal.reachability.Reachability;
+import dev.tidelog.internal.log.ReplicaManifest;
+
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.AddFile;
@@ -9,7 +12,7 @@ import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.recovery.FileCopy;
 import dev.tidelog.internal.recovery.Findings;
-import dev.tidelog.internal.recovery.NeededFile;
+import dev.tidelog.internal.reachability.NeededFile;
 import dev.tidelog.internal.recovery.TableFolders;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
@@ -25,35 +28,34 @@ import org.jspecify.annotations.Nullable;
  * Carries the files that commits need to the replica, in batches, and judges those that the source
  * lacks.
  */
-final class Shipment {
+final class DataFileCopier {
 
   private record Item(NeededFile file, long version) {}
 
   private final TableContext source;
   private final TableRoot replica;
   private final CopySettings settings;
-  private final FileCopy.Mode mode;
+  private final ReplicaStatus status;
   private final CopyTally tally;
   private final Map<String, Item> waiting = new LinkedHashMap<>();
 
   private @Nullable Boolean logOnly;
-  private @Nullable PathSet live;
+  private @Nullable Reachability live;
   private long liveAt = -1;
 
-  Shipment(
+  DataFileCopier(
       TableContext source,
       TableRoot replica,
       CopySettings settings,
-      FileCopy.Mode mode,
-      CopyTally tally) {
+      ReplicaStatus status, CopyTally tally) {
     this.source = source;
     this.replica = replica;
     this.settings = settings;
-    this.mode = mode;
+    this.status = status;
     this.tally = tally;
   }
 
-  /** Takes a file on board, and sends the batch if that fills it. Returns whether it did. */
+  /** Queues a file, and sends the batch if that fills it. Returns whether it did. */
   boolean add(NeededFile file, long version) {
     if (file.isUnsafe()) {
       throw new TidelogException(
@@ -86,7 +88,7 @@ final class Shipment {
   }
 
   /**
-   * Returns once every file taken on is durable in the replica, or is known to have been vacuumed.
+   * Returns once every queued file is durable in the replica, or is known to have been vacuumed.
    */
   void send() {
     List<Item> items = List.copyOf(waiting.values());
@@ -94,7 +96,7 @@ final class Shipment {
     settings
         .work()
         .copy(
-            items.stream().map(item -> FileCopy.of(item.file(), mode)).toList(),
+            items.stream().map(this::copyOf).toList(),
             result -> {
               results.add(result);
               tally.count(result);
@@ -109,6 +111,20 @@ final class Shipment {
         judge(items.get(i), outcome);
       }
     }
+  }
+
+  private FileCopy copyOf(Item item) {
+    NeededFile file = item.file();
+    FileCopy.Mode mode;
+    if (!file.hasUniqueName() && item.version() > status.replica().latestVersion()) {
+      // A fork or a failed write may have left another file under a name such as batch-1.parquet.
+      mode = FileCopy.Mode.UNLESS_SAME_CONTENT;
+    } else if (status.manifest().map(ReplicaManifest::source).isPresent()) {
+      mode = FileCopy.Mode.UNLESS_SAME_SIZE;
+    } else {
+      mode = FileCopy.Mode.UNLESS_SAME_CHECKSUM;
+    }
+    return new FileCopy(file.path(), file.size(), file.sha256(), mode, tally.replaced);
   }
 
   private void judge(Item item, FileCopy.Outcome outcome) {
@@ -147,7 +163,7 @@ final class Shipment {
     }
     LogState latest = source.log().latest();
     if (live == null || latest.version() != liveAt) {
-      live = PathSet.liveIn(latest);
+      live = Reachability.of(latest);
       liveAt = latest.version();
     }
     return live.contains(path);

@@ -15,7 +15,7 @@ import java.util.function.Supplier;
  * <p>A disk serves many syncs with one flush, so it pays to have many files under way. But if all
  * of them shared the processors, they would finish together, and then leave them idle together.
  */
-final class Turns implements AutoCloseable {
+final class CopyThrottle implements AutoCloseable {
   private final Semaphore free;
   private final Phaser underWay = new Phaser(1);
 
@@ -24,7 +24,7 @@ final class Turns implements AutoCloseable {
 
   private volatile boolean closed;
 
-  Turns(int atOnce) {
+  CopyThrottle(int atOnce) {
     this.free = new Semaphore(atOnce, true);
   }
 

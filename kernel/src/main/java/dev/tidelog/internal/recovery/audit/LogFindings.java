@@ -1,5 +1,9 @@
 package dev.tidelog.internal.recovery.audit;
 
+import java.util.NavigableSet;
+import java.util.Optional;
+import dev.tidelog.recovery.Finding;
+
 import dev.tidelog.internal.log.Checkpoint;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.recovery.Findings;
@@ -10,22 +14,13 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Finds what a replica's log has, or lacks, that its source's does not. */
-record LogComparison(Ledger ours, Survey replica, Ledger theirs, Survey source, Findings findings) {
-  void judge(TreeSet<Long> differing, String remedy) {
-    for (long version : differing) {
+/** Words what a replica's log has, or lacks, that its source's does not. */
+record LogFindings(
+    LogInventory ours, Survey replica, LogInventory theirs, Survey source, Findings findings) {
+  void judge(Comparison comparison, Optional<Fork> fork) {
+    for (long version : comparison.differing()) {
       if (!replica.isDamaged(version)) {
-        findings.add(
-            Findings.error(
-                FindingCode.VERSION_DIFFERS,
-                LogFile.commitPath(version),
-                version,
-                "Version " + version + " holds other actions in the replica than in the source.",
-                source.isDamaged(version) || theirs.breaksTheChain(version)
-                    ? "It is the source's commit that was changed. Run 'tidelog check SOURCE'."
-                    : theirs.isAccepted(version)
-                        ? "Run 'tidelog copy', which carries the source's accepted fix over."
-                        : remedy));
+        findings.add(differs(version, comparison));
       }
     }
     if (ours.latest() > theirs.latest()) {
@@ -40,11 +35,47 @@ record LogComparison(Ledger ours, Survey replica, Ledger theirs, Survey source, 
                   + ", and the source ends at "
                   + theirs.latest()
                   + ".",
-              "If the replica was written to, 'tidelog copy SOURCE REPLICA --resync' sets its own versions aside. Otherwise run 'tidelog check SOURCE'."));
+              fork.orElse(new Fork(first, Fork.Cause.AHEAD)).remedy()));
     }
+    fork.filter(at -> at.cause() == Fork.Cause.TAKEOVER || at.cause() == Fork.Cause.UNKNOWN)
+        .ifPresent(
+            at ->
+                findings.add(
+                    Findings.error(
+                        FindingCode.VERSION_DIFFERS,
+                        LogFile.commitPath(at.version()),
+                        at.version(),
+                        "The replica counts as forked at version "
+                            + at.version()
+                            + ": "
+                            + at.reason()
+                            + ".",
+                        at.remedy())));
     judgeStart();
-    judgeStates(differing);
+    judgeStates(comparison.differing());
   }
+
+  private static Finding differs(long version, Comparison comparison) {
+    boolean isAmended = comparison.isAmended(version);
+    Comparison.Favours favours = comparison.favours(version);
+    boolean blamesTheSource = isAmended || favours == Comparison.Favours.OURS;
+    Fork.Cause cause = blamesTheSource ? Fork.Cause.THEIRS_IS_DAMAGED : Fork.Cause.COMMITS_DIFFER;
+    return Findings.error(
+        FindingCode.VERSION_DIFFERS,
+        LogFile.commitPath(version),
+        version,
+        "Version "
+            + version
+            + " holds other actions in the replica than in the source."
+            + (blamesTheSource ? " It is the source's commit that was changed." : "")
+            + (!isAmended && favours == Comparison.Favours.THEIRS
+                ? " It is the replica's commit that was changed."
+                : ""),
+        isAmended
+            ? "Run 'tidelog copy', which carries the source's accepted fix over."
+            : new Fork(version, cause).remedy());
+  }
+
 
   /** Compares the bytes of the derived files in which neither log's own walk found a fault. */
   void judgeTwins() {
@@ -120,7 +151,7 @@ record LogComparison(Ledger ours, Survey replica, Ledger theirs, Survey source, 
   }
 
   /** With the same commits, two states can still differ by the checkpoints that they start from. */
-  private void judgeStates(TreeSet<Long> differing) {
+  private void judgeStates(NavigableSet<Long> differing) {
     ours.commits().keySet().stream()
         .filter(version -> differing.floor(version) == null)
         .filter(

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The commits are believed, unless one of them is in doubt: by the hash chain, or because two
  * witnesses in a row are off in the same way.
  */
-final class Witnesses {
+final class CheckpointValidator {
   private static final long NONE = -1;
 
   /**
@@ -41,7 +41,7 @@ final class Witnesses {
 
   private record Dissent(long version, Offset offset) {}
 
-  private final Ledger ledger;
+  private final LogInventory log;
   private final Replay replay;
   private final Survey survey;
   private final Map<Long, List<Checkpoint>> checkpoints;
@@ -58,14 +58,14 @@ final class Witnesses {
   private boolean trusted;
   private boolean misread;
 
-  Witnesses(Ledger ledger, Replay replay, Survey survey) {
-    this.ledger = ledger;
+  CheckpointValidator(LogInventory log, Replay replay, Survey survey) {
+    this.log = log;
     this.replay = replay;
     this.survey = survey;
     this.checkpoints =
-        ledger.listing().checkpoints().stream().collect(Collectors.groupingBy(Checkpoint::version));
-    this.incomplete = new HashSet<>(ledger.listing().incompleteCheckpoints());
-    ledger.listing().derivedFiles().stream()
+        log.listing().checkpoints().stream().collect(Collectors.groupingBy(Checkpoint::version));
+    this.incomplete = new HashSet<>(log.listing().incompleteCheckpoints());
+    log.listing().derivedFiles().stream()
         .filter(file -> file.kind() == LogFile.Kind.CHECKSUM)
         .forEach(file -> checksums.put(file.version(), file));
   }
@@ -120,7 +120,7 @@ final class Witnesses {
     if (file != null) {
       Findings.damageIn(
               () ->
-                  ChecksumContent.read(ledger.root(), file)
+                  ChecksumContent.read(log.root(), file)
                       .ifPresent(content -> checksum(version, content)))
           .ifPresent(damage -> badChecksum(version, Findings.reason(damage)));
     }
@@ -135,7 +135,7 @@ final class Witnesses {
       return;
     }
     finish();
-    Long stamp = ledger.commit(version).map(CommitFacts::stamp).orElse(null);
+    Long stamp = log.commit(version).map(CommitFacts::stamp).orElse(null);
     if (!offset.equals(Offset.AGREES)) {
       dissent = new Dissent(version, offset);
       return;
@@ -195,7 +195,7 @@ final class Witnesses {
 
   private void checkpoint(Checkpoint checkpoint) {
     Findings.damageIn(
-            () -> checkpoint(checkpoint, CheckpointContent.read(ledger.root(), checkpoint)))
+            () -> checkpoint(checkpoint, CheckpointContent.read(log.root(), checkpoint)))
         .ifPresent(damage -> badCheckpoint(checkpoint, Findings.reason(damage)));
   }
 
@@ -257,7 +257,7 @@ final class Witnesses {
         .getOrDefault(version, List.of())
         .forEach(other -> other.parts().forEach(part -> whole.add(part.path())));
     List<String> parts =
-        ledger.listing().derivedFiles().stream()
+        log.listing().derivedFiles().stream()
             .filter(
                 file ->
                     file.kind() == LogFile.Kind.CHECKPOINT_PART
@@ -272,7 +272,7 @@ final class Witnesses {
             parts,
             "The checkpoint at version " + version + " lacks a part.");
     boolean wasFinished =
-        whole.isEmpty() && (!replay.isKnown() || ledger.hint().equals(OptionalLong.of(version)));
+        whole.isEmpty() && (!replay.isKnown() || log.hint().equals(OptionalLong.of(version)));
     survey.findings.add(
         wasFinished
             ? finding

@@ -1,4 +1,4 @@
-package dev.tidelog.internal.housekeeping;
+package dev.tidelog.internal.reachability;
 
 import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.io.TableRoot;
@@ -40,3 +40,4 @@ final class Links {
     }
   }
 }
+

@@ -1,15 +1,15 @@
-package dev.tidelog.internal.housekeeping;
+package dev.tidelog.internal.reachability;
 
 import dev.tidelog.storage.Entry;
 
 /** Hadoop's local file system keeps a checksum {@code .name.crc} beside each file. */
-final class Companions {
+public final class Companions {
   private static final String SUFFIX = ".crc";
 
-  private final FoldedPathSet owners = new FoldedPathSet();
+  private final PathSet owners = new PathSet();
 
   /** Notes an entry if it is a companion, and tells whether it was. */
-  boolean note(Entry entry) {
+  public boolean note(Entry entry) {
     String name = entry.name();
     if (!name.startsWith(".") || !name.endsWith(SUFFIX) || name.length() <= SUFFIX.length() + 1) {
       return false;
@@ -20,12 +20,14 @@ final class Companions {
   }
 
   /** Returns a file with its companion, if one was noted. */
-  Garbage attachTo(Garbage file) {
-    return owners.contains(file.path()) ? new Garbage(file.path(), file.size(), true) : file;
+  public Garbage attachTo(Garbage file) {
+    return owners.contains(file.path()) ? new Garbage(file.path(), file.size(), file.reason(), true) : file;
   }
 
-  static String of(String path) {
+  public static String of(String path) {
     int name = path.lastIndexOf('/') + 1;
     return path.substring(0, name) + "." + path.substring(name) + SUFFIX;
   }
 }
+
+

@@ -1,5 +1,7 @@
 package dev.tidelog.internal.recovery.audit;
 
+import dev.tidelog.internal.recovery.Lineage;
+
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.CheckpointHint;
 import dev.tidelog.internal.log.LogErrors;
@@ -15,9 +17,10 @@ import java.util.OptionalLong;
 /**
  * What a log holds, before any of it is replayed.
  *
+ * @param commits every commit, except that a copy reads only those that it has to compare
  * @param hint the version in {@code _last_checkpoint}, as it was before the listing
  */
-public record Ledger(
+public record LogInventory(
     TableRoot root,
     OptionalLong hint,
     LogListing listing,
@@ -25,17 +28,24 @@ public record Ledger(
     AcceptedEdits accepted,
     Optional<ReplicaManifest> manifest) {
   /** Lists a log and hashes its commits, or fails with {@code NOT_A_TABLE}. */
-  public static Ledger read(TableRoot root) {
+  public static LogInventory read(TableRoot root) {
+    LogInventory log = readEvenIfEmpty(root);
+    if (log.latest() < 0) {
+      throw LogErrors.notATable(root);
+    }
+    return log;
+  }
+
+  /** Does the same for a table that may have lost its whole log. */
+  public static LogInventory readEvenIfEmpty(TableRoot root) {
     OptionalLong hint = CheckpointHint.read(root);
     LogListing listing = LogListing.whole(root);
     if (hasGap(listing)) {
       // A listing beside a writer or a cleanup can show a gap that never was.
       listing = LogListing.whole(root);
     }
-    if (listing.latestVersion() < 0) {
-      throw LogErrors.notATable(root);
-    }
-    return new Ledger(
+    
+    return new LogInventory(
         root,
         hint,
         listing,
@@ -72,6 +82,28 @@ public record Ledger(
             .flatMap(commit -> vouchedHash(version).filter(hash -> !hash.equals(commit.sha256())))
             .isPresent()
         && !isAccepted(version);
+  }
+
+  /** Returns the hash that a version had when a copy brought it, where the manifest has that. */
+  Optional<String> copiedHash(long version) {
+    // A copy records its hashes before it brings the commits, and may not have got that far.
+    return manifest
+        .filter(own -> own.source() == null || version <= own.settled())
+        .map(own -> own.times().get(version))
+        .map(ReplicaManifest.RecordedTime::commitSha256);
+  }
+
+  /** Returns the newest version that a copy may have brought, or -1. */
+  public long claimed() {
+    return manifest.map(ReplicaManifest::claimed).orElse(-1L);
+  }
+
+  public boolean isReplica() {
+    return manifest.map(ReplicaManifest::source).isPresent();
+  }
+
+  public Lineage lineage() {
+    return Lineage.of(root, manifest);
   }
 
   public boolean isHole(long version) {

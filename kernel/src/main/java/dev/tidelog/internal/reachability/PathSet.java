@@ -1,4 +1,4 @@
-package dev.tidelog.internal.housekeeping;
+package dev.tidelog.internal.reachability;
 
 import java.text.Normalizer;
 import java.util.Locale;
@@ -7,11 +7,11 @@ import java.util.Locale;
  * A set of paths in 8 bytes a slot. It may take a path for one that it holds, but never misses one,
  * so it serves only to spare files. Spellings that some file systems take for one name are one.
  */
-final class FoldedPathSet {
+public final class PathSet {
   private long[] slots = new long[16];
   private int size;
 
-  void add(String path) {
+  public void add(String path) {
     long print = of(path);
     int slot = find(slots, print);
     if (slots[slot] == 0) {
@@ -22,7 +22,7 @@ final class FoldedPathSet {
     }
   }
 
-  boolean contains(String path) {
+  public boolean contains(String path) {
     return size > 0 && slots[find(slots, of(path))] != 0;
   }
 

@@ -1,7 +1,7 @@
 package dev.tidelog.internal.recovery.repair;
 
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.recovery.Attic;
+import dev.tidelog.internal.io.SetAsideFolder;
 import dev.tidelog.internal.recovery.FileCopy;
 import dev.tidelog.recovery.RepairReport;
 import java.util.Collection;
@@ -15,19 +15,23 @@ import org.jspecify.annotations.Nullable;
  * The one place where a repair changes a table. It keeps what was there, and in a preview only
  * takes note.
  */
-final class Workshop {
+final class RepairActions {
   private final TableRoot root;
   private final boolean preview;
-  private final Attic attic;
+  private final SetAsideFolder folder;
   private final Map<String, RepairReport.Repair> done = new LinkedHashMap<>();
 
-  Workshop(TableRoot root, boolean preview) {
+  RepairActions(TableRoot root, boolean preview) {
     this.root = root;
     this.preview = preview;
-    this.attic = new Attic(root, Attic.REPLACED);
+    this.folder = SetAsideFolder.forReplaced(root.environment());
   }
 
-  boolean isPreview() {
+  SetAsideFolder folder() {
+ return folder;
+ }
+
+ boolean isPreview() {
     return preview;
   }
 
@@ -49,20 +53,24 @@ final class Workshop {
   }
 
   void setAside(String path) {
-    replace(path, RepairReport.Kind.SET_ASIDE, () -> root.delete(path));
+    replace(path, RepairReport.Kind.SET_ASIDE, () -> root.deleter().setAside(path, folder));
   }
 
   /** Takes a file from another table, and tells whether that had it whole. */
   boolean fetch(TableRoot other, String path, long size, @Nullable String sha256) {
-    Optional<String> kept = keep(path);
-    FileCopy copy = new FileCopy(path, size, sha256, FileCopy.Mode.ALWAYS);
+    FileCopy.Result result =
+        new FileCopy(path, size, sha256, FileCopy.Mode.ALWAYS, preview ? null : folder)
+            .run(other.store(), root.store());
     boolean fetched =
-        preview || copy.run(other.store(), root.store()).outcome() == FileCopy.Outcome.COPIED;
+        result.outcome() == FileCopy.Outcome.COPIED
+            || result.outcome() == FileCopy.Outcome.ALREADY_THERE;
     if (fetched) {
+      Optional<String> kept = preview ? keep(path) : Optional.ofNullable(result.keptAt());
       done.put(path, new RepairReport.Repair(path, RepairReport.Kind.FETCHED, kept));
     }
     return fetched;
   }
+
 
   /** Does something that touches no content of these files, and notes it against each. */
   void record(Collection<String> paths, RepairReport.Kind kind, Runnable writing) {
@@ -74,6 +82,6 @@ final class Workshop {
   }
 
   Optional<String> keep(String path) {
-    return preview ? root.stat(path).map(file -> attic.placeOf(path)) : attic.keep(path);
+    return preview ? root.stat(path).map(file -> folder.placeOf(path)) : root.deleter().keep(path, folder);
   }
 }

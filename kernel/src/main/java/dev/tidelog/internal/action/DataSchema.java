@@ -1,0 +1,24 @@
+package dev.tidelog.internal.action;
+
+import java.io.Serializable;
+import java.util.List;
+import dev.tidelog.schema.Schema;
+
+/** What a reader needs to know of a table to decode its data files, in any process. */
+public record DataSchema(SchemaString schema, List<String> partitionColumns, ColumnMapping mapping)
+    implements Serializable {
+  public static DataSchema of(Protocol protocol, Metadata metadata) {
+    return new DataSchema(
+        metadata.schemaString(),
+        List.copyOf(metadata.partitionColumns()),
+        ColumnMapping.of(protocol, metadata));
+  }
+
+  /** Returns the columns that are read from the files. Partition values come from the log. */
+  public Schema storedColumns() {
+    return new Schema(
+        schema.parsed().fields().stream()
+            .filter(field -> partitionColumns.stream().noneMatch(field.name()::equalsIgnoreCase))
+            .toList());
+  }
+}

@@ -1,0 +1,140 @@
+package dev.tidelog.internal.io;
+
+import dev.tidelog.storage.Content;
+import java.util.Optional;
+import dev.tidelog.storage.Entry;
+import java.io.OutputStream;
+import dev.tidelog.storage.Store;
+import java.io.IOException;
+import java.io.InputStream;
+import dev.tidelog.internal.json.JsonObject;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * The only code that deletes or overwrites a file of a table.
+ *
+ * <p>Every deletion states its {@link Reason}, and each reason reaches only one part of the table,
+ * so a wrong plan cannot, say, take a commit for a data file. Only our own records are ever
+ * overwritten outright: any other file is first copied to a {@link SetAsideFolder}.
+ */
+public final class Deleter {
+  private static final String LOG = "_delta_log/";
+  private static final String HINT = LOG + "_last_checkpoint";
+
+  /** Why a file may go. */
+  public enum Reason {
+    /** A log of this table named the data file, and nothing that is kept needs it. */
+    EXPIRED_DATA,
+    /** No log names the file, it was made after the table, and no write in flight can own it. */
+    ORPHAN,
+    /** A sound checkpoint stands in for the log file, or nothing refers to it. */
+    EXPIRED_LOG,
+    /** This process made the file, and it never became part of the table. */
+    UNCOMMITTED,
+    /** It is a record of ours or the checkpoint hint, and holds no rows and no history. */
+    OWN_RECORD;
+
+    boolean reaches(String path) {
+      boolean inLog = path.startsWith(LOG);
+      boolean inRecords =
+          path.startsWith(TableRoot.RECORDS + "/") || path.startsWith(TableRoot.RECORDS + ".");
+      return switch (this) {
+        case EXPIRED_DATA, ORPHAN -> !inLog && !inRecords;
+        case EXPIRED_LOG -> inLog;
+        case UNCOMMITTED -> !inRecords;
+        case OWN_RECORD -> path.equals(HINT) || (inRecords && !isSetAside(path));
+      };
+    }
+
+    private static boolean isSetAside(String path) {
+      return path.startsWith(SetAsideFolder.FORKS) || path.startsWith(SetAsideFolder.REPLACED);
+    }
+  }
+
+  private final TableRoot root;
+
+  Deleter(TableRoot root) {
+    this.root = root;
+  }
+
+  /** Deletes a file, and tells whether it was there. */
+  public boolean delete(String path, Reason reason) {
+    require(reason, path);
+    return root.doing("delete", path, Store::delete);
+  }
+
+  /** Removes a folder that deletions may have emptied, and tells whether they had. */
+  public boolean removeIfEmpty(String folder) {
+    try {
+      return root.store().delete(folder);
+    } catch (IOException stillInUse) {
+      return false;
+    }
+  }
+
+  /** Writes a record of ours, or the checkpoint hint, over its earlier form. */
+  public void writeRecord(String path, Content content) {
+    require(Reason.OWN_RECORD, path);
+    overwrite(path, content);
+  }
+
+  /** Does the same for a record that is one line of JSON. */
+  public void writeRecord(String path, JsonObject json) {
+    writeRecord(path, Content.of((json.toJson() + "\n").getBytes(UTF_8)));
+  }
+
+  /** Puts new content in a file's place, and returns where the old is kept, if there was any. */
+  public Optional<String> replace(String path, Content content, SetAsideFolder folder) {
+    Optional<String> kept = keep(path, folder);
+    overwrite(path, content);
+    return kept;
+  }
+
+  /** Moves a file out of the table, and returns where it is kept, or empty if it was not there. */
+  public Optional<String> setAside(String path, SetAsideFolder folder) {
+    Optional<String> kept = keep(path, folder);
+    if (kept.isPresent()) {
+      root.doing("delete", path, Store::delete);
+    }
+    return kept;
+  }
+
+  /** Copies a file into a folder and leaves it in place. The result is empty if it is missing. */
+  public Optional<String> keep(String path, SetAsideFolder folder) {
+    Optional<Entry> file = root.stat(path).filter(entry -> entry.kind() == Entry.Kind.FILE);
+    if (file.isEmpty()) {
+      return Optional.empty();
+    }
+    String place = folder.placeOf(path);
+    // The first copy is the original, so a second change to one file does not overwrite it.
+    if (root.stat(place).isEmpty() && root.createIfAbsent(place, out -> transfer(path, out))) {
+      root.doing(
+          "set the time of",
+          place,
+          (store, kept) -> store.setModified(kept, file.get().modified()));
+    }
+    return Optional.of(place);
+  }
+
+  private void transfer(String path, OutputStream out) throws IOException {
+    try (InputStream in = root.store().open(path)) {
+      in.transferTo(out);
+    }
+  }
+
+  private void overwrite(String path, Content content) {
+    root.doing(
+        "write",
+        path,
+        (store, file) -> {
+          store.replace(file, content);
+          return true;
+        });
+  }
+
+  private void require(Reason reason, String path) {
+    if (!reason.reaches(path)) {
+      throw new IllegalStateException(reason + " is no reason to touch " + root.describe(path));
+    }
+  }
+}

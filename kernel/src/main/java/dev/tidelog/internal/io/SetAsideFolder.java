@@ -1,0 +1,37 @@
+package dev.tidelog.internal.io;
+
+import java.util.Locale;
+import java.time.format.DateTimeFormatter;
+import java.io.Serializable;
+import java.time.ZoneOffset;
+
+/**
+ * A folder under {@code _tidelog} in which one operation keeps whatever it replaces or removes. It
+ * is made when the first file is kept, and nothing in Tidelog deletes from it.
+ */
+public record SetAsideFolder(String path) implements Serializable {
+  static final String FORKS = TableRoot.RECORDS + "/forks/";
+  static final String REPLACED = TableRoot.RECORDS + "/replaced/";
+  private static final DateTimeFormatter STAMP =
+      DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  /** Chooses a new folder for the versions that a table gives up to follow another. */
+  public static SetAsideFolder forFork(Environment environment) {
+    return beneath(FORKS, environment);
+  }
+
+  /** Chooses a new folder for damaged or outdated files. */
+  public static SetAsideFolder forReplaced(Environment environment) {
+    return beneath(REPLACED, environment);
+  }
+
+  private static SetAsideFolder beneath(String parent, Environment environment) {
+    String id = environment.newId().toString().substring(0, 8);
+    return new SetAsideFolder(parent + STAMP.format(environment.clock().instant()) + "-" + id);
+  }
+
+  /** Returns where a file of the table is kept. */
+  public String placeOf(String file) {
+    return path + "/" + file;
+  }
+}

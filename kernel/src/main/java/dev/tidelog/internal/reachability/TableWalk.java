@@ -1,0 +1,116 @@
+package dev.tidelog.internal.reachability;
+
+import dev.tidelog.internal.io.ReadAhead;
+import java.util.function.Predicate;
+import dev.tidelog.internal.io.LogPaths;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.storage.Entry;
+import java.util.List;
+import java.util.ArrayList;
+import dev.tidelog.internal.log.LogFile;
+import java.util.function.Consumer;
+
+/** Lists the files in a table's folder. It follows no link and enters no other table. */
+final class TableWalk {
+  private static final String CHANGE_FOLDER = "_change_data";
+
+  /** Only the superuser may list this folder, which stands at the top of many a mounted volume. */
+  private static final String FILE_SYSTEM_FOLDER = "lost+found";
+
+  private static final int FOLDERS_AT_ONCE = 16;
+
+  /** What one listing found. */
+  static final class Folder {
+    final String path;
+    final List<Entry> files = new ArrayList<>();
+    final Companions companions = new Companions();
+    private final List<String> children = new ArrayList<>();
+
+    /** Whether it holds another table. Then it shows no files. */
+    boolean isTable;
+
+    boolean hasLinks;
+
+    private Folder(String path) {
+      this.path = path;
+    }
+  }
+
+  private final TableRoot root;
+  private final Predicate<String> isPartitionColumn;
+  private final Predicate<Entry> wanted;
+
+  /**
+   * Names that start with {@code _} or {@code .} are passed over, except for the change folder,
+   * partition folders and our temporary files.
+   *
+   * @param wanted chooses the files to report, on any thread
+   */
+  TableWalk(TableRoot root, Predicate<String> isPartitionColumn, Predicate<Entry> wanted) {
+    this.root = root;
+    this.isPartitionColumn = isPartitionColumn;
+    this.wanted = wanted;
+  }
+
+  void run(Consumer<Folder> visitor) {
+    for (List<String> level = List.of(""); !level.isEmpty(); ) {
+      List<String> below = new ArrayList<>();
+      try (ReadAhead<Folder> folders =
+          ReadAhead.map(
+              root.environment().workers(), level.iterator(), FOLDERS_AT_ONCE, this::list)) {
+        folders.forEachRemaining(
+            folder -> {
+              below.addAll(folder.children);
+              visitor.accept(folder);
+            });
+      }
+      level = below;
+    }
+  }
+
+  private Folder list(String path) {
+    Folder folder = new Folder(path);
+    root.list(
+        path,
+        "",
+        entry -> {
+          folder.isTable |= !path.isEmpty() && marksATable(entry);
+          if (entry.kind() == Entry.Kind.LINK) {
+            folder.hasLinks = true;
+          } else if (entry.kind() == Entry.Kind.FOLDER) {
+            if (mayHoldData(entry)) {
+              folder.children.add(entry.path());
+            }
+          } else if (isHidden(entry) && !Reachability.isTemporary(entry)) {
+            folder.companions.note(entry);
+          } else if (wanted.test(entry)) {
+            folder.files.add(entry);
+          }
+          return !folder.isTable;
+        });
+    if (folder.isTable) {
+      folder.files.clear();
+      folder.children.clear();
+    }
+    return folder;
+  }
+
+  /** A replica has its manifest before its log, and a table that lost its log may still have it. */
+  private static boolean marksATable(Entry entry) {
+    return entry.name().equals(LogFile.FOLDER) || entry.name().equals(TableRoot.RECORDS);
+  }
+
+  private boolean mayHoldData(Entry folder) {
+    if (!isHidden(folder)) {
+      return !folder.path().equals(FILE_SYSTEM_FOLDER);
+    }
+    int equals = folder.name().indexOf('=');
+    return folder.path().equals(CHANGE_FOLDER)
+        || (equals > 0
+            && isPartitionColumn.test(LogPaths.decode(folder.name().substring(0, equals))));
+  }
+
+  private static boolean isHidden(Entry entry) {
+    return entry.name().startsWith("_") || entry.name().startsWith(".");
+  }
+}

@@ -1,0 +1,26 @@
+package dev.tidelog.internal.recovery;
+
+import java.util.Optional;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.storage.Store;
+
+/** Tells whether two tables both have a file, and with the same content. */
+public record SameBytes(String path) implements FileWork.Job<Boolean> {
+  private static final long serialVersionUID = 1;
+
+  @Override
+  public Boolean run(Store source, Store replica) {
+    return in(TableRoot.over(source), TableRoot.over(replica));
+  }
+
+  public boolean in(TableRoot one, TableRoot other) {
+    long size = one.sizeOf(path);
+    if (size < 0 || size != other.sizeOf(path)) {
+      return false;
+    }
+    Optional<String> hash = one.sha256(path);
+    return hash.isPresent() && hash.equals(other.sha256(path));
+  }
+
+
+}

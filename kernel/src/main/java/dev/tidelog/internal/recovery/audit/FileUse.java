@@ -1,0 +1,16 @@
+package dev.tidelog.internal.recovery.audit;
+
+import dev.tidelog.internal.action.DeletionVector;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+import dev.tidelog.internal.reachability.NeededFile;
+import dev.tidelog.internal.action.DataSchema;
+
+/**
+ * A file, with what it takes to read it as a scan would.
+ *
+ * @param vector for a deletion vector file, the part of it that is read
+ * @param schema for a Parquet file, the table's, unless the log is too damaged to give it
+ */
+public record FileUse(NeededFile file, @Nullable DeletionVector vector, @Nullable DataSchema schema)
+    implements Serializable {}
