@@ -5,6 +5,7 @@ import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.TimeBound;
 import dev.tidelog.internal.commit.TableContext;
+import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.log.TableLog;
 import dev.tidelog.internal.scan.ChangeFeed;
 import java.time.Instant;
@@ -68,8 +69,15 @@ public final class Changes {
     return () -> context.timeline().resolve(time, bound).version();
   }
 
-  /** Reads the changes, oldest version first and in bounded memory. Close them. */
+  /**
+   * Reads the changes in bounded memory, oldest version first. Within a version, all deletes and
+   * preimages come before all inserts and postimages. Close them.
+   */
   public Rows rows() {
+    return Interrupts.explaining(this::open);
+  }
+
+  private Rows open() {
     long from = first.getAsLong();
     long to = last.getAsLong();
     if (from > (timed ? to + 1 : to)) {

@@ -119,6 +119,11 @@ public final class DataFile {
     return action;
   }
 
+  /** Returns the version that the file was found in, or null if an engine described it. */
+  @Nullable LogState state() {
+    return state;
+  }
+
   /** Tells whether the file came from a table, and so has physical names and a time already. */
   boolean isFromTable() {
     return state != null;

@@ -11,6 +11,7 @@ import dev.tidelog.history.TimeBound;
 import dev.tidelog.history.WriteResult;
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.housekeeping.AutomaticCleanup;
+import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.ReplicaManifest;
@@ -66,7 +67,7 @@ public final class Table implements AutoCloseable {
   public static Table open(String location, TableOptions options) {
     TableContext context = options.context(location);
     try {
-      if (!context.log().exists()) {
+      if (!Interrupts.explaining(context.log()::exists)) {
         throw LogErrors.notATable(context.root());
       }
       return new Table(context);
@@ -103,22 +104,24 @@ public final class Table implements AutoCloseable {
 
   /** Returns where the table is copied from, if it is a replica and so takes no commits. */
   public Optional<String> replicaOf() {
-    return ReplicaManifest.sourceOf(context.log().lastSeen()).map(Stores::redact);
+    return Interrupts.explaining(
+        () -> ReplicaManifest.sourceOf(context.log().lastSeen()).map(Stores::redact));
   }
 
   /** Returns the latest version. */
   public Snapshot latest() {
-    return new Snapshot(context, context.log().latest());
+    return Interrupts.explaining(() -> new Snapshot(context, context.log().latest()));
   }
 
   /** Returns a version that was the latest at most {@code staleness} ago, often with no request. */
   public Snapshot latestWithin(Duration staleness) {
-    return new Snapshot(context, context.log().latestWithin(staleness));
+    return Interrupts.explaining(
+        () -> new Snapshot(context, context.log().latestWithin(staleness)));
   }
 
   /** Returns a version, or fails with {@code VERSION_UNAVAILABLE}. */
   public Snapshot atVersion(long version) {
-    return new Snapshot(context, context.log().at(version));
+    return Interrupts.explaining(() -> new Snapshot(context, context.log().at(version)));
   }
 
   /** Returns the version that held at a time. A time after the latest commit is an error. */
@@ -133,12 +136,12 @@ public final class Table implements AutoCloseable {
 
   /** Finds the version that a time stands for, without loading it. */
   public CommitTime resolve(Instant time, TimeBound bound) {
-    return context.timeline().resolve(time, bound);
+    return Interrupts.explaining(() -> context.timeline().resolve(time, bound));
   }
 
   /** Returns when a version was committed. */
   public CommitTime timeOf(long version) {
-    return context.timeline().timeOf(version);
+    return Interrupts.explaining(() -> context.timeline().timeOf(version));
   }
 
   /** Streams the commits, newest first, reading only as far as it is consumed. Close the stream. */
@@ -148,7 +151,7 @@ public final class Table implements AutoCloseable {
 
   /** Returns the oldest version that the log can rebuild. Its data files may have been vacuumed. */
   public long earliestVersion() {
-    return context.log().earliestVersion();
+    return Interrupts.explaining(() -> context.log().earliestVersion());
   }
 
   /** Appends rows in one commit, matching their columns by name. A {@link Rows} is closed. */
@@ -181,16 +184,17 @@ public final class Table implements AutoCloseable {
 
   /** Begins a file-level transaction on the latest version. */
   public Transaction transaction() {
-    return new Transaction(context, context.log().latest());
+    return new Transaction(context, latest().state());
   }
 
   /**
    * Appends Parquet files that an engine wrote and made durable. On a warm handle this is one write
-   * and one small read. It conflicts only if the table's definition changed since this handle last
+   * and two small reads. It conflicts only if the table's definition changed since this handle last
    * looked.
    */
   public Commit appendFiles(List<DataFile> files) {
-    Transaction transaction = new Transaction(context, context.log().lastSeen());
+    Transaction transaction =
+        new Transaction(context, Interrupts.explaining(context.log()::lastSeen));
     files.forEach(transaction::add);
     return transaction.commit().orElseThrow();
   }
@@ -200,17 +204,23 @@ public final class Table implements AutoCloseable {
    * log files are then deleted, unless {@code delta.enableExpiredLogCleanup} is false.
    */
   public long checkpoint() {
-    LogState state = context.log().latest();
-    context.committer().checkpoint(state);
-    AutomaticCleanup.afterRequestedCheckpoint(context, state);
-    return state.version();
+    return Interrupts.explaining(
+        () -> {
+          LogState state = context.log().latest();
+          context.committer().checkpoint(state);
+          AutomaticCleanup.afterRequestedCheckpoint(context, state);
+          return state.version();
+        });
   }
 
   TableContext context() {
     return context;
   }
 
-  /** Waits for appends that were accepted and for checkpoints under way. It starts no commit. */
+  /**
+   * Waits for appends that were accepted and for checkpoints under way. It starts no commit. Called
+   * from a listener, it refuses new writes and returns at once.
+   */
   @Override
   public void close() {
     context.close();

@@ -13,6 +13,7 @@ import dev.tidelog.internal.action.PartitionValues;
 import dev.tidelog.internal.action.RemoveFile;
 import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.action.TableProperties;
+import dev.tidelog.internal.commit.ApplicationVersions;
 import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.commit.Committer;
 import dev.tidelog.internal.commit.ReadSet;
@@ -44,6 +45,7 @@ public final class Transaction {
   private final TableContext context;
   private final LogState state;
   private final List<Action> actions = new ArrayList<>();
+  private final ScannedFiles scanned;
   private ReadSet reads = ReadSet.NOTHING;
   private String operation = "WRITE";
   private boolean dataChange = true;
@@ -52,6 +54,7 @@ public final class Transaction {
   Transaction(TableContext context, LogState state) {
     this.context = context;
     this.state = state.requireReadable();
+    this.scanned = new ScannedFiles(state);
   }
 
   /** Returns the version that this transaction reads. */
@@ -99,6 +102,9 @@ public final class Transaction {
               + file
               + " belongs to another table. Copy it here, and describe it with inspect().");
     }
+    if (file.isFromTable()) {
+      scanned.addAgain(file);
+    }
     AddFile action = file.action();
     actions.add(
         file.isFromTable()
@@ -107,7 +113,10 @@ public final class Transaction {
     return this;
   }
 
-  /** Removes a file that a scan or {@link #read} of this table returned. */
+  /**
+   * Removes a file that a scan or {@link #read} of this table returned. The commit conflicts if the
+   * file has been removed since, or has lost rows to a deletion vector.
+   */
   public Transaction remove(DataFile file) {
     if (!file.isFrom(context.root())) {
       throw invalid(
@@ -115,6 +124,7 @@ public final class Transaction {
               + file
               + " did not come from this table. Remove a file that read() returned.");
     }
+    scanned.remove(file);
     actions.add(file.action().remove(true));
     return this;
   }
@@ -127,7 +137,10 @@ public final class Transaction {
     return this;
   }
 
-  /** Commits only if the application has not yet written this version or a later one. */
+  /**
+   * Commits only if the application has not yet written this version or a later one. Several
+   * applications follow the rule of {@link Write#application}.
+   */
   public Transaction application(String id, long version) {
     actions.add(AppTransaction.of(id, version));
     return this;
@@ -190,7 +203,20 @@ public final class Transaction {
     if (adds && removes && state.protocol().supports(TableFeature.ROW_TRACKING)) {
       change = change.withParameters(Map.of(Committer.ROW_IDS_PRESERVED, "false"));
     }
-    return context.committer().commit(state, change).commit();
+    return commit(change);
+  }
+
+  private Optional<Commit> commit(Change change) {
+    Committer committer = context.committer();
+    return committer.writing(
+        () -> {
+          // A repeat finds the files gone that its first run removed.
+          if (!ApplicationVersions.areWritten(
+              change.all(AppTransaction.class), state.transactions())) {
+            scanned.requireCurrent();
+          }
+          return committer.commit(state, change).commit();
+        });
   }
 
   private Map<String, @Nullable String> physicalPartition(DataFile file) {

@@ -7,10 +7,12 @@ import dev.tidelog.history.WriteResult;
 import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.housekeeping.Holds;
+import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.retention.StoredPolicy;
 import dev.tidelog.internal.write.Alteration;
 import dev.tidelog.internal.write.Compaction;
+import dev.tidelog.internal.write.ConstraintCheck;
 import dev.tidelog.internal.write.Insertion;
 import dev.tidelog.internal.write.Removal;
 import dev.tidelog.internal.write.Restoration;
@@ -20,6 +22,7 @@ import dev.tidelog.schema.TableDefinition;
 import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -60,6 +63,8 @@ public final class Write {
 
   /**
    * Writes exactly once: does nothing if the application has written this version or a later one.
+   * Call it once for each application whose rows the write holds. It is then skipped if all of them
+   * have, and fails with {@code INVALID_INPUT} if only some have.
    */
   public Write application(String id, long version) {
     return new Write(table, settings.withApplication(AppTransaction.of(id, version)));
@@ -90,6 +95,9 @@ public final class Write {
   /**
    * Writes the rows' files on this thread, and leaves the commit to the background. It blocks while
    * the queue of commits is full. One thread's appends commit in order. Failures go to the future.
+   *
+   * <p>Once a batch with an {@link #application} has failed, this handle refuses that application's
+   * later versions with {@code CONFLICT} until the failed ones are written, oldest first.
    */
   public CompletableFuture<WriteResult> appendAsync(Rows rows) {
     try {
@@ -141,7 +149,12 @@ public final class Write {
   public WriteResult restore(Snapshot earlier) {
     Supplier<WriteResult> restore =
         () -> writer().run(job -> Restoration.plan(job, earlier.state()));
-    return settings.preview() ? restore.get() : Holds.during(table, earlier.version(), restore);
+    if (settings.preview()) {
+      return restore.get();
+    }
+    Function<Supplier<WriteResult>, WriteResult> holding =
+        work -> Holds.during(table, earlier.version(), work);
+    return table.committer().writing(() -> Interrupts.sparing(holding, restore));
   }
 
   /**
@@ -149,7 +162,8 @@ public final class Write {
    * delta.constraints.NAME} is first checked against every row.
    */
   public WriteResult set(Map<String, String> properties) {
-    return writer().replan(job -> Alteration.set(job, properties));
+    ConstraintCheck check = new ConstraintCheck();
+    return writer().replan(job -> Alteration.set(job, properties, check));
   }
 
   /** Removes properties. One that is not set is ignored. */
@@ -192,9 +206,10 @@ public final class Write {
       this.configure = configure;
     }
 
-    /** Records an application's version in the first commit. */
+    /** Records an application's version in the first commit, beside those given before. */
     public NewTable application(String id, long version) {
-      return new NewTable(location, definition, options, write -> write.application(id, version));
+      return new NewTable(
+          location, definition, options, write -> configure.apply(write).application(id, version));
     }
 
     /** Commits the definition and the rows as version 0, or fails with {@code TABLE_EXISTS}. */

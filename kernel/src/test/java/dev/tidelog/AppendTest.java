@@ -332,7 +332,10 @@ class AppendTest {
             root.toString(), define("id int"), TableOptions.defaults().withGroupCommit())) {
       for (int id = 0; id < 5; id++) {
         results.add(
-            table.write().application("job", id).appendAsync(rows("id int", id == 2 ? "two" : id)));
+            table
+                .write()
+                .application("job" + id, 1)
+                .appendAsync(rows("id int", id == 2 ? "two" : id)));
       }
       assertThat(results.remove(2)).isCompletedExceptionally();
       assertThat(results)

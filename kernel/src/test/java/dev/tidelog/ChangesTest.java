@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidelog.data.Row;
 import dev.tidelog.error.ErrorCode;
+import dev.tidelog.filter.Filter;
 import dev.tidelog.fixture.RawLog;
 import dev.tidelog.fixture.RawTable;
+import dev.tidelog.fixture.Tables;
+import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.ChangeFile;
 import dev.tidelog.internal.action.CommitInfo;
@@ -14,14 +17,18 @@ import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.RemoveFile;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.schema.Schema;
+import dev.tidelog.schema.TableDefinition;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ChangesTest {
   private static final Metadata TABLE =
@@ -136,5 +143,49 @@ class ChangesTest {
 
     assertFails(ErrorCode.INVALID_INPUT, () -> rows(all -> all)).hasMessageContaining("retyped");
     assertThat(changes(all -> all.toVersion(2))).containsExactly("1 insert a1");
+  }
+
+  @Test
+  void oldRowsComeBeforeNewOnesHoweverAnEngineMixedItsChangeFiles() throws IOException {
+    Schema stored = Schema.parse("id long, _change_type string");
+    List<Action> feed = new ArrayList<>();
+    for (List<Row> file :
+        List.of(
+            List.of(Row.of(stored, 1L, "insert")),
+            List.of(
+                Row.of(stored, 2L, "update_postimage"),
+                Row.of(stored, 2L, "update_preimage"),
+                Row.of(stored, 3L, null),
+                Row.of(stored, 1L, "delete")))) {
+      AddFile written = raw.file(stored, PART, List.of(file), null);
+      feed.add(new ChangeFile(written.path(), PART, written.size(), Map.of()));
+    }
+    raw.commit(feed.toArray(new Action[0]));
+    assertThat(changes(all -> all))
+        .containsExactly(
+            "1 update_preimage a2",
+            "1 delete a1",
+            "1 insert a1",
+            "1 update_postimage a2",
+            "1 null a3");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, none, 2", "true, name, 2", "true, id, 2", "true, none, 1", "false, none, 1"})
+  void anOverwriteGivesItsDeleteBeforeItsInsert(
+      String feed, String mapping, int rowsInFile, @TempDir Path own) {
+    TableDefinition definition =
+        Tables.define("id int")
+            .withProperty("delta.enableChangeDataFeed", feed)
+            .withProperty("delta.columnMapping.mode", mapping);
+    try (Table table = Table.create(own.toString(), definition)) {
+      table
+          .write()
+          .append(rowsInFile == 1 ? Tables.rows("id int", 1) : Tables.rows("id int", 1, 2));
+      table.write().overwrite(Tables.rows("id int", 1), Filter.eq("id", 1));
+      assertThat(Changes.of(table).fromVersion(2).rows().toList())
+          .extracting(row -> row.get("_change_type"))
+          .containsExactly("delete", "insert");
+    }
   }
 }

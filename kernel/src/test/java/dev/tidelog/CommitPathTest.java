@@ -116,12 +116,12 @@ class CommitPathTest {
   }
 
   @Test
-  void aWarmCommitIsOneWriteAndOneSmallRead() throws IOException {
+  void aWarmCommitIsOneWriteBetweenTwoSmallReads() throws IOException {
     try (Table table = log.born(0).open(options)) {
       append(table, "a");
       spy.takeCalls();
       append(table, "b");
-      assertThat(spy.takeCalls()).containsExactly("createIfAbsent", "read");
+      assertThat(spy.takeCalls()).containsExactly("read", "createIfAbsent", "read");
     }
   }
 

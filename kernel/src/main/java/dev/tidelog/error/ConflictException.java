@@ -21,7 +21,9 @@ public final class ConflictException extends TidelogException {
     /** It changed the same metadata domain. */
     SAME_DOMAIN,
     /** Nothing contradictory, but other writers won every one of the bounded attempts. */
-    TOO_MANY_ATTEMPTS
+    TOO_MANY_ATTEMPTS,
+    /** No other writer is at fault: an earlier batch of the application has to be written first. */
+    EARLIER_BATCH_FAILED
   }
 
   private final Kind kind;
@@ -29,15 +31,31 @@ public final class ConflictException extends TidelogException {
 
   /** Creates a conflict; {@code deed} completes the sentence "version N ...". */
   public ConflictException(Kind kind, long winningVersion, String deed) {
-    super(
-        ErrorCode.CONFLICT,
+    this(
         "Another writer committed first: version "
             + winningVersion
             + " "
             + deed
-            + ". Nothing was committed. Run the operation again on the latest version.");
+            + ". Nothing was committed. Run the operation again on the latest version.",
+        kind,
+        winningVersion);
+  }
+
+  private ConflictException(String message, Kind kind, long winningVersion) {
+    super(ErrorCode.CONFLICT, message);
     this.kind = kind;
     this.winningVersion = winningVersion;
+  }
+
+  /** Creates the refusal of a batch that would overtake a failed one, at the table's version. */
+  public static ConflictException earlierBatchFailed(
+      String application, long failedBatch, long tableVersion) {
+    return new ConflictException(
+        ("Version %d of the application '%s' failed, and would be skipped for good once a later one is committed. Nothing was committed."
+                + " Write the failed versions again, oldest first, or with no rows to give one up. To number the batches anew, open the table again.")
+            .formatted(failedBatch, application),
+        Kind.EARLIER_BATCH_FAILED,
+        tableVersion);
   }
 
   /** Returns what the winning commit did. */

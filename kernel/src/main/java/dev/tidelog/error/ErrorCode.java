@@ -36,6 +36,8 @@ public enum ErrorCode {
   REPLICA_DIVERGED,
   /** The operation could lose data or reach outside the table, so it was not started. */
   UNSAFE_OPERATION,
-  /** The store failed or the thread was interrupted. No commit was made; trying again is safe. */
-  STORAGE_FAILURE
+  /** The store failed. No commit was made; trying again is safe. */
+  STORAGE_FAILURE,
+  /** The thread was interrupted, and its flag is still set. No commit was made. */
+  INTERRUPTED
 }

@@ -14,7 +14,8 @@ import java.util.Objects;
  * <p>A column is named in any letter case. Dots lead into structs ({@code address.city}), and
  * backticks protect a name that holds one ({@code `a.b`}). A value is a boolean, number, string,
  * byte array, {@code LocalDate}, {@code LocalDateTime} or {@code Instant}. A string is cast to the
- * column's type. Names and values are checked when the filter is used on a table.
+ * column's type. A time is cut down to whole microseconds, as it is when it is written. Names and
+ * values are checked when the filter is used on a table.
  *
  * <p>Filters are immutable, and {@code toString()} gives them as SQL.
  */

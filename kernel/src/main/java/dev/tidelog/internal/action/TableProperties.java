@@ -27,6 +27,9 @@ public final class TableProperties {
   /** Starts every property of Tidelog's own. */
   public static final String TIDELOG_PREFIX = "tidelog.";
 
+  /** Starts the property of each pin. */
+  public static final String PIN_PREFIX = TIDELOG_PREFIX + "pin.";
+
   /** Names the commit that holds the sealed times of earlier versions. */
   public static final String SEALING_VERSION = "tidelog.sealedTimes.version";
 

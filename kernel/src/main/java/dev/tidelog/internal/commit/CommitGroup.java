@@ -23,16 +23,18 @@ final class CommitGroup {
   /** Adds a caller. One that repeats an earlier member's application version writes nothing. */
   void add(Request request, Change change) {
     List<AppTransaction> transactions = change.all(AppTransaction.class);
-    for (AppTransaction own : transactions) {
-      AppTransaction earlier = applications.get(own.appId());
-      if (earlier != null && earlier.version() >= own.version()) {
-        repeats.add(request);
-        return;
-      }
+    if (ApplicationVersions.areWritten(transactions, applications)) {
+      repeats.add(request);
+      return;
     }
     transactions.forEach(own -> applications.put(own.appId(), own));
     writers.add(request);
     changes.add(change);
+  }
+
+  /** Returns the newest transaction that the members write for each application. */
+  Map<String, AppTransaction> applications() {
+    return applications;
   }
 
   int size() {

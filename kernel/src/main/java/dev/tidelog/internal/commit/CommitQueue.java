@@ -1,8 +1,7 @@
 package dev.tidelog.internal.commit;
 
-import dev.tidelog.error.ErrorCode;
-import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.io.TableRoot;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -28,24 +27,33 @@ final class CommitQueue {
   private final TableRoot root;
   private final CommitSettings.Grouping grouping;
   private final Consumer<List<Request>> committer;
+  private final FailedBatches failedBatches;
   private final Semaphore room = new Semaphore(CAPACITY);
   private final Deque<Request> waiting = new ArrayDeque<>();
   private final ThreadLocal<Boolean> committing = ThreadLocal.withInitial(() -> false);
-  private boolean busy;
+
   private boolean closed;
-  private CompletableFuture<?> last = CompletableFuture.completedFuture(true);
+  private long accepted;
+  private CompletableFuture<Boolean> idle = CompletableFuture.completedFuture(true);
 
   /** Takes a committer that completes every request that it is given. */
-  CommitQueue(TableRoot root, CommitSettings.Grouping grouping, Consumer<List<Request>> committer) {
+  CommitQueue(
+      TableRoot root,
+      CommitSettings.Grouping grouping,
+      FailedBatches failedBatches,
+      Consumer<List<Request>> committer) {
     this.root = root;
+    this.failedBatches = failedBatches;
     this.grouping = grouping;
     this.committer = committer;
   }
 
   /** Queues a request and waits for it. An interrupt cannot hide whether it was committed. */
   Committed run(Request request) {
+    request.markAwaited();
     if (enqueue(request)) {
-      commitNext();
+      // It commits nobody else's request, which an interrupt of this thread would fail.
+      commit(List.of(takeOne()));
       if (hasMore()) {
         root.environment().background().execute(this::drain);
       }
@@ -56,7 +64,7 @@ final class CommitQueue {
       if (e.getCause() instanceof Error error) {
         throw error;
       }
-      throw e.getCause() instanceof RuntimeException failure ? failure : e;
+      throw e.getCause() instanceof RuntimeException failure ? Interrupts.explain(failure) : e;
     }
   }
 
@@ -67,71 +75,99 @@ final class CommitQueue {
     }
   }
 
-  /** Refuses new requests, and waits for those already accepted. */
-  void close() {
-    CompletableFuture<?> accepted;
-    synchronized (this) {
-      closed = true;
-      accepted = last;
+  /**
+   * Fails a request. Its batch then holds back the later ones of its application: all of them, or
+   * if its caller is waiting to hear of the failure, those that are already queued.
+   */
+  void fail(Request request, Throwable failure) {
+    if (!request.result().isDone()) {
+      failedBatches.add(
+          request.applications(),
+          request.isAwaited() ? lastAccepted() : FailedBatches.ALL_LATER_REQUESTS);
+      request.result().completeExceptionally(failure);
     }
-    accepted.handle((result, failure) -> true).join();
+  }
+
+  /** Fails unless this thread could queue a request now. */
+  synchronized void requireAccepting() {
+    if (isCommittingHere()) {
+      throw new NotAcceptedException("A listener must not commit to the table that it listens to.");
+    } else if (closed) {
+      throw new NotAcceptedException("The table " + root + " is closed. Open it again.");
+    }
+    Interrupts.check();
+  }
+
+  /** Tells whether this thread is inside a commit, as it is when it calls a listener. */
+  boolean isCommittingHere() {
+    return committing.get();
+  }
+
+  /** Refuses new requests. The future completes when those already accepted have ended. */
+  synchronized CompletableFuture<?> close() {
+    closed = true;
+    return idle;
+  }
+
+  private synchronized long lastAccepted() {
+    return accepted;
   }
 
   /** Returns true if the queue was idle, and is now the caller's to drive. */
   private boolean enqueue(Request request) {
-    if (committing.get()) {
-      throw new IllegalStateException(
-          "A listener must not commit to the table that it listens to.");
-    }
+    requireAccepting();
     try {
       room.acquire();
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new TidelogException(
-          ErrorCode.STORAGE_FAILURE,
-          "Interrupted before committing to " + root + ". Nothing was committed.",
-          e);
+      throw Interrupts.interrupted(e);
     }
     synchronized (this) {
-      if (closed) {
+      try {
+        requireAccepting();
+      } catch (RuntimeException refusal) {
         room.release();
-        throw new IllegalStateException("The table " + root + " is closed. Open it again.");
+        throw refusal;
       }
+      request.queuedAs(++accepted);
       waiting.add(request);
-      last = request.result();
-      boolean wasIdle = !busy;
-      busy = true;
+      boolean wasIdle = idle.isDone();
+      idle = wasIdle ? new CompletableFuture<>() : idle;
       return wasIdle;
     }
   }
 
   private void drain() {
     do {
-      commitNext();
+      commit(takeBatch());
     } while (hasMore());
   }
 
   private synchronized boolean hasMore() {
-    busy = !waiting.isEmpty();
-    return busy;
+    if (waiting.isEmpty()) {
+      idle.complete(true);
+    }
+    return !waiting.isEmpty();
   }
 
-  private void commitNext() {
-    List<Request> batch = takeBatch();
+  private void commit(List<Request> batch) {
     committing.set(true);
     try {
       committer.accept(batch);
     } catch (RuntimeException | Error failure) {
-      batch.forEach(request -> request.result().completeExceptionally(failure));
+      batch.forEach(request -> fail(request, failure));
     } finally {
       committing.remove();
       room.release(batch.size());
     }
   }
 
+  private synchronized Request takeOne() {
+    return waiting.remove();
+  }
+
   /** Takes the next request, with the appends of the same kind that wait right behind it. */
   private synchronized List<Request> takeBatch() {
-    List<Request> batch = new ArrayList<>(List.of(waiting.remove()));
+    List<Request> batch = new ArrayList<>(List.of(takeOne()));
     Change first =
         grouping == CommitSettings.Grouping.SHARED_VERSIONS && !waiting.isEmpty()
             ? batch.get(0).shareable().orElse(null)

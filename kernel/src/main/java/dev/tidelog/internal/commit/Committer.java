@@ -1,7 +1,5 @@
 package dev.tidelog.internal.commit;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tidelog.error.ConflictException;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
@@ -12,24 +10,25 @@ import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.action.TableProperties;
+import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.log.CommitMark;
 import dev.tidelog.internal.log.LogState;
-import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.log.TableLog;
 import dev.tidelog.internal.time.Timeline;
-import dev.tidelog.storage.Stores;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +45,9 @@ public final class Committer implements AutoCloseable {
   /** A handle that was idle for longer looks first, as its next version may have come and gone. */
   private static final Duration TRUSTED_IDLE = Duration.ofHours(1);
 
+  /** How often a plan that has lost a race catches up with the log before it races again. */
+  private static final int MAX_CATCH_UPS = 8;
+
   private final TableLog log;
   private final TableRoot root;
   private final Timeline timeline;
@@ -55,8 +57,14 @@ public final class Committer implements AutoCloseable {
   private final Upkeep upkeep;
   private final BackOff backOff;
   private final Map<String, AppTransaction> ownWrites = new ConcurrentHashMap<>();
-  private final AtomicReference<CompletableFuture<?>> promised =
-      new AtomicReference<>(CompletableFuture.allOf());
+  private final FailedBatches failedBatches = new FailedBatches();
+  private final ReplicaGuard replicaGuard;
+  private final StoreUsers storeUsers;
+  private final Map<Object, CompletableFuture<?>> promised = new ConcurrentHashMap<>();
+
+  /** The role under which the remembered head is known to be the table's. */
+  private volatile ReplicaGuard.Role role = ReplicaGuard.Role.NEVER_COPIED;
+
   private volatile boolean storeChecked;
   private volatile @Nullable CommitMark ownLast;
   private volatile boolean warnedOfClock;
@@ -67,7 +75,9 @@ public final class Committer implements AutoCloseable {
     this.timeline = timeline;
     this.settings = settings;
     this.stamper = new Stamper(root, timeline);
-    this.queue = new CommitQueue(root, settings.grouping(), this::commitBatch);
+    this.queue = new CommitQueue(root, settings.grouping(), failedBatches, this::commitBatch);
+    this.replicaGuard = new ReplicaGuard(root);
+    this.storeUsers = new StoreUsers(root);
     this.upkeep = new Upkeep(log, settings);
     this.backOff = new BackOff(root.environment());
   }
@@ -121,11 +131,45 @@ public final class Committer implements AutoCloseable {
         .whenCompleteAsync((result, failure) -> {}, root.environment().background());
   }
 
-  /** Returns a caller's future, for which {@link #close} now waits. */
-  public <T> CompletableFuture<T> promise(CompletableFuture<T> outcome) {
-    CompletableFuture<Boolean> ended = outcome.handle((result, failure) -> true);
-    var unused = promised.updateAndGet(earlier -> CompletableFuture.allOf(earlier, ended));
-    return outcome;
+  /**
+   * Runs a write from its first request to its last cleanup. It is refused at once on a closed
+   * handle or an interrupted thread, and the store stays open until it has ended.
+   */
+  public <T> T writing(Supplier<T> write) {
+    storeUsers.writeBegins();
+    try {
+      queue.requireAccepting();
+      return Interrupts.explaining(write);
+    } finally {
+      storeUsers.writeEnded();
+    }
+  }
+
+  /**
+   * Does the same for a write that ends with a future, for which {@link #close} waits. If it fails
+   * to start, the later batches of its applications are held back as after a failed commit.
+   */
+  public <T> CompletableFuture<T> writingAsync(
+      List<AppTransaction> batch, Supplier<CompletableFuture<T>> write) {
+    try {
+      return writing(() -> promise(write.get()));
+    } catch (RuntimeException | Error failure) {
+      failedBatches.add(batch, FailedBatches.ALL_LATER_REQUESTS);
+      throw failure;
+    }
+  }
+
+  private <T> CompletableFuture<T> promise(CompletableFuture<T> outcome) {
+    storeUsers.writeBegins();
+    CompletableFuture<T> ended = outcome.whenComplete((result, failure) -> storeUsers.writeEnded());
+    // The copy keeps a caller's cancel() from skipping the steps before it.
+    CompletableFuture<T> given = ended.copy();
+    for (CompletableFuture<T> future : List.of(ended, given)) {
+      Object key = new Object();
+      promised.put(key, future);
+      var unused = future.whenComplete((result, failure) -> promised.remove(key));
+    }
+    return given;
   }
 
   /** Commits what {@code plan} makes of the latest state, planning again after each lost race. */
@@ -135,26 +179,19 @@ public final class Committer implements AutoCloseable {
 
   /** Fails unless a commit could follow a state. Call it before writing any data file. */
   public void requireWritable(LogState state) {
-    requireCommittable(state);
+    requireKnownFeatures(state);
+    // Right after a commit of its own the handle saves the request, as each commit looks again.
+    CommitMark own = ownLast;
+    if (own == null || state.mark().filter(own::matches).isEmpty()) {
+      replicaGuard.requirePrimary(state);
+    }
     requireWritableStore();
   }
 
-  /** Does the same without touching the store, as a preview must. */
+  /** Does the same without writing to the store, as a preview must. */
   public void requireCommittable(LogState state) {
-    state.requireReadable().protocol().requireWritable(root.toString(), state.metadata());
-    CommitMark own = ownLast;
-    if (own != null && state.mark().filter(own::matches).isPresent()) {
-      return;
-    }
-    Optional<String> source = ReplicaManifest.sourceOf(state);
-    if (source.isPresent()) {
-      throw new TidelogException(
-          ErrorCode.READ_ONLY_REPLICA,
-          root
-              + " is a replica of "
-              + Stores.redact(source.get())
-              + ", and a commit would fork it. Write to the source, or run 'tidelog promote' to make it a table of its own.");
-    }
+    requireKnownFeatures(state);
+    replicaGuard.requirePrimary(state);
   }
 
   /** Writes a checkpoint of a state now, without the cleanup that may follow one. */
@@ -167,12 +204,34 @@ public final class Committer implements AutoCloseable {
     }
   }
 
-  /** Waits for the commits that were accepted, and for the upkeep after them. */
+  /**
+   * Refuses new commits, waits for those that were accepted and for the upkeep after them, and
+   * closes the store. A listener would wait for itself, so for it the background does the waiting.
+   */
   @Override
   public void close() {
-    queue.close();
-    requireNonNull(promised.get()).join();
-    upkeep.await();
+    CompletableFuture<?> drained = queue.close();
+    Runnable finish =
+        () -> {
+          drained.join();
+          promised.values().forEach(Committer::awaitQuietly);
+          upkeep.await();
+          storeUsers.handleClosed();
+        };
+    if (queue.isCommittingHere() || upkeep.isRunningHere()) {
+      root.environment().background().execute(finish);
+    } else {
+      finish.run();
+    }
+  }
+
+  /** Waits on the future itself, since its callback may be the caller, and precede a dependent. */
+  private static void awaitQuietly(CompletableFuture<?> future) {
+    try {
+      future.join();
+    } catch (CompletionException | CancellationException reportedToItsOwner) {
+      // Only the end matters here.
+    }
   }
 
   private void commitBatch(List<Request> batch) {
@@ -183,10 +242,20 @@ public final class Committer implements AutoCloseable {
             : remembered;
     for (int attempt = 1; ; attempt++) {
       CommitGroup group = admit(batch, head);
-      if (group.size() == 0) {
-        return;
+      for (int round = 0; ; round++) {
+        if (group.size() == 0) {
+          return;
+        }
+        boolean catchesUp = attempt > 1 && round < MAX_CATCH_UPS && batch.get(0).isPlanned();
+        LogState current = confirmed(catchesUp ? log.latest() : head);
+        if (current.isSameCommitAs(head)) {
+          break;
+        }
+        head = current;
+        group = admit(batch, head);
       }
-      requireWritable(head);
+      requireKnownFeatures(head);
+      requireWritableStore();
       Change change = group.change();
       Instant started = root.environment().clock().instant();
       Optional<Draft> draft = stamper.draft(head, change);
@@ -206,6 +275,25 @@ public final class Committer implements AutoCloseable {
     }
   }
 
+  /**
+   * Fails if the table is a replica, and otherwise returns the state to commit on. If it has been a
+   * replica since the last commit, a resync may have set the remembered head aside.
+   */
+  private LogState confirmed(LogState head) {
+    ReplicaGuard.Role now = replicaGuard.requirePrimary(head);
+    if (now.equals(role)) {
+      return head;
+    }
+    upkeep.forgetCheckpoint();
+    LogState latest = log.latest();
+    role = now;
+    return latest;
+  }
+
+  private void requireKnownFeatures(LogState state) {
+    state.requireReadable().protocol().requireWritable(root.toString(), state.metadata());
+  }
+
   /** Settles the requests that fail or have nothing to do on this head, and groups the rest. */
   private CommitGroup admit(List<Request> batch, LogState head) {
     CommitGroup group = new CommitGroup();
@@ -217,12 +305,14 @@ public final class Committer implements AutoCloseable {
         Optional<Change> change = request.on(head, ownWrites);
         if (change.isPresent()) {
           check(head, change.get());
+          failedBatches.requireNoneBefore(
+              request.applications(), request.number(), head, group.applications());
           group.add(request, change.get());
         } else {
           request.result().complete(new Committed(head, Optional.empty()));
         }
       } catch (RuntimeException failure) {
-        request.result().completeExceptionally(failure);
+        queue.fail(request, failure);
       }
     }
     return group;
@@ -250,7 +340,10 @@ public final class Committer implements AutoCloseable {
   private Commit won(Draft draft, LogState state, Instant started, int attempts, int callers) {
     ownLast = state.mark().orElse(null);
     backOff.won(started);
-    draft.applications().forEach(written -> ownWrites.put(written.appId(), written));
+    for (AppTransaction written : draft.applications()) {
+      ownWrites.put(written.appId(), written);
+      failedBatches.written(written);
+    }
     log.committed(state, started);
     Commit commit = Timeline.describe(timeOf(draft, state), draft.info());
     Duration lead = Duration.between(started, Instant.ofEpochMilli(draft.millis()));

@@ -24,22 +24,27 @@ import java.util.stream.Stream;
 
 /** Decides whether a change can be ordered after the commits that won against it. */
 final class ConflictCheck {
+  private final Rebase rebase;
   private final Change change;
   private final LogState basis;
   private final LogPaths paths;
 
-  /** Prepares to check a change that is known to be valid on top of {@code basis}. */
-  ConflictCheck(Change change, LogState basis) {
-    this.change = change;
+  /** Prepares to move a change that is known to be valid on top of {@code basis} to a head. */
+  ConflictCheck(Change prepared, LogState basis, LogState head) {
+    this.rebase = new Rebase(prepared, basis, head);
+    this.change = rebase.change();
     this.basis = basis;
     this.paths = basis.root().paths();
   }
 
-  /** Tells, without reading a commit, that a blind append's table is still defined as it was. */
-  boolean isBlindAppendOntoSameTable(LogState head) {
-    return change.isBlindAppend()
-        && head.protocol().equals(basis.protocol())
-        && isHarmless(head.metadata());
+  /** Returns the change to commit if there is no conflict. */
+  Change rebased() {
+    return change;
+  }
+
+  /** Tells, without reading a commit, that the change is an append whose table still fits it. */
+  boolean isAppendOntoSameTable(LogState head) {
+    return rebase.isAppend() && rebase.accepts(head.protocol()) && rebase.accepts(head.metadata());
   }
 
   /** Tells whether the change's applications stand as they did, or as its own handle left them. */
@@ -56,8 +61,7 @@ final class ConflictCheck {
 
   /** Fails with a {@link ConflictException} that names the first winner in the way. */
   void requireNoConflictUpTo(LogState head) {
-    if (head.version() == basis.version()
-        || (isBlindAppendOntoSameTable(head) && hasNoRival(head, Map.of()))) {
+    if (head.isSameCommitAs(basis) || (isAppendOntoSameTable(head) && hasNoRival(head, Map.of()))) {
       return;
     }
     Set<String> removed =
@@ -76,18 +80,10 @@ final class ConflictCheck {
         new Winner(winner, removed, added).check(actions);
       }
     }
-  }
-
-  private boolean isHarmless(Metadata winning) {
-    return winning.equals(basis.metadata())
-        || (change.isBlindAppend()
-            && withoutOwnProperties(winning).equals(withoutOwnProperties(basis.metadata())));
-  }
-
-  private static Metadata withoutOwnProperties(Metadata metadata) {
-    Map<String, String> properties = new HashMap<>(metadata.configuration());
-    properties.keySet().removeIf(key -> key.startsWith(TableProperties.TIDELOG_PREFIX));
-    return metadata.withConfiguration(properties);
+    // After a resync, the commits that follow the basis's number belong to another history.
+    if (!basis.stillHolds()) {
+      throw cleanedUp(basis.version());
+    }
   }
 
   /** Tells whether a winner's new rows in the range that was read contradict this change. */
@@ -146,9 +142,9 @@ final class ConflictCheck {
     private void note(Action action) {
       if (action instanceof CommitInfo info) {
         blind = info.isBlindAppend();
-      } else if (action instanceof Protocol protocol && !protocol.equals(basis.protocol())) {
+      } else if (action instanceof Protocol protocol && !rebase.accepts(protocol)) {
         found.put(ConflictException.Kind.PROTOCOL_CHANGED, "changed the table's protocol");
-      } else if (action instanceof Metadata metadata && !isHarmless(metadata)) {
+      } else if (action instanceof Metadata metadata && !rebase.accepts(metadata)) {
         found.put(
             ConflictException.Kind.METADATA_CHANGED, "changed the table's schema or properties");
       } else if (action instanceof AppTransaction other

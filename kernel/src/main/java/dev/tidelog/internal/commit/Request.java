@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.log.LogState;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -17,12 +18,16 @@ final class Request {
   private @Nullable Change change;
   private @Nullable LogState basis;
   private boolean hasRaced;
+  private List<AppTransaction> applications = List.of();
+  private long number;
+  private boolean awaited;
 
   /** A fixed change, which is checked against whatever was committed after its basis. */
   Request(LogState basis, Change change) {
     this.plan = null;
     this.basis = basis;
     this.change = change;
+    this.applications = change.all(AppTransaction.class);
   }
 
   /** A change that is planned anew on each attempt's head, and so never conflicts. */
@@ -32,6 +37,33 @@ final class Request {
 
   CompletableFuture<Committed> result() {
     return result;
+  }
+
+  /** Returns the request's place among all that its handle has queued. */
+  long number() {
+    return number;
+  }
+
+  void queuedAs(long place) {
+    number = place;
+  }
+
+  /** Records that the caller waits for the result, and so learns of a failure before going on. */
+  void markAwaited() {
+    awaited = true;
+  }
+
+  boolean isAwaited() {
+    return awaited;
+  }
+
+  boolean isPlanned() {
+    return plan != null;
+  }
+
+  /** Returns the application versions that it writes, once they are known. */
+  List<AppTransaction> applications() {
+    return applications;
   }
 
   /** Tells whether a head that the handle merely remembers is too old for this request. */
@@ -52,32 +84,28 @@ final class Request {
    */
   Optional<Change> on(LogState head, Map<String, AppTransaction> ownWrites) {
     if (plan != null) {
-      return plan.apply(head).filter(planned -> !isAlreadyWritten(planned, head));
+      Optional<Change> planned = plan.apply(head);
+      applications = planned.map(own -> own.all(AppTransaction.class)).orElse(List.of());
+      return isAlreadyWritten(head) ? Optional.empty() : planned;
     }
-    Change fixed = requireNonNull(change);
     LogState read = requireNonNull(basis);
-    ConflictCheck check = new ConflictCheck(fixed, read);
+    ConflictCheck check = new ConflictCheck(requireNonNull(change), read, head);
     // An append that waited in the queue simply comes after those before it.
     boolean inTurn =
-        !hasRaced && check.isBlindAppendOntoSameTable(head) && check.hasNoRival(head, ownWrites);
-    if (isAlreadyWritten(fixed, inTurn ? head : read)) {
+        !hasRaced && check.isAppendOntoSameTable(head) && check.hasNoRival(head, ownWrites);
+    if (isAlreadyWritten(inTurn ? head : read)) {
       return Optional.empty();
     }
     if (!inTurn) {
       check.requireNoConflictUpTo(head);
     }
+    change = check.rebased();
     basis = head;
     hasRaced = true;
-    return Optional.of(fixed);
+    return Optional.of(change);
   }
 
-  private static boolean isAlreadyWritten(Change change, LogState state) {
-    for (AppTransaction own : change.all(AppTransaction.class)) {
-      AppTransaction written = state.transactions().get(own.appId());
-      if (written != null && written.version() >= own.version()) {
-        return true;
-      }
-    }
-    return false;
+  private boolean isAlreadyWritten(LogState state) {
+    return ApplicationVersions.areWritten(applications, state.transactions());
   }
 }

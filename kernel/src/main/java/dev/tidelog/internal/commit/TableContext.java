@@ -50,6 +50,5 @@ public record TableContext(TableRoot root, TableLog log, Timeline timeline, Comm
   @Override
   public void close() {
     committer.close();
-    root.close();
   }
 }

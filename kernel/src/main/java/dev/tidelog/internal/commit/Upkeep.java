@@ -29,6 +29,7 @@ final class Upkeep {
   private CompletableFuture<Boolean> idle = CompletableFuture.completedFuture(true);
   private long nextChecksumMillis = Long.MIN_VALUE;
   private volatile @Nullable Checkpoint newest;
+  private final ThreadLocal<Boolean> draining = ThreadLocal.withInitial(() -> false);
 
   Upkeep(TableLog log, CommitSettings settings) {
     this.log = log;
@@ -62,6 +63,16 @@ final class Upkeep {
     settings.tell(
         listener ->
             listener.checkpointed(state.version(), Duration.between(start, clock.instant())));
+  }
+
+  /** Stops building on the last checkpoint written here, which may have been set aside. */
+  void forgetCheckpoint() {
+    newest = null;
+  }
+
+  /** Tells whether this thread is doing the upkeep, as it is when that calls a listener. */
+  boolean isRunningHere() {
+    return draining.get();
   }
 
   /** Waits for what is scheduled. */
@@ -104,6 +115,7 @@ final class Upkeep {
   }
 
   private void drain() {
+    draining.set(true);
     try {
       for (Runnable work = next(); work != null; work = next()) {
         work.run();
@@ -114,6 +126,8 @@ final class Upkeep {
         idle.complete(true);
       }
       throw fatal;
+    } finally {
+      draining.remove();
     }
   }
 

@@ -178,6 +178,6 @@ final class Binder {
           "A filter cannot hold a %s. Give a boolean, number, string, byte array, LocalDate, LocalDateTime or Instant.",
           value.getClass().getName());
     }
-    return new Expression.Constant(value, type);
+    return new Expression.Constant(Types.asStored(value), type);
   }
 }

@@ -23,6 +23,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -79,6 +80,17 @@ public final class Types {
   /** Returns the type whose values have this class, or null. */
   public static @Nullable PrimitiveType ofClass(Class<?> values) {
     return BY_CLASS.get(values);
+  }
+
+  /**
+   * Cuts a time down to whole microseconds, which is all that a column keeps. Writes and filters
+   * both do, so that a value finds the row that was written with it.
+   */
+  public static Object asStored(Object value) {
+    if (value instanceof Instant time) {
+      return time.truncatedTo(ChronoUnit.MICROS);
+    }
+    return value instanceof LocalDateTime time ? time.truncatedTo(ChronoUnit.MICROS) : value;
   }
 
   public static boolean isWhole(DataType type) {

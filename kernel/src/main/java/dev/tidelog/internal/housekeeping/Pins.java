@@ -5,6 +5,7 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.commit.TableContext;
+import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogState;
@@ -14,12 +15,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Named versions that cleanup and vacuum keep readable. Each is a table property. */
 public final class Pins {
-  public static final String PROPERTY_PREFIX = TableProperties.TIDELOG_PREFIX + "pin.";
+  public static final String PROPERTY_PREFIX = TableProperties.PIN_PREFIX;
 
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_.:-]{0,127}");
 
@@ -72,18 +75,23 @@ public final class Pins {
               + name.substring(0, Math.min(name.length(), 140))
               + "' cannot name a pin. Use up to 128 letters, digits and the signs _ . : -, starting with a letter, a digit or _.");
     }
-    return Holds.during(
-        table,
-        version,
+    Function<Supplier<Long>, Long> holding =
+        work ->
+            Holds.during(
+                table,
+                version,
+                work,
+                () -> requireWhole(table, version),
+                lost -> {
+                  unpin(table, name);
+                  return lost;
+                });
+    Supplier<Long> commit =
         () -> {
           requireWhole(table, version);
           return table.committer().commit(head -> pinning(head, name, version)).state().version();
-        },
-        () -> requireWhole(table, version),
-        lost -> {
-          unpin(table, name);
-          return lost;
-        });
+        };
+    return table.committer().writing(() -> Interrupts.sparing(holding, commit));
   }
 
   /** Releases a pin, also one that has vanished, and returns the version that is without it. */

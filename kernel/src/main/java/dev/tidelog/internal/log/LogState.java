@@ -110,6 +110,16 @@ public final class LogState {
     return Optional.ofNullable(mark);
   }
 
+  /** Tells, without a request, whether both states are one version of one history. */
+  public boolean isSameCommitAs(LogState other) {
+    if (version() != other.version()) {
+      return false;
+    }
+    return (mark != null && other.mark != null)
+        ? mark.matches(other.mark)
+        : metadata.id().equals(other.metadata.id());
+  }
+
   /** Tells, by one small request, whether the log still has this version as it was seen. */
   public boolean stillHolds() {
     Checkpoint checkpoint = segment.checkpoint();

@@ -2,6 +2,7 @@ package dev.tidelog.internal.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidelog.filter.Filter;
 import dev.tidelog.history.CommitTime;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
@@ -33,6 +34,9 @@ final class CommitChanges {
   static final Field CHANGE_TYPE = Field.of("_change_type", PrimitiveType.STRING);
   static final Field VERSION = Field.of("_commit_version", PrimitiveType.LONG);
   static final Field TIMESTAMP = Field.of("_commit_timestamp", PrimitiveType.TIMESTAMP);
+
+  private static final Filter OLD_ROWS = Filter.in(CHANGE_TYPE.name(), "delete", "update_preimage");
+  private static final Filter NEW_ROWS = Filter.not(OLD_ROWS).or(Filter.isNull(CHANGE_TYPE.name()));
 
   private final List<ChangeFile> changeFiles = new ArrayList<>();
   private final Map<String, AddFile> added = new LinkedHashMap<>();
@@ -102,7 +106,7 @@ final class CommitChanges {
   }
 
   /**
-   * Returns the reads, deletions first.
+   * Returns the reads: deletes and preimages first, then inserts and postimages.
    *
    * @param earlier the adds of {@link #removedFromUnknownPartitions}, by plain path
    */
@@ -112,9 +116,10 @@ final class CommitChanges {
     Map<String, Object> deleted = withType(stamp, "delete");
     Map<String, Object> inserted = withType(stamp, "insert");
     List<FileRead> tasks = new ArrayList<>();
-    for (ChangeFile file : changeFiles) {
-      tasks.add(new FileRead(file.path(), file.size(), file.partitionValues(), null, null, stamp));
-    }
+    // A change file may mix all kinds of change in any order, so each is read twice. Statistics let
+    // a read pass over the row groups that hold only the other kind.
+    changeFiles.forEach(file -> tasks.add(FileRead.of(file, OLD_ROWS, stamp)));
+    changeFiles.forEach(file -> tasks.add(FileRead.of(file, NEW_ROWS, stamp)));
     removed.forEach(
         (path, remove) -> {
           AddFile again = added.get(path);
@@ -145,13 +150,14 @@ final class CommitChanges {
         partition != null ? partition : Collections.emptyMap(),
         file.deletionVector(),
         null,
-        marks);
+        marks,
+        null);
   }
 
   /** A file that only swaps its deletion vector changes the rows in one and not in the other. */
   private static FileRead part(
       AddFile file, DeletionVector in, @Nullable DeletionVector notIn, Map<String, Object> marks) {
-    return new FileRead(file.path(), file.size(), file.partitionValues(), notIn, in, marks);
+    return new FileRead(file.path(), file.size(), file.partitionValues(), notIn, in, marks, null);
   }
 
   private static Map<String, Object> withType(Map<String, Object> stamp, String type) {

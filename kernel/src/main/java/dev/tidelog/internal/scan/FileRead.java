@@ -1,6 +1,8 @@
 package dev.tidelog.internal.scan;
 
+import dev.tidelog.filter.Filter;
 import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.action.ChangeFile;
 import dev.tidelog.internal.action.DeletionVector;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param hidden the rows to leave out
  * @param only if not null, the rows to keep of those that are left
  * @param constants values for columns that are in no file, by name
+ * @param where if not null, replaces the scan's filter for this file
  */
 record FileRead(
     String path,
@@ -20,9 +23,22 @@ record FileRead(
     Map<String, @Nullable String> partitionValues,
     @Nullable DeletionVector hidden,
     @Nullable DeletionVector only,
-    Map<String, Object> constants) {
+    Map<String, Object> constants,
+    @Nullable Filter where) {
+
+  static FileRead of(ChangeFile file, Filter where, Map<String, Object> constants) {
+    return new FileRead(
+        file.path(), file.size(), file.partitionValues(), null, null, constants, where);
+  }
+
   static FileRead of(AddFile file, Map<String, Object> constants) {
     return new FileRead(
-        file.path(), file.size(), file.partitionValues(), file.deletionVector(), null, constants);
+        file.path(),
+        file.size(),
+        file.partitionValues(),
+        file.deletionVector(),
+        null,
+        constants,
+        null);
   }
 }

@@ -2,6 +2,7 @@ package dev.tidelog.internal.scan;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.filter.Filter;
 import dev.tidelog.internal.action.PartitionValues;
 import dev.tidelog.internal.expression.Bounds;
 import dev.tidelog.internal.expression.RowFilter;
@@ -65,7 +66,12 @@ final class OpenFile implements AutoCloseable {
     String path = root.paths().plain(task.path());
     ParquetReader file = parquet(root, path, task.size());
     try {
-      return new OpenFile(shape, task, file, visibleRows(root, path, task));
+      Filter where = task.where();
+      return new OpenFile(
+          where == null ? shape : shape.filteredBy(where),
+          task,
+          file,
+          visibleRows(root, path, task));
     } catch (RuntimeException e) {
       file.close();
       throw e;

@@ -6,6 +6,7 @@ import dev.tidelog.data.Row;
 import dev.tidelog.data.Rows;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.schema.Schema;
 import java.util.ArrayDeque;
@@ -92,7 +93,7 @@ final class ScanRows implements Rows {
       }
     } catch (RuntimeException e) {
       close();
-      throw e;
+      throw Interrupts.explain(e);
     }
     close();
     return false;

@@ -34,6 +34,11 @@ record ScanShape(
     return new ScanShape(table, mapping, output, read, RowFilter.bind(filter, read));
   }
 
+  /** Returns this shape with another filter, which may name only the columns that are read. */
+  ScanShape filteredBy(Filter where) {
+    return new ScanShape(table, mapping, output, read, RowFilter.bind(where, read));
+  }
+
   boolean isPartition(Field column) {
     return table.partitionColumns().stream().anyMatch(column.name()::equalsIgnoreCase);
   }

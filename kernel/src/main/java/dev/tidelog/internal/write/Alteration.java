@@ -1,16 +1,11 @@
 package dev.tidelog.internal.write;
 
-import dev.tidelog.data.Row;
-import dev.tidelog.data.Rows;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
-import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.commit.Change;
-import dev.tidelog.internal.expression.Refusals;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.internal.json.JsonValue;
 import dev.tidelog.internal.log.LogState;
-import dev.tidelog.internal.scan.TableScan;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -22,13 +17,15 @@ import java.util.stream.Stream;
 public final class Alteration {
   private Alteration() {}
 
-  public static Prepared set(Job job, Map<String, String> given) {
+  /** Sets properties. Pass the same {@code check} each time that one commit is planned again. */
+  public static Prepared set(Job job, Map<String, String> given, ConstraintCheck check) {
     PropertyEdit edit = PropertyEdit.of(given);
     return alter(
         job,
         edit.applyTo(job.destination()),
         "SET TBLPROPERTIES",
-        JsonObject.ofTexts(new TreeMap<>(given)));
+        JsonObject.ofTexts(new TreeMap<>(given)),
+        check);
   }
 
   public static Prepared unset(Job job, Collection<String> keys) {
@@ -39,10 +36,12 @@ public final class Alteration {
     }
     Destination destination =
         job.destination().with(job.basis().metadata().withConfiguration(properties));
-    return alter(job, destination, "UNSET TBLPROPERTIES", JsonValue.ofTexts(keys));
+    return alter(
+        job, destination, "UNSET TBLPROPERTIES", JsonValue.ofTexts(keys), new ConstraintCheck());
   }
 
-  private static Prepared alter(Job job, Destination edited, String operation, JsonValue asked) {
+  private static Prepared alter(
+      Job job, Destination edited, String operation, JsonValue asked, ConstraintCheck check) {
     LogState basis = job.basis();
     Destination destination = Definitions.alter(basis, edited);
     job.settings().approval().accept(basis.metadata(), destination.metadata());
@@ -50,16 +49,10 @@ public final class Alteration {
     if (actions.isEmpty()) {
       return Prepared.NOTHING;
     }
-    Metadata after = destination.metadata();
-    after
-        .configuration()
-        .forEach(
-            (key, sql) -> {
-              if (Constraint.isConstraint(key)
-                  && !sql.equals(basis.metadata().configuration().get(key))) {
-                requireHolds(job, Constraint.bind(key, sql, after.schema()));
-              }
-            });
+    Map<String, String> constraints = new TreeMap<>(destination.metadata().configuration());
+    constraints.keySet().removeIf(key -> !Constraint.isConstraint(key));
+    constraints.entrySet().removeAll(basis.metadata().configuration().entrySet());
+    check.requireHold(job, constraints);
     if (destination.tracksRows() && !job.destination().tracksRows()) {
       // Every live file needs row ids from this version on; committing it again assigns them.
       try (Stream<AddFile> files = basis.files()) {
@@ -70,18 +63,5 @@ public final class Alteration {
     }
     return new Prepared(
         Change.of(operation, actions).withParameters(Map.of("properties", asked.toJson())), 0, 0);
-  }
-
-  private static void requireHolds(Job job, Constraint constraint) {
-    try (Rows rows =
-        TableScan.rows(job.basis(), job.basis().metadata().schema(), null, Long.MAX_VALUE)) {
-      for (Row row : rows) {
-        if (!constraint.holds(row)) {
-          throw Refusals.invalid(
-              "The constraint %s, a row that the table already has. Delete such rows first, or allow for them.",
-              constraint.breach(row));
-        }
-      }
-    }
   }
 }

@@ -1,6 +1,7 @@
 package dev.tidelog.internal.write;
 
 import java.time.Instant;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.Metadata;
@@ -25,6 +26,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -113,10 +116,26 @@ final class Definitions {
       return table;
     }
     Metadata metadata = table.metadata().withSchema(merged, table.metadata().partitionColumns());
-    Destination wider =
-        complete(table.with(metadata), field -> "col-" + environment.newId(), environment);
+    Destination wider = complete(table.with(metadata), physicalNamesOfAdded(metadata), environment);
     SchemaRules.check(wider);
     return wider;
+  }
+
+  /**
+   * Writers that add the same columns to the same schema choose the same physical names, so that
+   * the files of each fit the schema that the first one commits. The highest column id only rises,
+   * so a column that is dropped and added again gets another name.
+   */
+  private static Function<Field, String> physicalNamesOfAdded(Metadata merged) {
+    String seed =
+        merged.id()
+            + " "
+            + merged.configuration().get(ColumnMapping.MAX_FIELD_ID)
+            + " "
+            + merged.schemaString();
+    AtomicInteger count = new AtomicInteger();
+    return field ->
+        "col-" + UUID.nameUUIDFromBytes((count.incrementAndGet() + " " + seed).getBytes(UTF_8));
   }
 
   private static Destination complete(

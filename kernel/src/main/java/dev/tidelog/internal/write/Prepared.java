@@ -14,18 +14,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** A change whose files are written, with the number of rows that it adds and removes. */
 public record Prepared(Change change, long rowsAdded, long rowsRemoved) {
   static final Prepared NOTHING = new Prepared(Change.of("WRITE", List.of()), 0, 0);
 
-  /** Returns the change as it is committed: with its metrics and the application's version. */
-  Change toCommit(@Nullable AppTransaction application) {
+  /** Returns the change as it is committed: with its metrics and the applications' versions. */
+  Change toCommit(List<AppTransaction> applications) {
     List<Action> actions = new ArrayList<>(change.actions());
-    if (application != null) {
-      actions.add(application);
-    }
+    actions.addAll(applications);
     Map<String, String> metrics = new TreeMap<>();
     List<AddFile> added = change.all(AddFile.class);
     int removed = change.all(RemoveFile.class).size();

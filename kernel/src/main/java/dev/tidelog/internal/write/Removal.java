@@ -46,7 +46,7 @@ public final class Removal {
   public static Prepared delete(Job job, Filter where) {
     job.requireRemovable();
     Removal removal = plan(job, where);
-    if (removal.hits.isEmpty() && job.settings().application() == null) {
+    if (removal.hits.isEmpty() && job.settings().applications().isEmpty()) {
       return Prepared.NOTHING;
     }
     return new Prepared(

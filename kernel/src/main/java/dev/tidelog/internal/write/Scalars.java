@@ -17,7 +17,6 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -109,13 +108,13 @@ final class Scalars {
     if (!(value instanceof Instant time) || Math.abs(time.getEpochSecond()) > MAX_SECONDS) {
       return null;
     }
-    return time.getNano() % 1000 == 0 ? time : time.truncatedTo(ChronoUnit.MICROS);
+    return Types.asStored(time);
   }
 
   private static @Nullable Object local(Object value) {
     return value instanceof LocalDateTime time
             && Math.abs(time.toEpochSecond(ZoneOffset.UTC)) <= MAX_SECONDS
-        ? time.truncatedTo(ChronoUnit.MICROS)
+        ? Types.asStored(time)
         : null;
   }
 

@@ -3,6 +3,7 @@ package dev.tidelog.internal.write;
 import dev.tidelog.internal.io.Deleter;
 
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.io.TableRoot;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -48,7 +49,7 @@ final class StagedFiles {
 
   /** Removes every file, as far as the store allows. A vacuum collects the rest. */
   synchronized void discard() {
-    List.copyOf(created.keySet()).forEach(this::discard);
+    Interrupts.deferring(() -> List.copyOf(created.keySet()).forEach(this::discard));
   }
 
   synchronized void discard(String path) {
@@ -74,7 +75,7 @@ final class StagedFiles {
       }
     }
     discard();
-    folders.descendingSet().forEach(this::delete);
+    Interrupts.deferring(() -> folders.descendingSet().forEach(this::delete));
   }
 
   private void delete(String path) {

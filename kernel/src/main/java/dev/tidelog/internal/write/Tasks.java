@@ -6,6 +6,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -20,19 +22,29 @@ final class Tasks {
   static <I, T> List<T> all(
       Executor workers, Collection<I> inputs, int window, Function<I, T> work) {
     AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
+    AtomicBoolean stopped = new AtomicBoolean();
+    Phaser started = new Phaser(1);
     Function<I, Optional<T>> guarded =
         input -> {
+          started.register();
           try {
-            return failure.get() == null ? Optional.of(work.apply(input)) : Optional.empty();
+            return stopped.get() ? Optional.empty() : Optional.of(work.apply(input));
           } catch (RuntimeException e) {
             failure.compareAndSet(null, e);
+            stopped.set(true);
             return Optional.empty();
+          } finally {
+            started.arriveAndDeregister();
           }
         };
     List<T> results = new ArrayList<>();
     try (ReadAhead<Optional<T>> running =
         ReadAhead.map(workers, inputs.iterator(), window, guarded)) {
       running.forEachRemaining(result -> result.ifPresent(results::add));
+    } finally {
+      // An interrupt ends the wait for a result, while its worker may still create a file.
+      stopped.set(true);
+      started.arriveAndAwaitAdvance();
     }
     RuntimeException first = failure.get();
     if (first != null) {

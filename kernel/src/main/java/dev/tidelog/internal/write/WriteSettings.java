@@ -3,6 +3,8 @@ package dev.tidelog.internal.write;
 import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.expression.Refusals;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *     and the new
  */
 public record WriteSettings(
-    @Nullable AppTransaction application,
+    List<AppTransaction> applications,
     boolean mergesSchema,
     boolean preview,
     long fileSize,
@@ -21,26 +23,29 @@ public record WriteSettings(
   public static final long DEFAULT_FILE_SIZE = 128 << 20;
 
   public static WriteSettings of(BiConsumer<@Nullable Metadata, Metadata> approval) {
-    return new WriteSettings(null, false, false, DEFAULT_FILE_SIZE, approval);
+    return new WriteSettings(List.of(), false, false, DEFAULT_FILE_SIZE, approval);
   }
 
+  /** Adds an application's version, in place of an earlier one of the same id. */
   public WriteSettings withApplication(AppTransaction transaction) {
-
-    return new WriteSettings(transaction, mergesSchema, preview, fileSize, approval);
+    List<AppTransaction> all = new ArrayList<>(applications);
+    all.removeIf(earlier -> earlier.appId().equals(transaction.appId()));
+    all.add(transaction);
+    return new WriteSettings(List.copyOf(all), mergesSchema, preview, fileSize, approval);
   }
 
   public WriteSettings merging() {
-    return new WriteSettings(application, true, preview, fileSize, approval);
+    return new WriteSettings(applications, true, preview, fileSize, approval);
   }
 
   public WriteSettings previewing() {
-    return new WriteSettings(application, mergesSchema, true, fileSize, approval);
+    return new WriteSettings(applications, mergesSchema, true, fileSize, approval);
   }
 
   public WriteSettings withFileSize(long bytes) {
     if (bytes < 1) {
       throw Refusals.invalid("The target file size is %s. Give a positive number of bytes.", bytes);
     }
-    return new WriteSettings(application, mergesSchema, preview, bytes, approval);
+    return new WriteSettings(applications, mergesSchema, preview, bytes, approval);
   }
 }

@@ -11,11 +11,14 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.WriteResult;
 import dev.tidelog.history.WriteResult.Outcome;
 import dev.tidelog.internal.action.AppTransaction;
+import dev.tidelog.internal.commit.ApplicationVersions;
 import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.commit.Committed;
+import dev.tidelog.internal.commit.NotAcceptedException;
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.schema.TableDefinition;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -41,6 +44,10 @@ public final class Writer {
 
   /** Prepares an operation on the latest version, and commits it unless a later one conflicts. */
   public WriteResult run(Function<Job, Prepared> operation) {
+    return table.committer().writing(() -> prepareAndCommit(operation));
+  }
+
+  private WriteResult prepareAndCommit(Function<Job, Prepared> operation) {
     LogState basis = table.log().latest();
     Prepared prepared = prepare(basis, operation);
     return withoutCommit(basis, prepared)
@@ -53,21 +60,23 @@ public final class Writer {
 
   /** Does the same, but does not wait for the commit. */
   public CompletableFuture<WriteResult> submit(Function<Job, Prepared> operation) {
+    List<AppTransaction> batch = settings.preview() ? List.of() : settings.applications();
+    return table.committer().writingAsync(batch, () -> prepareAndSubmit(operation));
+  }
+
+  private CompletableFuture<WriteResult> prepareAndSubmit(Function<Job, Prepared> operation) {
     LogState basis = table.log().latest();
     Prepared prepared = prepare(basis, operation);
     Optional<WriteResult> settled = withoutCommit(basis, prepared);
     if (settled.isPresent()) {
       return CompletableFuture.completedFuture(settled.get());
     }
-    CompletableFuture<WriteResult> outcome =
-        committing(() -> table.committer().submit(basis, toCommit(prepared)))
-            .whenComplete(
-                (committed, failure) ->
-                    discardIfCertain(
-                        failure instanceof CompletionException ? failure.getCause() : failure))
-            .thenApply(committed -> settle(prepared, committed));
-    // The copy keeps a caller's cancel() from skipping the removal of files.
-    return table.committer().promise(outcome.copy());
+    return committing(() -> table.committer().submit(basis, toCommit(prepared)))
+        .whenComplete(
+            (committed, failure) ->
+                discardIfCertain(
+                    failure instanceof CompletionException ? failure.getCause() : failure))
+        .thenApply(committed -> settle(prepared, committed));
   }
 
   /** Runs an operation that writes no file, preparing it again after each lost race. */
@@ -95,15 +104,23 @@ public final class Writer {
 
   /** Commits a definition as version 0. */
   public WriteResult create(TableDefinition definition) {
-    return create(
-        definition,
-        destination ->
-            new Prepared(Change.of("CREATE TABLE", destination.actionsAfter(null)), 0, 0));
+    return table
+        .committer()
+        .writing(
+            () ->
+                create(
+                    definition,
+                    destination ->
+                        new Prepared(
+                            Change.of("CREATE TABLE", destination.actionsAfter(null)), 0, 0)));
   }
 
   /** Commits a definition and its first rows as version 0. */
   public WriteResult create(TableDefinition definition, Rows rows) {
-    return create(definition, destination -> Insertion.first(staged, destination, rows));
+    return table
+        .committer()
+        .writing(
+            () -> create(definition, destination -> Insertion.first(staged, destination, rows)));
   }
 
   private WriteResult create(
@@ -145,7 +162,7 @@ public final class Writer {
   private Optional<WriteResult> withoutCommit(LogState basis, Prepared prepared) {
     if (isWritten(basis)) {
       return Optional.of(Prepared.NOTHING.result(Outcome.ALREADY_WRITTEN, basis, Optional.empty()));
-    } else if (prepared.equals(Prepared.NOTHING) && settings.application() == null) {
+    } else if (prepared.equals(Prepared.NOTHING) && settings.applications().isEmpty()) {
       return Optional.of(prepared.result(Outcome.NOTHING_TO_DO, basis, Optional.empty()));
     }
     return settings.preview()
@@ -154,19 +171,17 @@ public final class Writer {
   }
 
   private boolean isWritten(LogState state) {
-    AppTransaction own = settings.application();
-    AppTransaction written = own == null ? null : state.transactions().get(own.appId());
-    return own != null && written != null && written.version() >= own.version();
+    return ApplicationVersions.areWritten(settings.applications(), state.transactions());
   }
 
   private Change toCommit(Prepared prepared) {
-    return prepared.toCommit(settings.application());
+    return prepared.toCommit(settings.applications());
   }
 
   private <T> T committing(Supplier<T> commit) {
     try {
       return commit.get();
-    } catch (TidelogException failure) {
+    } catch (TidelogException | NotAcceptedException failure) {
       discardIfCertain(failure);
       throw failure;
     }
@@ -174,7 +189,9 @@ public final class Writer {
 
   /** A commit that may have happened may name the files, so only a known refusal removes them. */
   private void discardIfCertain(@Nullable Throwable failure) {
-    if (failure instanceof TidelogException known && known.code() != ErrorCode.OUTCOME_UNKNOWN) {
+    if (failure instanceof NotAcceptedException
+        || (failure instanceof TidelogException known
+            && known.code() != ErrorCode.OUTCOME_UNKNOWN)) {
       staged.discard();
     }
   }

@@ -29,16 +29,17 @@ class S3RequestsTest {
   }
 
   @Test
-  void aWarmCommitIsOneWriteAndOneSmallRead() throws IOException {
+  void aWarmCommitIsOneWriteBetweenTwoSmallReads() throws IOException {
     String fresh = Site.S3.newLocation();
     PlainLog.write(fresh, 0, 0);
     try (Table table = Table.open(fresh, Site.options())) {
       table.appendFiles(PlainLog.file("first"));
       List<Request> sent = SentRequests.during(() -> table.appendFiles(PlainLog.file("second")));
-      assertThat(sent).hasSize(2);
-      assertThat(sent.get(0).kind()).isEqualTo("PUT");
-      assertThat(sent.get(1))
-          .matches(read -> read.kind().equals("HEAD") || read.detail().matches("bytes=0-\\d{1,4}"));
+      assertThat(sent).hasSize(3);
+      assertThat(sent.get(1).kind()).isEqualTo("PUT");
+      assertThat(List.of(sent.get(0), sent.get(2)))
+          .allMatch(
+              read -> read.kind().equals("HEAD") || read.detail().matches("bytes=0-\\d{1,4}"));
     }
   }
 

@@ -25,6 +25,7 @@ public final class Dispatcher {
   private final Catalog catalog;
   private final Terminal terminal;
   private final Results results;
+  private final CommitsMade commits = new CommitsMade();
 
   public Dispatcher(List<CommandGroup> groups, Terminal terminal) {
     this.catalog = new Catalog(groups);
@@ -84,9 +85,15 @@ public final class Dispatcher {
       return print(arguments, "help", helpOf(parser));
     }
     Subcommand command = parser.getCommand();
-    Session session = new Session(terminal, results, command.common);
+    Session session = new Session(terminal, results, commits, command.common);
     WarningLog.sendTo(session);
-    return command.run(session);
+    Exit exit = command.run(session);
+    if (results.isReaderGone()) {
+      commits
+          .summary()
+          .ifPresent(made -> session.note("tidelog: Standard output is closed. " + made));
+    }
+    return exit;
   }
 
   private static String helpOf(CommandLine parser) {
@@ -103,7 +110,7 @@ public final class Dispatcher {
   }
 
   private Exit fail(Throwable thrown, @Nullable String name, List<String> arguments) {
-    Failure failure = Failure.of(thrown);
+    Failure failure = Failure.of(thrown).followedBy(commits.summary());
     PrintStream err = terminal.err();
     boolean json = arguments.contains("--json");
     if (!json || !printedAsJson(failure)) {
@@ -123,7 +130,7 @@ public final class Dispatcher {
 
   private boolean printedAsJson(Failure failure) {
     try {
-      return results.error(failure);
+      return results.error(failure) && !results.isReaderGone();
     } catch (TidelogException | UncheckedIOException outputIsBroken) {
       return false;
     }

@@ -7,6 +7,7 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.storage.Stores;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
+import java.util.Optional;
 import picocli.CommandLine.ParameterException;
 
 /** What to tell the user about an exception. */
@@ -34,6 +35,10 @@ record Failure(Exit exit, String code, String message) {
         "This is a fault in Tidelog: "
             + thrown
             + ". Run again with --verbose, and report the trace.");
+  }
+
+  Failure followedBy(Optional<String> sentence) {
+    return sentence.map(more -> new Failure(exit, code, message + " " + more)).orElse(this);
   }
 
   private static boolean ranOutOfMemory(Throwable thrown) {

@@ -19,6 +19,7 @@ final class Results {
   private final StandardOutput out;
   private final boolean onScreen;
   private @Nullable JsonGenerator unfinished;
+  private boolean readerGone;
 
   Results(Terminal terminal) {
     this.out = new StandardOutput(terminal.out());
@@ -32,9 +33,15 @@ final class Results {
     } catch (StandardOutput.ReaderGone gone) {
       // The command still ends with its own status: a verdict of no must not turn into success.
       unfinished = null;
+      readerGone = true;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Tells whether something could not be printed because the pipe was closed. */
+  boolean isReaderGone() {
+    return readerGone;
   }
 
   void text(ZoneId zone, Consumer<Text> content) {

@@ -25,11 +25,13 @@ public final class Session {
 
   private final Terminal terminal;
   private final Results results;
+  private final CommitsMade commits;
   private final CommonOptions options;
   private final Clock clock;
   private final Map<String, String> conf;
 
-  Session(Terminal terminal, Results results, CommonOptions options) {
+  Session(Terminal terminal, Results results, CommitsMade commits, CommonOptions options) {
+    this.commits = commits;
     this.terminal = terminal;
     this.results = results;
     this.options = options;
@@ -79,7 +81,8 @@ public final class Session {
 
   /** The clock and the {@code --conf} pairs, for the library. */
   public TableOptions tableOptions() {
-    TableOptions tableOptions = TableOptions.defaults().withClock(clock);
+    TableOptions tableOptions =
+        TableOptions.defaults().withClock(clock).withListener(commits.listenerFor("the table"));
     for (Map.Entry<String, String> pair : conf.entrySet()) {
       tableOptions = tableOptions.withConf(pair.getKey(), pair.getValue());
     }
@@ -88,7 +91,7 @@ public final class Session {
 
   /** Opens a table to read it. */
   public Table open(String location) {
-    return Table.open(location, tableOptions());
+    return Table.open(location, tableOptions().withListener(commits.listenerFor(location)));
   }
 
   /** Opens a table to write to it or delete from it. */
