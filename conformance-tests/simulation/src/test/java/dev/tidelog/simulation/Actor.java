@@ -114,7 +114,8 @@ abstract class Actor {
     };
   }
 
-  private static String origin(Throwable error) {
+  /** Returns the innermost frames of a stack trace, on one line. */
+  static String origin(Throwable error) {
     return Arrays.stream(error.getStackTrace())
         .filter(frame -> frame.getClassName().startsWith("dev.tidelog"))
         .takeWhile(frame -> !frame.getClassName().startsWith(Actor.class.getName()))

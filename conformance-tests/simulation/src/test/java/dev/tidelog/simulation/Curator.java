@@ -13,7 +13,7 @@ import java.util.Map;
 final class Curator extends Actor {
   static final Schema SCHEMA = Schema.parse("id long, day date");
   static final String PIN_PREFIX = "tidelog.pin.";
-  private static final String TIMESTAMPS = "delta.enableInCommitTimestamps";
+  static final String TIMESTAMPS = "delta.enableInCommitTimestamps";
 
   private int pinsMade;
 
@@ -21,23 +21,23 @@ final class Curator extends Actor {
     super(site, "curator");
   }
 
+  static TableDefinition definition(Scenario scenario) {
+    return TableDefinition.of(SCHEMA)
+        .partitionedBy("day")
+        .withProperty("delta.checkpointInterval", Integer.toString(scenario.checkpointInterval()))
+        .withProperty("delta.logRetentionDuration", scenario.logRetention().toDays() + " days")
+        .withProperty(
+            "delta.deletedFileRetentionDuration", scenario.fileRetention().toDays() + " days")
+        .withProperty(
+            "delta.enableExpiredLogCleanup",
+            Boolean.toString(scenario.has(Scenario.Trait.AUTOMATIC_CLEANUP)))
+        .withProperty(TIMESTAMPS, Boolean.toString(!scenario.has(Scenario.Trait.LATE_TIMESTAMPS)))
+        // Setting up a compressor for each tiny page would be most of a run.
+        .withProperty("delta.parquet.compression.codec", "uncompressed");
+  }
+
   void create() {
-    Scenario scenario = world.scenario();
-    TableDefinition definition =
-        TableDefinition.of(SCHEMA)
-            .partitionedBy("day")
-            .withProperty(
-                "delta.checkpointInterval", Integer.toString(scenario.checkpointInterval()))
-            .withProperty("delta.logRetentionDuration", scenario.logRetention().toDays() + " days")
-            .withProperty(
-                "delta.deletedFileRetentionDuration", scenario.fileRetention().toDays() + " days")
-            .withProperty(
-                "delta.enableExpiredLogCleanup",
-                Boolean.toString(scenario.has(Scenario.Trait.AUTOMATIC_CLEANUP)))
-            .withProperty(
-                TIMESTAMPS, Boolean.toString(!scenario.has(Scenario.Trait.LATE_TIMESTAMPS)))
-            // Setting up a compressor for each tiny page would be most of a run.
-            .withProperty("delta.parquet.compression.codec", "uncompressed");
+    TableDefinition definition = definition(world.scenario());
     attempt(
         "create",
         unused ->

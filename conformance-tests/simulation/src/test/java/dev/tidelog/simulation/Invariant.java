@@ -14,6 +14,16 @@ enum Invariant {
   PINNED_VERSIONS_STAY_READABLE,
   RETENTION_DROPS_ONLY_THE_EXPIRED,
   A_REPLICA_IS_A_VALID_TABLE,
+  /** A row is in a site's latest version or set aside, unless a command was asked to remove it. */
+  NO_ROW_IS_LOST,
+  /** What check and verify report agrees with really reading each version. */
+  VERDICTS_ARE_TRUE,
+  FOREIGN_FILES_ARE_UNTOUCHED,
+  /** No copy demotes the live primary or takes its commits, and Tidelog commits to no replica. */
+  ROLES_ARE_RESPECTED,
+  A_COPY_EQUALS_ITS_SOURCE,
+  /** A repair keeps good commits, and restores what the other site has. */
+  A_REPAIR_RESTORES,
   /** An error is typed, and has a cause in the run: a healthy log is never called corrupt. */
   ERRORS_ARE_HONEST,
   /** Every operation ends, and once the faults stop, every operation succeeds. */

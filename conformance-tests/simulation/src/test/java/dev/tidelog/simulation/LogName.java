@@ -4,7 +4,7 @@ import java.util.Optional;
 
 /** The name of a commit or a checkpoint. */
 record LogName(long version, boolean isCommit) {
-  private static final String FOLDER = "_delta_log/";
+  static final String FOLDER = "_delta_log/";
   private static final String COMMIT = ".json";
   private static final String CHECKPOINT = ".checkpoint.parquet";
   private static final int DIGITS = 20;

@@ -105,7 +105,11 @@ final class Machine {
   }
 
   void resetClock() {
-    skew = 0;
+    skewClock(0);
+  }
+
+  void skewClock(long millis) {
+    skew = millis;
   }
 
   private void delay() {

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Shows that the simulation can fail, by running it on a kernel with one bug compiled in. */
 class PlantedBugTest {
-  private static final long MAX_SEEDS = 2000;
+  private static final long MAX_SEEDS = 4000;
 
   @TempDir Path folder;
 

@@ -81,6 +81,11 @@ final class Scheduler {
     }
   }
 
+  /** Lets the only actor wait until every booked event has happened. */
+  void drain() {
+    pause(agenda.stream().mapToLong(Appointment::millis).max().orElse(now) - now);
+  }
+
   private void book(long millis, Due due) {
     agenda.add(new Appointment(now + Math.max(0, millis), appointments++, due));
   }

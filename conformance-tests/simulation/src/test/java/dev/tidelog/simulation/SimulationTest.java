@@ -3,6 +3,7 @@ package dev.tidelog.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidelog.child.ChildJvm;
+import dev.tidelog.recovery.Depth;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class SimulationTest {
   private static final long SEEDS =
-      Long.getLong("simulation.seeds", Boolean.getBoolean("thorough") ? 1500 : 120);
+      Long.getLong("simulation.seeds", Boolean.getBoolean("thorough") ? 2000 : 200);
 
   @Test
   void everyInvariantHoldsThroughEveryKindOfFault() throws InterruptedException {
@@ -47,12 +48,88 @@ class SimulationTest {
             "done: copy",
             "done: failOver",
             "file pruned",
-            "error: CONFLICT");
+            "error: CONFLICT")
+        .containsKeys(operatorEvents().toArray(String[]::new));
+  }
+
+  /** Each command that succeeded, and each slip, damage and outage. */
+  private static List<String> operatorEvents() {
+    List<String> events = new ArrayList<>();
+    add(
+        events,
+        "operator: ",
+        "create",
+        "first append",
+        "append",
+        "delete",
+        "compact",
+        "vacuum",
+        "cleanup",
+        "maintain",
+        "retain",
+        "pin",
+        "unpin",
+        "restore",
+        "adopt",
+        "undo adoption",
+        "seal times",
+        "promote",
+        "fail back",
+        "fork refused",
+        "fork set aside",
+        "files pruned",
+        "repair",
+        "repair from",
+        "accept",
+        "damage mended");
+    add(events, "operator: copy with ", RecoveryCommands.Option.values());
+    add(events, "operator: check ", Depth.values());
+    add(events, "operator: verify ", Depth.values());
+    add(events, "verdict: ", "check ok", "check not ok", "verify ok", "verify not ok");
+    add(events, "operator crashed: ", "copy", "repair", "maintain");
+    add(events, "operator error: ", "STORAGE_FAILURE", "READ_ONLY_REPLICA");
+    add(events, "slip: ", ForeignFiles.WrongFolder.values());
+    add(events, "slip: create over ", ForeignFiles.WrongFolder.values());
+    add(
+        events,
+        "slip: ",
+        "copy from the replica",
+        "copy from the old primary",
+        "repair from the damaged site",
+        "open handle on a replica",
+        "older file inside a table",
+        "table inside a table");
+    add(events, "damage: ", Damage.values());
+    add(events, "damage: ", "at the primary", "at the standby", "one file at both sites");
+    add(
+        events,
+        "other engine: ",
+        "create",
+        "stamped commit",
+        "unstamped commit",
+        "append to a replica",
+        "one file name on both forks",
+        "log cleanup",
+        "plain copy");
+    events.add("outage: log cleaned past the standby");
+    return events;
+  }
+
+  @SafeVarargs
+  private static <T> void add(List<String> events, String prefix, T... names) {
+    for (T name : names) {
+      events.add(prefix + name);
+    }
   }
 
   @Test
   void oneSeedGivesTheSameTraceTwiceAndAnotherSeedDoesNot() throws InterruptedException {
-    assertThat(trace(5)).hasSizeGreaterThan(200).isEqualTo(trace(5)).isNotEqualTo(trace(6));
+    for (long seed : List.of(5L, 6L)) {
+      assertThat(trace(seed))
+          .hasSizeGreaterThan(200)
+          .isEqualTo(trace(seed))
+          .isNotEqualTo(trace(seed + 2));
+    }
   }
 
   /** The order of the JDK's immutable sets and maps differs from one JVM to the next. */

@@ -84,7 +84,7 @@ record Version(
     return "true".equals(properties.get("delta.enableInCommitTimestamps"));
   }
 
-  private static JsonObject parse(String line) {
+  static JsonObject parse(String line) {
     try {
       return Json.parseObject(line);
     } catch (IOException e) {

@@ -43,9 +43,25 @@ final class Volume {
   private long fullUntil;
 
   Volume(World world, StoreKind kind, String name) {
+    this(world, kind, kind.locate(name));
+  }
+
+  private Volume(World world, StoreKind kind, URI root) {
     this.world = world;
     this.kind = kind;
-    this.root = kind.locate(name);
+    this.root = root;
+  }
+
+  /** Returns the files as they are now, at the same root, with no observer. */
+  Volume snapshot() {
+    Volume copy = new Volume(world, kind, root);
+    copy.files.putAll(files);
+    return copy;
+  }
+
+  /** Returns the files whose paths start with a prefix, in order. */
+  NavigableMap<String, Blob> under(String prefix) {
+    return new TreeMap<>(files.subMap(prefix, prefix + Character.MAX_VALUE));
   }
 
   StoreKind kind() {

@@ -2,10 +2,12 @@ package dev.tidelog.simulation;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -27,7 +29,7 @@ final class World {
   private final Map<String, Long> counts = new HashMap<>();
   private Optional<Outcome.Violation> violation = Optional.empty();
   private long fingerprint;
-  private boolean calm = true;
+  private Set<Scenario.Trait> faults = Set.of();
 
   World(long seed, Optional<Consumer<String>> trace) {
     this.seed = seed;
@@ -69,17 +71,22 @@ final class World {
 
   /** Decides whether a fault strikes now. */
   boolean strikes(Scenario.Trait fault, double probability) {
-    return !calm && scenario.has(fault) && chance(probability);
+    return faults.contains(fault) && scenario.has(fault) && chance(probability);
   }
 
   /** Lets the faults begin. */
   void stir() {
-    calm = false;
+    stir(EnumSet.allOf(Scenario.Trait.class));
+  }
+
+  /** Lets only these faults begin, as far as the scenario has them. */
+  void stir(Set<Scenario.Trait> allowed) {
+    faults = allowed;
   }
 
   /** Ends all faults. */
   void calmDown() {
-    calm = true;
+    faults = Set.of();
   }
 
   void count(String event) {

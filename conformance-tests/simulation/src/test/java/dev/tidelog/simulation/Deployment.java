@@ -1,0 +1,68 @@
+package dev.tidelog.simulation;
+
+import dev.tidelog.schema.TableDefinition;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The two sites of an operator run, the folders that can be mistaken for them, and the model. */
+final class Deployment {
+  final World world;
+  final Catalog catalog;
+  final Inspector inspector = new Inspector();
+  final ForeignFiles foreign;
+  final Machine machine;
+  final List<Location> sites;
+
+  /** The site that the operator last made the one that takes writes. */
+  Location primary;
+
+  private long rowsMade;
+
+  Deployment(World world) {
+    this.world = world;
+    this.catalog = new Catalog(world);
+    this.primary = new Location(world, catalog, world.scenario().source(), "east");
+    this.sites = List.of(primary, new Location(world, catalog, world.scenario().replica(), "west"));
+    this.foreign = new ForeignFiles(world);
+    List<Volume> volumes = new ArrayList<>(foreign.folders().values());
+    sites.forEach(site -> volumes.add(site.volume));
+    this.machine = new Machine(world, "operator", volumes);
+  }
+
+  Location standby() {
+    return otherThan(primary);
+  }
+
+  Location otherThan(Location site) {
+    return sites.get(1 - sites.indexOf(site));
+  }
+
+  /** Picks the primary with a probability, and else the standby. */
+  Location pick(double primaryShare) {
+    return world.chance(primaryShare) ? primary : standby();
+  }
+
+  /** Reading checkpoints is much of a run's cost, and outages ask for them, so they come later. */
+  TableDefinition definition() {
+    return Curator.definition(world.scenario())
+        .withProperty(
+            "delta.checkpointInterval",
+            Integer.toString(3 * world.scenario().checkpointInterval()));
+  }
+
+  long newRow() {
+    return ++rowsMade;
+  }
+
+  LocalDate today() {
+    return LocalDate.ofEpochDay(world.now() / World.DAY);
+  }
+
+  /** Announces a change that is made straight to a volume, past Tidelog, and counts it. */
+  Operation outsideChange(String who, String what, Location site) {
+    world.count(who + ": " + what);
+    world.note(who, "BEGINS", what + " at " + site);
+    return new Operation(who, what, world.now(), -1);
+  }
+}
