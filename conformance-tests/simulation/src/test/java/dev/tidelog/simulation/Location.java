@@ -26,7 +26,10 @@ final class Location implements Volume.Observer {
 
   long removals;
 
-  private final World world;
+  /** The oldest version that has ever had an edited commit here. */
+  long oldestEdit = Long.MAX_VALUE;
+
+  
   private final Catalog catalog;
   private final NavigableMap<Long, Revision> checkpoints = new TreeMap<>();
 
@@ -37,7 +40,7 @@ final class Location implements Volume.Observer {
   private boolean replica;
 
   Location(World world, Catalog catalog, StoreKind kind, String name) {
-    this.world = world;
+    
     this.catalog = catalog;
     this.name = name;
     this.volume = new Volume(world, kind, name);
@@ -106,6 +109,9 @@ final class Location implements Volume.Observer {
       Catalog.LogEntry commit =
           catalog.logFile(path, file.bytes).orElseGet(() -> newCommit(number, path, file, by));
       commits.put(number, commit);
+      if (commit.condition() == Catalog.Condition.EDITED) {
+        oldestEdit = Math.min(oldestEdit, number);
+      }
       lastSeen.put(number, commit.revision());
     } else if (log.isPresent()) {
       long number = log.get().version();
