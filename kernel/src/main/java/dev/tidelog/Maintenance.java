@@ -1,8 +1,5 @@
 package dev.tidelog;
 
-import dev.tidelog.internal.io.Warnings;
-import java.util.function.Supplier;
-
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.housekeeping.DeletionReport;
@@ -14,6 +11,7 @@ import dev.tidelog.internal.housekeeping.Cleanup;
 import dev.tidelog.internal.housekeeping.LastChange;
 import dev.tidelog.internal.housekeeping.Pins;
 import dev.tidelog.internal.housekeeping.Vacuum;
+import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.recovery.Adoption;
@@ -24,6 +22,7 @@ import dev.tidelog.work.TaskRunner;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -225,11 +224,15 @@ public final class Maintenance {
         throw failure;
       }
       Warnings.warn(
-          "The " + step + " of " + context.root() + " failed, and the deleting goes on. " + failure.getMessage());
+          "The "
+              + step
+              + " of "
+              + context.root()
+              + " failed, and the deleting goes on. "
+              + failure.getMessage());
       return Optional.empty();
     }
   }
-
 
   private static long filesWorthCompacting(LogState head) {
     try (Stream<AddFile> files = head.requireReadable().files()) {

@@ -1,13 +1,9 @@
 package dev.tidelog;
 
-import dev.tidelog.internal.log.LogState;
-import dev.tidelog.internal.io.Warnings;
-import dev.tidelog.internal.log.ReplicaManifest;
-import java.util.function.Consumer;
-import java.util.List;
-import dev.tidelog.recovery.Finding;
-
 import dev.tidelog.internal.commit.TableContext;
+import dev.tidelog.internal.io.Warnings;
+import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.recovery.Adoption;
 import dev.tidelog.internal.recovery.Promotion;
 import dev.tidelog.internal.recovery.audit.Checker;
@@ -15,8 +11,11 @@ import dev.tidelog.internal.recovery.repair.Repairer;
 import dev.tidelog.recovery.AdoptReport;
 import dev.tidelog.recovery.CheckReport;
 import dev.tidelog.recovery.Depth;
+import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.RepairReport;
 import dev.tidelog.recovery.SealFrom;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -133,7 +132,6 @@ public final class Recovery {
           return preview ? head.version() : Promotion.run(table);
         });
   }
-
 
   /** Judges the table by its own evidence, and reports every finding in one pass over its log. */
   public CheckReport check(Depth depth) {

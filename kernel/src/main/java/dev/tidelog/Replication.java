@@ -1,9 +1,8 @@
 package dev.tidelog;
 
-import dev.tidelog.internal.recovery.audit.DelayLimits;
-
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.recovery.FileWork;
+import dev.tidelog.internal.recovery.audit.DelayLimits;
 import dev.tidelog.internal.recovery.audit.Verifier;
 import dev.tidelog.internal.recovery.copy.Copier;
 import dev.tidelog.internal.recovery.copy.CopySettings;
@@ -38,7 +37,7 @@ public final class Replication {
   private final TableOptions tableOptions;
   private Set<Option> options = Set.of();
   private @Nullable TaskRunner runner;
- private @Nullable Duration maxRpo;
+  private @Nullable Duration maxRpo;
   private Consumer<CopyProgress> progress = unheard -> {};
 
   private Replication(String source, String replica, TableOptions tableOptions) {
@@ -171,7 +170,7 @@ public final class Replication {
     Replication copy = new Replication(source, replica, tableOptions);
     copy.options = options;
     copy.runner = runner;
- copy.maxRpo = maxRpo;
+    copy.maxRpo = maxRpo;
     copy.progress = progress;
     return copy;
   }

@@ -25,7 +25,7 @@ final class ScannedFiles {
   private final LogPaths paths;
   private final List<DataFile> removed = new ArrayList<>();
   private final List<DataFile> added = new ArrayList<>();
-  private final Map<LogState, Boolean> covered = new IdentityHashMap<>();
+  private final IdentityHashMap<LogState, Boolean> covered = new IdentityHashMap<>();
 
   ScannedFiles(LogState snapshot) {
     this.snapshot = snapshot;

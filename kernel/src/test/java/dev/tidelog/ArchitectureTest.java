@@ -1,24 +1,23 @@
 package dev.tidelog;
 
-import java.util.Set;
-import dev.tidelog.storage.Store;
-import com.tngtech.archunit.base.DescribedPredicate;
-import com.tngtech.archunit.core.domain.JavaAccess;
-
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.tidelog.storage.Store;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
@@ -46,7 +45,10 @@ class ArchitectureTest {
                     || (access.getTargetOwner().getPackageName().matches("java\\.(io|nio\\..*)")
                         && access.getTargetOwner().getSimpleName().startsWith("File")
                         && !access.getTargetOwner().getSimpleName().endsWith("Exception")
-                        && access.getName().matches("(delete|move|copy|write|rename|new(Output|Byte|BufferedW)).*|open|<init>")));
+                        && access
+                            .getName()
+                            .matches(
+                                "(delete|move|copy|write|rename|new(Output|Byte|BufferedW)).*|open|<init>")));
     assertThat(
             CLASSES.stream()
                 .filter(type -> !type.getPackageName().equals("dev.tidelog.storage"))
@@ -55,7 +57,8 @@ class ArchitectureTest {
         .containsExactlyInAnyOrder("Deleter", "ParquetFiles");
   }
 
-  @Test void theKernelLoadsNeitherHadoopNorAnObjectMapper() {
+  @Test
+  void theKernelLoadsNeitherHadoopNorAnObjectMapper() {
     noClasses()
         .that()
         .resideOutsideOfPackage("dev.tidelog.storage..")

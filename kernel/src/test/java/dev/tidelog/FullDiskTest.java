@@ -1,32 +1,32 @@
 package dev.tidelog;
 
-import dev.tidelog.storage.Content;
+import static dev.tidelog.fixture.Failures.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.filter.Filter;
+import dev.tidelog.fixture.ManualClock;
+import dev.tidelog.fixture.RawLog;
+import dev.tidelog.fixture.TableFolder;
 import dev.tidelog.schema.TableDefinition;
-import java.net.URI;
+import dev.tidelog.storage.Content;
 import dev.tidelog.storage.Store;
 import dev.tidelog.storage.Stores;
-import dev.tidelog.error.ErrorCode;
-import dev.tidelog.fixture.ManualClock;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import java.util.Map;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.List;
-import java.nio.file.Path;
-import java.lang.reflect.InvocationTargetException;
-import java.io.ByteArrayOutputStream;
-import java.time.Duration;
-import java.lang.reflect.Proxy;
-import dev.tidelog.fixture.RawLog;
-import java.nio.file.Files;
-import java.util.stream.LongStream;
-import dev.tidelog.fixture.TableFolder;
-import dev.tidelog.filter.Filter;
-import java.io.IOException;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.tidelog.fixture.Failures.assertFails;
-
-import java.lang.reflect.InvocationHandler;
 
 /** The disk takes empty files and deletions, and not one byte more. */
 class FullDiskTest {
@@ -38,7 +38,8 @@ class FullDiskTest {
   @BeforeEach
   void writeATableWithExpiredFilesAndAnExpiredLog() {
     TableDefinition definition =
-        TableDefinition.of(Records.schema(Item.class)).withProperty("delta.checkpointInterval", "5");
+        TableDefinition.of(Records.schema(Item.class))
+            .withProperty("delta.checkpointInterval", "5");
     try (Table table = Table.create(root.toString(), definition, options())) {
       LongStream.range(0, 12).forEach(id -> table.append(List.of(new Item(id))));
       table.delete(Filter.eq("id", 0L));
@@ -85,13 +86,18 @@ class FullDiskTest {
     InvocationHandler disk =
         (proxy, method, arguments) -> {
           ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-          if (isFull && arguments != null && arguments[arguments.length - 1] instanceof Content content) {
+          if (isFull
+              && arguments != null
+              && arguments[arguments.length - 1] instanceof Content content) {
             content.writeTo(bytes);
           }
           if (bytes.size() > 0 || (isFull && method.getName().equals("create"))) {
             throw new IOException("No space left on device");
           }
-          if (method.getName().equals("delete") && isFull && Files.exists(root.resolve((String) arguments[0])) && arguments[0].toString().startsWith("part-")) {
+          if (method.getName().equals("delete")
+              && isFull
+              && Files.exists(root.resolve((String) arguments[0]))
+              && arguments[0].toString().startsWith("part-")) {
             beforeDeletingData.run();
           }
           try {

@@ -70,7 +70,7 @@ class VacuumTest {
                 info(0),
                 STAMPED,
                 metadata(ENABLED + ",'delta.enableExpiredLogCleanup':'false'")
- .replace("'format'", "'createdTime':" + at(0).toEpochMilli() + ",'format'"));
+                    .replace("'format'", "'createdTime':" + at(0).toEpochMilli() + ",'format'"));
     folder = new TableFolder(root);
   }
 

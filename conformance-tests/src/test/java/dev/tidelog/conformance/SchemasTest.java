@@ -45,13 +45,22 @@ class SchemasTest {
       Schema.parse("id long, at timestamp, s struct<note: string>");
   private static final Map<String, String> SCHEMA_BY_PATH =
       Map.of(
-          "_delta_log/\\d{20}\\.json", "action",
-          "_delta_log/\\d{20}\\.crc", "version-checksum",
-          "_delta_log/_last_checkpoint", "last-checkpoint",
-          "_tidelog/replica\\.json", "replica",
-          "_tidelog/intents/.*\\.json", "intent",
-          "_tidelog/accepted\\.json", "accepted",
-          "_tidelog/pins\\.json", "pins");
+          "_delta_log/\\d{20}\\.json",
+          "action",
+          "_delta_log/\\d{20}\\.crc",
+          "version-checksum",
+          "_delta_log/_last_checkpoint",
+          "last-checkpoint",
+          "_tidelog/replica\\.json",
+          "replica",
+          "_tidelog/intents/.*\\.json",
+          "intent",
+          "_tidelog/accepted\\.json",
+          "accepted",
+          "_tidelog/lineage\\.json",
+          "lineage",
+          "_tidelog/pins\\.json",
+          "pins");
 
   /** What was written, by the name of its schema. A file that has none stands under its path. */
   private static final Map<String, List<JsonNode>> WRITTEN = new TreeMap<>();

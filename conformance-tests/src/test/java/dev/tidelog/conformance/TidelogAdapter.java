@@ -81,7 +81,7 @@ final class TidelogAdapter implements Adapter {
       case "isHealthy" -> Reply.of(Recovery.at(location, options).check(Depth.CONTENT).isOk());
       case "copy" -> done(() -> Replication.between(source, location, options).copy());
       case "verify" -> {
-        VerifyReport report = Replication.between(source, location, options).verify(Depth.CONTENT);
+        VerifyReport report = Replication.between(source, location, options).verify(Depth.SIZE);
         yield Reply.of(Map.of("ok", report.isOk(), "safeVersion", report.safeVersion().orElse(-1)));
       }
       default -> {

@@ -1,10 +1,8 @@
 package dev.tidelog.recovery;
 
-import java.time.Duration;
-import java.util.function.Function;
-
 import dev.tidelog.history.VersionRange;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
@@ -13,6 +11,7 @@ import java.util.Locale;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** A report as one self-contained page. Its policy forbids scripts and every outside resource. */
@@ -42,8 +41,8 @@ final class AuditPage {
 
   private final StringBuilder page = new StringBuilder(HEAD);
 
- /** Says which table a finding is about, on a page that has two. */
- private Function<Finding, String> side = finding -> "";
+  /** Says which table a finding is about, on a page that has two. */
+  private Function<Finding, String> side = finding -> "";
 
   private AuditPage(String title, List<Finding> findings) {
     long errors = findings.stream().filter(Finding::isError).count();
@@ -101,11 +100,12 @@ final class AuditPage {
   private void facts(Map<String, Object> facts, Instant checkedAt, Depth depth) {
     facts.put("Checked at", checkedAt.truncatedTo(ChronoUnit.SECONDS));
     facts.put(
-        "Data files", switch (depth) {
- case CONTENT -> "read in full";
- case SIZE -> "looked at by size, not read";
- case LOG -> "not looked at";
- });
+        "Data files",
+        switch (depth) {
+          case CONTENT -> "read in full";
+          case SIZE -> "looked at by size, not read";
+          case LOG -> "not looked at";
+        });
     pairs(facts);
   }
 
@@ -177,7 +177,9 @@ final class AuditPage {
           .append(finding.severity())
           .append("</b><br><code>")
           .append(finding.code())
-          .append("</code>").append(side.apply(finding)).append("</td><td>");
+          .append("</code>")
+          .append(side.apply(finding))
+          .append("</td><td>");
       finding.version().ifPresent(page::append);
       page.append("</td><td>");
       finding

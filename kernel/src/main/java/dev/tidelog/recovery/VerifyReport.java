@@ -1,16 +1,15 @@
 package dev.tidelog.recovery;
 
-import java.util.Locale;
 import dev.tidelog.history.CommitTime;
-import java.util.Comparator;
-import java.util.stream.Stream;
-import java.util.function.LongPredicate;
-
 import dev.tidelog.history.VersionRange;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.OptionalLong;
+import java.util.function.LongPredicate;
+import java.util.stream.Stream;
 
 /**
  * The judgement of a replica against its source.

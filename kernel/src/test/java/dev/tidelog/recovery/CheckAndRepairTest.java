@@ -224,7 +224,9 @@ class CheckAndRepairTest {
     table.edit(2, text -> text.lines().findFirst().orElseThrow() + "\n");
 
     List<Finding> accepted = table.recovery().accept(2).findings();
-    assertThat(accepted).singleElement().matches(edit -> !edit.isError() && edit.version().getAsLong() == 2);
+    assertThat(accepted)
+        .singleElement()
+        .matches(edit -> !edit.isError() && edit.version().getAsLong() == 2);
     table.to(replica).copy();
 
     assertThat(replica.rowsAt(7)).isEqualTo(table.rowsAt(7)).doesNotContain("-2");

@@ -1,20 +1,21 @@
 package dev.tidelog.recovery;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.List;
+import static dev.tidelog.fixture.Failures.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.fixture.RawLog;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import dev.tidelog.error.ErrorCode;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import dev.tidelog.fixture.RawLog;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.tidelog.fixture.Failures.assertFails;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A replica is there for the day on which its source is the one that is wrong. */
 class DamagedSourceTest {
@@ -57,7 +58,8 @@ class DamagedSourceTest {
 
     assertFails(ErrorCode.NOT_A_TABLE, () -> source.to(replica).withPrune().copy())
         .hasMessageContaining("repair SOURCE --from REPLICA");
-    assertThat(source.recovery().dryRun().repairFrom(replica.root().toString(), Depth.SIZE).repaired())
+    assertThat(
+            source.recovery().dryRun().repairFrom(replica.root().toString(), Depth.SIZE).repaired())
         .isNotEmpty();
     assertThat(mendSource().findings()).isEmpty();
 
@@ -123,7 +125,9 @@ class DamagedSourceTest {
     RepairReport report = copy.recovery().repairFrom(foreign.root().toString(), Depth.LOG);
 
     assertThat(report.repaired()).isEmpty();
-    assertThat(report.findings()).extracting(Finding::code).containsExactly(FindingCode.VERSION_DIFFERS);
+    assertThat(report.findings())
+        .extracting(Finding::code)
+        .containsExactly(FindingCode.VERSION_DIFFERS);
   }
 
   private RepairReport mendSource() {

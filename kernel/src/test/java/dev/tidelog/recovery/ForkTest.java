@@ -1,21 +1,22 @@
 package dev.tidelog.recovery;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.List;
-import java.nio.file.Path;
-import dev.tidelog.error.ErrorCode;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import java.util.ArrayList;
-import org.junit.jupiter.api.io.TempDir;
-import dev.tidelog.internal.recovery.Lineage;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.tidelog.internal.io.Sha256;
-import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.tidelog.fixture.Failures.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.internal.io.Sha256;
+import dev.tidelog.internal.recovery.Lineage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Both tables hold versions 0 and 1 when the standby is promoted. */
 class ForkTest {

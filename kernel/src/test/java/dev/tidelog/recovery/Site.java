@@ -1,7 +1,5 @@
 package dev.tidelog.recovery;
 
-import dev.tidelog.internal.log.LogFile;
-
 import static dev.tidelog.filter.Filter.eq;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,6 +19,7 @@ import dev.tidelog.history.Commit;
 import dev.tidelog.housekeeping.VacuumWindow;
 import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.io.Sha256;
+import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.schema.TableDefinition;
 import java.io.IOException;
 import java.nio.file.Files;

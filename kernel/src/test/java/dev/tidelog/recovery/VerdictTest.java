@@ -1,19 +1,20 @@
 package dev.tidelog.recovery;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.SplittableRandom;
-import java.time.Duration;
-import dev.tidelog.history.VersionRange;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.io.TempDir;
-import dev.tidelog.Replication;
-import java.nio.file.Files;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidelog.Replication;
+import dev.tidelog.history.VersionRange;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** What {@code verify} says must be what a reader finds. */
 class VerdictTest {
@@ -103,7 +104,8 @@ class VerdictTest {
     assertThat(backup.verify(Depth.SIZE).findings()).isEmpty();
 
     pass(Duration.ofDays(3));
-    VerifyReport stalled = source.append(3).to(replica).withMaxRpo(Duration.ofHours(1)).verify(Depth.SIZE);
+    VerifyReport stalled =
+        source.append(3).to(replica).withMaxRpo(Duration.ofHours(1)).verify(Depth.SIZE);
     assertThat(stalled.rpo()).isEqualTo(Duration.ofDays(3).plusMinutes(6));
     assertThat(Site.errors(stalled.findings())).containsExactly("RPO_EXCEEDED@1");
   }

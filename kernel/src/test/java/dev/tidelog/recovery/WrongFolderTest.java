@@ -1,22 +1,23 @@
 package dev.tidelog.recovery;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.UUID;
-import java.nio.file.Path;
-import dev.tidelog.error.ErrorCode;
-import java.time.Duration;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import static dev.tidelog.fixture.Failures.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tidelog.Replication;
-import java.nio.file.Files;
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.fixture.StoreSpy;
 import dev.tidelog.fixture.TableFolder;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
-import dev.tidelog.fixture.StoreSpy;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.tidelog.fixture.Failures.assertFails;
+import java.util.UUID;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A mistyped path must cost nobody a file. */
 class WrongFolderTest {
@@ -110,13 +111,19 @@ class WrongFolderTest {
             source.append(3);
             assertThat(source.root().toFile().renameTo(away.toFile())).isTrue();
             // The pass that starts after the next finds it again.
-            stores.once("stat", "replica.json", first -> {
-              stores.once("stat", "replica.json", second -> {
-                Files.move(away, source.root());
-                return second.run();
-              });
-              return first.run();
-            });
+            stores.once(
+                "stat",
+                "replica.json",
+                first -> {
+                  stores.once(
+                      "stat",
+                      "replica.json",
+                      second -> {
+                        Files.move(away, source.root());
+                        return second.run();
+                      });
+                  return first.run();
+                });
           }
           return pass.version() < 3;
         });

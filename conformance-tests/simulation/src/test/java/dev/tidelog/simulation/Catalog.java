@@ -48,7 +48,6 @@ final class Catalog {
   Request request = Request.NO_CHANGE;
   int damages;
   boolean logWasDamaged;
-  
 
   /**
    * Whether a writer has put a commit where damage left a gap. That log then mixes two histories,

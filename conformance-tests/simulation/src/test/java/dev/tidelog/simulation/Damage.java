@@ -111,7 +111,7 @@ enum Damage {
         if (this == COMMIT_WITHOUT_ITS_ADD) {
           catalog.editedAway.addAll(revision.rowsIn(revision.version.added()::contains));
         }
-        
+
         catalog.addLogFile(path, edited, revision, Catalog.Condition.EDITED);
         site.volume.put(path, edited, by);
       }

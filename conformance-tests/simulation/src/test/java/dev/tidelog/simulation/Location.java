@@ -29,7 +29,6 @@ final class Location implements Volume.Observer {
   /** The oldest version that has ever had an edited commit here. */
   long oldestEdit = Long.MAX_VALUE;
 
-  
   private final Catalog catalog;
   private final NavigableMap<Long, Revision> checkpoints = new TreeMap<>();
 
@@ -40,7 +39,7 @@ final class Location implements Volume.Observer {
   private boolean replica;
 
   Location(World world, Catalog catalog, StoreKind kind, String name) {
-    
+
     this.catalog = catalog;
     this.name = name;
     this.volume = new Volume(world, kind, name);

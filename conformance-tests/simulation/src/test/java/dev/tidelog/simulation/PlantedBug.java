@@ -49,7 +49,7 @@ record PlantedBug(
                   "root.stat(draft.path()).isEmpty() && overwrite(",
                   Invariant.NO_ACKNOWLEDGED_COMMIT_IS_LOST)
               .with(
-                  "boolean overwrite(String path, dev.tidelog.storage.Content content) { root.replace(path, content); return true; }"),
+                  "boolean overwrite(String path, dev.tidelog.storage.Content content) { try { root.store().replace(path, content); return true; } catch (java.io.IOException e) { throw root.failure(\"write\", path, e); } }"),
           of(
               "a lost reply is taken for a lost race",
               "commit/Publication",
@@ -95,7 +95,7 @@ record PlantedBug(
           of(
               "vacuum spares only the latest version",
               "housekeeping/FileHistory",
-              "version > atCutoff && Mentions.ofCommit(root, version, logPaths)",
+              "version > atCutoff && Reachability.visitCommit(root, version, paths)",
               "version > atCutoff",
               Invariant.RETAINED_VERSIONS_STAY_READABLE),
           of(

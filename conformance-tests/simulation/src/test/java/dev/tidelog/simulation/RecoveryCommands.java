@@ -111,7 +111,7 @@ final class RecoveryCommands {
   /** Promotes a site. It is the primary from the moment that it stops being a replica. */
   void promote(Location site) {
     boolean wasReplica = site.isReplica();
-    
+
     // The sites' clocks disagree, so the time of a promotion cannot say which came last.
     deployment.machine.skewClock(world.chance(0.3) ? -world.random().nextLong(3 * World.DAY) : 0);
     CommandRunner.Result<Long> result =

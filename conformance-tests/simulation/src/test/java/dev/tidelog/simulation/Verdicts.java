@@ -99,7 +99,8 @@ final class Verdicts {
       boolean reads = inspector.rows(site, version).isPresent();
       requireTrueRows(site, version);
       require(
-          claimed == reads || (claimed ? hidesDamage(site, version, depth) : followsEdit(site, version)),
+          claimed == reads
+              || (claimed ? hidesDamage(site, version, depth) : followsEdit(site, version)),
           () ->
               "gave the readable versions %s, but version %d of %s %s; it found %s"
                   .formatted(
@@ -126,7 +127,9 @@ final class Verdicts {
     for (long version : replica.commits.tailMap(safe.orElse(-1), false).keySet()) {
       Revision revision = replica.head().at(version);
       require(
-          followsEdit(replica, version) || followsEdit(source, version) || !source.hasGoodCommitOf(revision)
+          followsEdit(replica, version)
+              || followsEdit(source, version)
+              || !source.hasGoodCommitOf(revision)
               || !replica.hasGoodCommitOf(revision)
               || inspector.rows(replica, version).isEmpty(),
           () ->
@@ -154,7 +157,7 @@ final class Verdicts {
 
   /** A version that an edited commit may have changed is not called readable, though it decodes. */
   private boolean followsEdit(Location site, long version) {
- return site.oldestEdit <= version || catalog.gapWasFilled;
+    return site.oldestEdit <= version || catalog.gapWasFilled;
   }
 
   /** Nothing was damaged, and no other engine's cleanup or copy has taken what the table needs. */

@@ -1,8 +1,8 @@
 package dev.tidelog.internal.action;
 
+import dev.tidelog.schema.Schema;
 import java.io.Serializable;
 import java.util.List;
-import dev.tidelog.schema.Schema;
 
 /** What a reader needs to know of a table to decode its data files, in any process. */
 public record DataSchema(SchemaString schema, List<String> partitionColumns, ColumnMapping mapping)

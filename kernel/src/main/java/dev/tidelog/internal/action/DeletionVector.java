@@ -1,10 +1,9 @@
 package dev.tidelog.internal.action;
 
-import java.io.Serializable;
-
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.io.LogPaths;
+import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Optional;
@@ -17,7 +16,8 @@ public record DeletionVector(
     String pathOrInlineDv,
     @Nullable Integer offset,
     int sizeInBytes,
-    long cardinality) implements Serializable {
+    long cardinality)
+    implements Serializable {
   private static final int ENCODED_UUID_LENGTH = 20;
 
   public String uniqueId() {

@@ -1,17 +1,16 @@
 package dev.tidelog.internal.action;
 
-import java.io.Serializable;
-
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.schema.Schema;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A schema as the log stores it. It is parsed on first use, so a replay never fails on old ones.
  */
 public final class SchemaString implements Serializable {
- private static final long serialVersionUID = 1;
+  private static final long serialVersionUID = 1;
 
   private final String json;
   private transient volatile @Nullable Schema parsed;

@@ -1,10 +1,9 @@
 package dev.tidelog.internal.commit;
 
-import dev.tidelog.internal.io.Deleter;
-
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.CommitInfo;
+import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.CommitFiles;
 import dev.tidelog.internal.log.LogErrors;

@@ -1,10 +1,6 @@
 package dev.tidelog.internal.housekeeping;
 
-import java.util.UUID;
-import java.util.regex.Matcher;
 import dev.tidelog.internal.io.TableRoot;
-import java.util.regex.Pattern;
-
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.internal.json.JsonValue;
 import java.time.Instant;
@@ -12,6 +8,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**

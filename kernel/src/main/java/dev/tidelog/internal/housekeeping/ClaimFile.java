@@ -1,17 +1,14 @@
 package dev.tidelog.internal.housekeeping;
 
-import java.util.UUID;
-import dev.tidelog.internal.io.Deleter;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.json.Json;
 import dev.tidelog.internal.json.JsonObject;
-import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.storage.Content;
 import dev.tidelog.storage.Entry;
 import java.io.IOException;
@@ -21,6 +18,7 @@ import java.util.List;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.UUID;
 
 /** A claim that this run has published, and its view of the others. */
 final class ClaimFile {
@@ -42,7 +40,6 @@ final class ClaimFile {
     this.claim = claim;
     this.path = path;
   }
-
 
   /**
    * Publishes a claim. A full disk has no room for a deleter's, and the deleter is the cure. So
@@ -70,7 +67,6 @@ final class ClaimFile {
       throw failure;
     }
   }
-
 
   /** Tells whether the claim still stands: another run or a person may have removed it. */
   boolean stands() {

@@ -1,18 +1,17 @@
 package dev.tidelog.internal.housekeeping;
 
-import dev.tidelog.internal.io.Deleter;
-import dev.tidelog.internal.reachability.Garbage;
-
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.housekeeping.DeletionReport;
 import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.commit.TableContext;
+import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.log.CheckpointHint;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.reachability.Garbage;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -147,4 +146,3 @@ public final class Cleanup {
     return state;
   }
 }
-

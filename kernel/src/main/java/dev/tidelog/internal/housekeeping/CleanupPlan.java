@@ -1,11 +1,8 @@
 package dev.tidelog.internal.housekeeping;
 
-import dev.tidelog.internal.io.Deleter;
-import dev.tidelog.internal.reachability.PathSet;
-import dev.tidelog.internal.reachability.Garbage;
-
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.Sidecar;
+import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.log.Checkpoint;
@@ -13,6 +10,8 @@ import dev.tidelog.internal.log.CheckpointReader;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogListing;
+import dev.tidelog.internal.reachability.Garbage;
+import dev.tidelog.internal.reachability.PathSet;
 import dev.tidelog.storage.Entry;
 import java.time.Duration;
 import java.time.Instant;
@@ -74,7 +73,12 @@ record CleanupPlan(
                   found ->
                       found.version() < base
                           || (found.version() == base && found.kind() == LogFile.Kind.COMPACTION))
-              .ifPresent(found -> files.add(folder.companions().attachTo(Garbage.of(entry, Deleter.Reason.EXPIRED_LOG))));
+              .ifPresent(
+                  found ->
+                      files.add(
+                          folder
+                              .companions()
+                              .attachTo(Garbage.of(entry, Deleter.Reason.EXPIRED_LOG))));
           return file.isEmpty() || file.get().version() <= base;
         });
     return files;
@@ -103,7 +107,10 @@ record CleanupPlan(
                       .filter(entry -> !used.contains(entry.path()))
                       .forEach(files::add));
     }
-    return files.stream().map(file -> Garbage.of(file, Deleter.Reason.EXPIRED_LOG)).map(folder.companions()::attachTo).toList();
+    return files.stream()
+        .map(file -> Garbage.of(file, Deleter.Reason.EXPIRED_LOG))
+        .map(folder.companions()::attachTo)
+        .toList();
   }
 
   /** Returns empty if a damaged checkpoint, which may yet be repaired, could refer to any. */
@@ -133,4 +140,3 @@ record CleanupPlan(
     }
   }
 }
-

@@ -1,8 +1,7 @@
 package dev.tidelog.internal.housekeeping;
 
-import dev.tidelog.internal.reachability.Garbage;
 import dev.tidelog.internal.io.TableRoot;
-
+import dev.tidelog.internal.reachability.Garbage;
 import dev.tidelog.storage.Store;
 import dev.tidelog.storage.StoreProvider;
 import dev.tidelog.work.StoreTask;
@@ -25,4 +24,3 @@ record DeleteTask(URI table, List<Garbage> files) implements StoreTask<DeletionT
     return tally;
   }
 }
-

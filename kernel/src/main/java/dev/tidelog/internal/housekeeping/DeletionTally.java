@@ -1,13 +1,11 @@
 package dev.tidelog.internal.housekeeping;
 
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.housekeeping.DeletionReport;
 import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.reachability.Companions;
 import dev.tidelog.internal.reachability.Garbage;
-import dev.tidelog.error.TidelogException;
-
-import dev.tidelog.housekeeping.DeletionReport;
-import dev.tidelog.storage.Store;
 import dev.tidelog.storage.Stores;
 import java.io.IOException;
 import java.io.Serializable;
@@ -46,7 +44,6 @@ final class DeletionTally implements Serializable {
     return delete(root, file.path(), file.size(), file.reason());
   }
 
-
   private boolean delete(TableRoot root, String path, long size, Deleter.Reason reason) {
     try {
       if (root.deleter().delete(path, reason)) {
@@ -63,7 +60,6 @@ final class DeletionTally implements Serializable {
       return false;
     }
   }
-
 
   void add(DeletionTally other) {
     deleted.addAll(other.deleted);
@@ -87,5 +83,3 @@ final class DeletionTally implements Serializable {
     return new DeletionReport(cutoff, deleted(), bytes, failures, earliestVersion);
   }
 }
-
-

@@ -1,12 +1,7 @@
 package dev.tidelog.internal.housekeeping;
 
-import dev.tidelog.internal.time.CommitTimes;
-import dev.tidelog.internal.reachability.Reachability;
-import dev.tidelog.history.CommitTime;
-import java.util.Comparator;
-import java.util.Optional;
-
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.history.CommitTime;
 import dev.tidelog.internal.action.FileAction;
 import dev.tidelog.internal.action.FileProjection;
 import dev.tidelog.internal.action.RemoveFile;
@@ -15,10 +10,14 @@ import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.reachability.Reachability;
+import dev.tidelog.internal.time.CommitTimes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -31,7 +30,7 @@ final class FileHistory {
   private final LogState head;
   private final LogFolder folder;
   private final CommitTimes times;
- private final Instant cutoff;
+  private final Instant cutoff;
   private final Duration window;
 
   /** The version that held at the cutoff, or -1 if the log starts after it. */
@@ -47,7 +46,7 @@ final class FileHistory {
     this.cutoff = now.minus(window);
     this.folder = new LogFolder(root, head.version());
     this.times = table.timeline().afresh(head);
- this.atCutoff = new Cutoff(cutoff, times).newestPast(folder.commits());
+    this.atCutoff = new Cutoff(cutoff, times).newestPast(folder.commits());
   }
 
   /** Returns the first version of the window. It and every later one stay whole. */

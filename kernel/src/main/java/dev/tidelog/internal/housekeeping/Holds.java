@@ -1,7 +1,5 @@
 package dev.tidelog.internal.housekeeping;
 
-import dev.tidelog.internal.reachability.Reachability;
-
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.AddFile;
@@ -10,6 +8,7 @@ import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.reachability.Reachability;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,9 +1,8 @@
 package dev.tidelog.internal.housekeeping;
 
-import dev.tidelog.internal.reachability.Companions;
-
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.reachability.Companions;
 import dev.tidelog.storage.Entry;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -101,4 +100,3 @@ final class LogFolder {
     return file.kind() == LogFile.Kind.CHECKPOINT || file.kind() == LogFile.Kind.CHECKPOINT_PART;
   }
 }
-

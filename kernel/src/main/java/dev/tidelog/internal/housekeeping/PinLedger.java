@@ -1,7 +1,5 @@
 package dev.tidelog.internal.housekeeping;
 
-import dev.tidelog.internal.io.Warnings;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidelog.error.ErrorCode;
@@ -9,6 +7,7 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.json.Json;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.internal.json.JsonValue;
@@ -17,8 +16,6 @@ import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
-import dev.tidelog.internal.log.ReplicaManifest;
-import dev.tidelog.storage.Content;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.LinkedHashMap;

@@ -1,8 +1,5 @@
 package dev.tidelog.internal.housekeeping;
 
-import dev.tidelog.internal.reachability.Reachability;
-import dev.tidelog.internal.reachability.Garbage;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.error.ErrorCode;
@@ -12,8 +9,9 @@ import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.reachability.Garbage;
+import dev.tidelog.internal.reachability.Reachability;
 import dev.tidelog.work.TaskRunner;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -102,8 +100,6 @@ final class Sweep {
     }
   }
 
-
-
   private List<DeleteTask> tasks(List<Garbage> files) {
     List<DeleteTask> tasks = new ArrayList<>();
     for (int from = 0; from < files.size(); from += FILES_PER_TASK) {
@@ -145,8 +141,6 @@ final class Sweep {
     }
   }
 
-
-
   private static void addParent(String path, Set<String> folders) {
     int slash = path.lastIndexOf('/');
     if (slash > 0) {
@@ -154,5 +148,3 @@ final class Sweep {
     }
   }
 }
-
-

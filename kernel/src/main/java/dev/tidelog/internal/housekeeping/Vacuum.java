@@ -1,10 +1,5 @@
 package dev.tidelog.internal.housekeeping;
 
-import java.util.function.Predicate;
-import dev.tidelog.internal.reachability.Reachability;
-import dev.tidelog.storage.Entry;
-import dev.tidelog.internal.reachability.Garbage;
-
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.housekeeping.DeletionReport;
@@ -16,6 +11,9 @@ import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.reachability.Garbage;
+import dev.tidelog.internal.reachability.Reachability;
+import dev.tidelog.storage.Entry;
 import dev.tidelog.work.TaskRunner;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,6 +23,7 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One vacuum: deletes the files that no version in a window, and no pin, needs. */
@@ -138,7 +137,6 @@ public final class Vacuum {
               + " is pinned, but the log cannot rebuild it, so its files cannot be told from others. Nothing was deleted. Repair the log, or unpin it.");
     }
   }
-
 
   private Claim claim(NavigableSet<Long> spared) {
     return new Claim(

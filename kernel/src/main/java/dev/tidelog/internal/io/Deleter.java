@@ -1,14 +1,15 @@
 package dev.tidelog.internal.io;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.storage.Content;
-import java.util.Optional;
 import dev.tidelog.storage.Entry;
-import java.io.OutputStream;
 import dev.tidelog.storage.Store;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.tidelog.internal.json.JsonObject;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.OutputStream;
+import java.util.Optional;
 
 /**
  * The only code that deletes or overwrites a file of a table.

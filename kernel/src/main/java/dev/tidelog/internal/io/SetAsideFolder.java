@@ -1,9 +1,9 @@
 package dev.tidelog.internal.io;
 
-import java.util.Locale;
-import java.time.format.DateTimeFormatter;
 import java.io.Serializable;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
 
 /**
  * A folder under {@code _tidelog} in which one operation keeps whatever it replaces or removes. It

@@ -1,7 +1,5 @@
 package dev.tidelog.internal.io;
 
-import java.time.Clock;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.error.ErrorCode;
@@ -19,6 +17,7 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.NoSuchFileException;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -182,8 +181,6 @@ public final class TableRoot implements AutoCloseable {
     return doing("write", path, (out, file) -> out.createIfAbsent(file, content));
   }
 
-
-
   public OutputStream create(String path) {
     return doing("write", path, Store::create);
   }
@@ -192,7 +189,6 @@ public final class TableRoot implements AutoCloseable {
   public Deleter deleter() {
     return new Deleter(this);
   }
-
 
   /** Returns the error for a store's failure to do {@code verb} at a described place. */
   public static TidelogException failure(String verb, String place, IOException cause) {

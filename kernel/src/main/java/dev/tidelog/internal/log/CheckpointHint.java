@@ -1,14 +1,11 @@
 package dev.tidelog.internal.log;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.json.Json;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.internal.json.JsonValue;
-import dev.tidelog.storage.Content;
 import dev.tidelog.storage.Entry;
 import java.io.IOException;
 import java.util.List;

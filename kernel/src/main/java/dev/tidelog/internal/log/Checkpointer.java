@@ -1,7 +1,5 @@
 package dev.tidelog.internal.log;
 
-import dev.tidelog.internal.io.SetAsideFolder;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.error.TidelogException;
@@ -16,6 +14,7 @@ import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.checkpoint.CheckpointFile;
 import dev.tidelog.internal.checkpoint.CheckpointWriter;
+import dev.tidelog.internal.io.SetAsideFolder;
 import dev.tidelog.internal.io.TableRoot;
 import java.io.OutputStream;
 import java.time.Duration;

@@ -8,7 +8,6 @@ import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.json.Json;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.internal.json.JsonValue;
-import dev.tidelog.storage.Content;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -21,7 +21,9 @@ public final class Companions {
 
   /** Returns a file with its companion, if one was noted. */
   public Garbage attachTo(Garbage file) {
-    return owners.contains(file.path()) ? new Garbage(file.path(), file.size(), file.reason(), true) : file;
+    return owners.contains(file.path())
+        ? new Garbage(file.path(), file.size(), file.reason(), true)
+        : file;
   }
 
   public static String of(String path) {
@@ -29,5 +31,3 @@ public final class Companions {
     return path.substring(0, name) + "." + path.substring(name) + SUFFIX;
   }
 }
-
-

@@ -1,15 +1,15 @@
 package dev.tidelog.internal.reachability;
 
-import java.util.function.Predicate;
 import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.storage.Entry;
-import java.util.regex.Pattern;
-import java.util.Collections;
-import dev.tidelog.error.TidelogException;
-import java.util.List;
-import java.util.ArrayList;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /**
  * Keeps a table from being made over somebody else's files. Any engine's vacuum would take them for
@@ -38,7 +38,9 @@ public final class ForeignFiles {
     return Collections.max(times);
   }
 
-  /** Fails with {@code UNSAFE_OPERATION} at the first table or file in a folder that is not ours. */
+  /**
+   * Fails with {@code UNSAFE_OPERATION} at the first table or file in a folder that is not ours.
+   */
   public static void requireNone(TableRoot root, Predicate<Entry> isOurs) {
     new TableWalk(root, anyColumn -> true, file -> !Reachability.isTemporary(file))
         .run(

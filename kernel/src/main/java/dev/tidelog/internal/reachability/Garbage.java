@@ -1,8 +1,8 @@
 package dev.tidelog.internal.reachability;
 
+import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.storage.Entry;
 import java.io.Serializable;
-import dev.tidelog.internal.io.Deleter;
 
 /** A file to delete, and why. Its path comes from a listing of the table, never from the log. */
 public record Garbage(String path, long size, Deleter.Reason reason, boolean hasCompanion)

@@ -1,9 +1,5 @@
 package dev.tidelog.internal.reachability;
 
-import dev.tidelog.internal.io.TableRoot;
-import java.io.Serializable;
-import java.util.regex.Pattern;
-
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.ChangeFile;
@@ -11,11 +7,13 @@ import dev.tidelog.internal.action.DeletionVector;
 import dev.tidelog.internal.action.FileAction;
 import dev.tidelog.internal.action.RemoveFile;
 import dev.tidelog.internal.io.LogPaths;
+import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogFile;
-import dev.tidelog.internal.log.ReplicaManifest;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param absolute whether the log names it in a way that does not move with the table
  */
 public record NeededFile(
-    String path, Role role, long size, @Nullable String sha256, boolean absolute) implements Serializable {
+    String path, Role role, long size, @Nullable String sha256, boolean absolute)
+    implements Serializable {
   static final Pattern UNIQUE =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
@@ -113,4 +112,3 @@ public record NeededFile(
         && (path.length() == folder.length() || "/\\".indexOf(path.charAt(folder.length())) >= 0);
   }
 }
-

@@ -1,25 +1,25 @@
 package dev.tidelog.internal.reachability;
 
-import dev.tidelog.internal.io.LogPaths;
-import dev.tidelog.internal.log.Checkpoint;
-import java.util.Comparator;
-import dev.tidelog.internal.log.CommitFiles;
-import dev.tidelog.internal.action.AddFile;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import dev.tidelog.internal.action.FileProjection;
-import java.util.function.Predicate;
-import dev.tidelog.internal.io.Deleter;
-import java.util.Map;
-import dev.tidelog.internal.log.LogState;
-import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.storage.Entry;
-import java.util.stream.Stream;
-import dev.tidelog.internal.log.CheckpointReader;
-import java.util.Optional;
-import java.util.HashMap;
 import dev.tidelog.internal.action.Action;
+import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.action.FileProjection;
+import dev.tidelog.internal.io.Deleter;
+import dev.tidelog.internal.io.LogPaths;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.Checkpoint;
+import dev.tidelog.internal.log.CheckpointReader;
+import dev.tidelog.internal.log.CommitFiles;
+import dev.tidelog.internal.log.LogState;
+import dev.tidelog.storage.Entry;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The files that some versions of a table need, however the log spells them. */
 public final class Reachability {

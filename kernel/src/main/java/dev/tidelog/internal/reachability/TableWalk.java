@@ -1,14 +1,14 @@
 package dev.tidelog.internal.reachability;
 
-import dev.tidelog.internal.io.ReadAhead;
-import java.util.function.Predicate;
 import dev.tidelog.internal.io.LogPaths;
+import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.storage.Entry;
-import java.util.List;
-import java.util.ArrayList;
 import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.storage.Entry;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Lists the files in a table's folder. It follows no link and enters no other table. */
 final class TableWalk {

@@ -1,20 +1,20 @@
 package dev.tidelog.internal.recovery;
 
-import java.security.MessageDigest;
 import dev.tidelog.error.ErrorCode;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import dev.tidelog.storage.Store;
+import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.io.SetAsideFolder;
-import java.util.function.UnaryOperator;
-import dev.tidelog.storage.Content;
-import dev.tidelog.internal.io.TableRoot;
-import java.io.Serializable;
 import dev.tidelog.internal.io.Sha256;
-import java.io.OutputStream;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.storage.Content;
+import dev.tidelog.storage.Store;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.tidelog.error.TidelogException;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.security.MessageDigest;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Copies one file between two tables. It appears under its name whole and durable or not at all,
@@ -133,8 +133,6 @@ public record FileCopy(
         || source.sizeOf(path) != size
         || new SameBytes(path).in(source, target);
   }
-
-
 
   private void pump(Store source, OutputStream out, long length) throws IOException {
     MessageDigest digest = sha256 == null ? null : Sha256.start();

@@ -82,8 +82,7 @@ public final class FileWork {
                 source.environment().background(),
                 copies.iterator(),
                 LOCAL_COPIES,
-                copy ->
-                    turns.admit(() -> copy.run(source, replica, turns::inTurn)))) {
+                copy -> turns.admit(() -> copy.run(source, replica, turns::inTurn)))) {
       running.forEachRemaining(results);
     }
   }

@@ -1,17 +1,18 @@
 package dev.tidelog.internal.recovery;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.json.JsonValue;
-import org.jspecify.annotations.Nullable;
-import dev.tidelog.internal.log.ReplicaManifest;
-import java.io.IOException;
-import java.util.Objects;
-import java.util.List;
-import java.util.Optional;
 import dev.tidelog.internal.json.Json;
 import dev.tidelog.internal.json.JsonObject;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.tidelog.internal.json.JsonValue;
+import dev.tidelog.internal.log.ReplicaManifest;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The promotions that led to a table's present history, oldest first.

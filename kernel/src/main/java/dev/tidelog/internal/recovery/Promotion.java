@@ -1,9 +1,8 @@
 package dev.tidelog.internal.recovery;
 
-import dev.tidelog.internal.log.LogFile;
-
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.ReplicaManifest;
 import java.util.Optional;
@@ -25,7 +24,9 @@ public final class Promotion {
       String hash = root.sha256(LogFile.commitPath(head.version())).orElse(null);
       String id = root.environment().newId().toString();
       // The lineage comes first, so that no commit can be made without it.
-      Lineage.of(root, manifest).with(new Lineage.Takeover(id, head.version(), hash, now)).write(root);
+      Lineage.of(root, manifest)
+          .with(new Lineage.Takeover(id, head.version(), hash, now))
+          .write(root);
       manifest.get().upTo(head.version()).promotedAt(now).write(root);
     }
     return head.version();

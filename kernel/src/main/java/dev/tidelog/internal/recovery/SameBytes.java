@@ -1,8 +1,8 @@
 package dev.tidelog.internal.recovery;
 
-import java.util.Optional;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.storage.Store;
+import java.util.Optional;
 
 /** Tells whether two tables both have a file, and with the same content. */
 public record SameBytes(String path) implements FileWork.Job<Boolean> {
@@ -21,6 +21,4 @@ public record SameBytes(String path) implements FileWork.Job<Boolean> {
     Optional<String> hash = one.sha256(path);
     return hash.isPresent() && hash.equals(other.sha256(path));
   }
-
-
 }

@@ -1,7 +1,5 @@
 package dev.tidelog.internal.recovery;
 
-import java.util.Optional;
-
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.io.TableRoot;
@@ -14,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** What can be told of tables from where they are. */
 public final class TableFolders {

@@ -1,6 +1,5 @@
 package dev.tidelog.internal.write;
 
-import java.time.Instant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidelog.internal.action.ColumnMapping;
@@ -20,6 +19,7 @@ import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.schema.TableDefinition;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +48,8 @@ final class Definitions {
             environment.newId().toString(),
             Schema.of(),
             List.of(),
-            Map.of(), created.toEpochMilli());
+            Map.of(),
+            created.toEpochMilli());
     return define(new Destination(Protocol.BASE, blank, Clustering.NONE), definition, environment);
   }
 

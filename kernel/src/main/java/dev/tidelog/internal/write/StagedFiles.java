@@ -1,8 +1,7 @@
 package dev.tidelog.internal.write;
 
-import dev.tidelog.internal.io.Deleter;
-
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.io.TableRoot;
 import java.io.IOException;

@@ -1,8 +1,5 @@
 package dev.tidelog.internal.write;
 
-import dev.tidelog.internal.reachability.ForeignFiles;
-import java.time.Instant;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.data.Rows;
@@ -17,7 +14,9 @@ import dev.tidelog.internal.commit.Committed;
 import dev.tidelog.internal.commit.NotAcceptedException;
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.reachability.ForeignFiles;
 import dev.tidelog.schema.TableDefinition;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

@@ -1,20 +1,20 @@
 package dev.tidelog.internal.io;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.tidelog.fixture.TableFolder;
 import dev.tidelog.storage.Content;
-import org.junit.jupiter.params.provider.CsvSource;
 import dev.tidelog.storage.Stores;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Files;
-import dev.tidelog.fixture.TableFolder;
-import java.io.IOException;
-import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DeleterTest {
   @TempDir Path folder;
@@ -29,7 +29,8 @@ class DeleterTest {
     "OWN_RECORD, _tidelog/replaced/a/part-1.parquet",
     "OWN_RECORD, _delta_log/00000000000000000000.json"
   })
-  void aReasonDoesNotReachBeyondItsPartOfTheTable(Deleter.Reason reason, String path) throws IOException {
+  void aReasonDoesNotReachBeyondItsPartOfTheTable(Deleter.Reason reason, String path)
+      throws IOException {
     new TableFolder(folder).put(Instant.EPOCH, path);
     assertThatIllegalStateException().isThrownBy(() -> deleter().delete(path, reason));
     assertThat(folder.resolve(path)).exists();

@@ -49,7 +49,7 @@ final class VerifyStep extends Step {
   int run(SparkSession spark) {
     Replication replication = replication(spark, source, replica);
     replication = maxRpo == null ? replication : replication.withMaxRpo(maxRpo);
- Depth depth = logOnly ? Depth.LOG : deep ? Depth.CONTENT : Depth.SIZE;
+    Depth depth = logOnly ? Depth.LOG : deep ? Depth.CONTENT : Depth.SIZE;
     VerifyReport report =
         maxLag == null ? replication.verify(depth) : replication.verify(depth, maxLag);
     print("ok", report.isOk());
@@ -59,7 +59,7 @@ final class VerifyStep extends Step {
     print("readableVersions", report.readableVersions());
     print("lagVersions", report.lagVersions());
     print("lagMillis", report.lag().toMillis());
- print("rpoMillis", report.rpo().toMillis());
+    print("rpoMillis", report.rpo().toMillis());
     report.findings().forEach(this::print);
     return report.isOk() ? DONE : NO;
   }

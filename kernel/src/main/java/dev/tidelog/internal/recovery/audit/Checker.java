@@ -1,15 +1,14 @@
 package dev.tidelog.internal.recovery.audit;
 
+import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.ReplicaManifest;
-import java.util.List;
-import dev.tidelog.recovery.Finding;
-
-import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.recovery.CheckReport;
 import dev.tidelog.recovery.Depth;
+import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
+import java.util.List;
 
 /** Judges one table by its own evidence. */
 public final class Checker {

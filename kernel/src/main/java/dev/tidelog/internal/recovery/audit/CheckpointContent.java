@@ -4,8 +4,8 @@ import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.Checkpoint;
 import dev.tidelog.internal.log.CheckpointReader;
-import dev.tidelog.internal.recovery.Fingerprints;
 import dev.tidelog.internal.reachability.NeededFile;
+import dev.tidelog.internal.recovery.Fingerprints;
 
 /** What a checkpoint says of its version. */
 record CheckpointContent(Definition definition, FileTotals files) {

@@ -194,8 +194,7 @@ final class CheckpointValidator {
   }
 
   private void checkpoint(Checkpoint checkpoint) {
-    Findings.damageIn(
-            () -> checkpoint(checkpoint, CheckpointContent.read(log.root(), checkpoint)))
+    Findings.damageIn(() -> checkpoint(checkpoint, CheckpointContent.read(log.root(), checkpoint)))
         .ifPresent(damage -> badCheckpoint(checkpoint, Findings.reason(damage)));
   }
 

@@ -1,23 +1,22 @@
 package dev.tidelog.internal.recovery.audit;
-import java.util.function.BooleanSupplier;
 
-import dev.tidelog.internal.log.CommitFiles;
-import java.util.EnumSet;
-import dev.tidelog.internal.recovery.Findings;
-import java.util.Set;
-import java.util.List;
-import dev.tidelog.internal.recovery.CommitFacts;
-import java.util.ArrayList;
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.action.CommitInfo;
-import java.time.Duration;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.storage.Entry;
+import dev.tidelog.internal.log.CommitFiles;
+import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.recovery.CommitFacts;
+import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.internal.recovery.SameBytes;
-import java.util.Optional;
-import dev.tidelog.recovery.FindingCode;
-
 import dev.tidelog.internal.recovery.audit.Comparison.Favours;
+import dev.tidelog.recovery.FindingCode;
+import dev.tidelog.storage.Entry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
 
 /** Decides which of two different copies of one commit was changed. */
 final class CommitDispute {
@@ -52,12 +51,15 @@ final class CommitDispute {
           || (copied.isPresent() && !copied.equals(hash) && !log().isAccepted(version));
     }
 
-    /** Tells whether this side still has the very bytes that a copy brought, and the other was not copied. */
+    /**
+     * Tells whether this side still has the very bytes that a copy brought, and the other was not
+     * copied.
+     */
     boolean isAsCopiedFrom(Party other, long version) {
       Optional<String> copied = log().copiedHash(version);
       return copied.isPresent()
           && copied.equals(log().commit(version).map(CommitFacts::sha256))
- && other.log().copiedHash(version).isEmpty();
+          && other.log().copiedHash(version).isEmpty();
     }
 
     boolean breaksARuleAt(long version) {

@@ -1,24 +1,24 @@
 package dev.tidelog.internal.recovery.audit;
 
-import java.util.function.Supplier;
-import dev.tidelog.internal.log.TableLog;
-import org.jspecify.annotations.Nullable;
-import dev.tidelog.internal.log.ReplicaManifest;
-import java.util.Objects;
-import dev.tidelog.internal.recovery.TableFolders;
-import java.util.List;
-import dev.tidelog.internal.recovery.CommitFacts;
-import dev.tidelog.internal.recovery.CommitContent;
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.error.TidelogException;
-import java.util.TreeSet;
-import dev.tidelog.internal.recovery.SameBytes;
-import dev.tidelog.internal.log.StateLoader;
 import dev.tidelog.internal.log.LogErrors;
-import java.util.Collections;
-import java.util.NavigableSet;
-import java.util.Optional;
+import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.log.StateLoader;
+import dev.tidelog.internal.log.TableLog;
+import dev.tidelog.internal.recovery.CommitContent;
+import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.Lineage;
+import dev.tidelog.internal.recovery.SameBytes;
+import dev.tidelog.internal.recovery.TableFolders;
+import java.util.Collections;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where the histories of two tables part, and which side the evidence supports. {@code copy},

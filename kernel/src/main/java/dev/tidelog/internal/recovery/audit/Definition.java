@@ -1,10 +1,9 @@
 package dev.tidelog.internal.recovery.audit;
 
-import dev.tidelog.internal.action.DataSchema;
 import dev.tidelog.error.TidelogException;
-
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AppTransaction;
+import dev.tidelog.internal.action.DataSchema;
 import dev.tidelog.internal.action.DomainMetadata;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;

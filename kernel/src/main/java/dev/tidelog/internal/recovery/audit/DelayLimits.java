@@ -1,11 +1,11 @@
 package dev.tidelog.internal.recovery.audit;
 
-import java.time.Duration;
-import dev.tidelog.recovery.VerifyReport;
-import org.jspecify.annotations.Nullable;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
+import dev.tidelog.recovery.VerifyReport;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far a replica may be behind its source. Null stands for no limit.
@@ -19,11 +19,15 @@ public record DelayLimits(@Nullable Duration maxLag, @Nullable Duration maxRpo) 
     Findings findings = new Findings();
     long version = report.replica().latestVersion();
     if (maxLag != null && report.lag().compareTo(maxLag) > 0) {
-      String fact = "The replica's latest commit is " + report.lag().toMillis() + " ms older than the source's";
+      String fact =
+          "The replica's latest commit is "
+              + report.lag().toMillis()
+              + " ms older than the source's";
       findings.add(exceeded(FindingCode.LAG_EXCEEDED, version, fact, maxLag));
     }
     if (maxRpo != null && report.rpo().compareTo(maxRpo) > 0) {
-      String fact = "The oldest commit that the replica lacks is " + report.rpo().toMillis() + " ms old";
+      String fact =
+          "The oldest commit that the replica lacks is " + report.rpo().toMillis() + " ms old";
       findings.add(exceeded(FindingCode.RPO_EXCEEDED, version, fact, maxRpo));
     }
     return new VerifyReport(
@@ -38,16 +42,12 @@ public record DelayLimits(@Nullable Duration maxLag, @Nullable Duration maxRpo) 
         findings.with(report.findings()));
   }
 
-  private static Finding exceeded(
-      FindingCode code, long version, String fact,  Duration allowed) {
+  private static Finding exceeded(FindingCode code, long version, String fact, Duration allowed) {
     return Findings.error(
         code,
         null,
         version,
-        fact
-            + ", and "
-            + allowed.toMillis()
-            + " ms are allowed.",
+        fact + ", and " + allowed.toMillis() + " ms are allowed.",
         "Run 'tidelog copy', or find out why the copying has stopped.");
   }
 }

@@ -1,7 +1,7 @@
 package dev.tidelog.internal.recovery.audit;
 
-import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.internal.reachability.NeededFile;
+import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
 import dev.tidelog.recovery.Severity;
@@ -129,13 +129,20 @@ final class FileAudit implements Consumer<Need> {
               Severity.ERROR,
               "is damaged, and cannot be decoded.",
               Remedies.FETCH);
-      case DIFFERENT -> report( need, FindingCode.FILE_ALTERED,
+      case DIFFERENT ->
+          report(
+              need,
+              FindingCode.FILE_ALTERED,
               Severity.ERROR,
-              "has other content than at the source, and no checksum shows which is right.", Remedies.FETCH);
+              "has other content than at the source, and no checksum shows which is right.",
+              Remedies.FETCH);
       case DAMAGED_AT_SOURCE ->
           report(
               need,
-              FindingCode.SOURCE_DAMAGED, Severity.WARNING, "is damaged at the source, and sound in the replica.", Remedies.MEND_SOURCE);
+              FindingCode.SOURCE_DAMAGED,
+              Severity.WARNING,
+              "is damaged at the source, and sound in the replica.",
+              Remedies.MEND_SOURCE);
     }
   }
 

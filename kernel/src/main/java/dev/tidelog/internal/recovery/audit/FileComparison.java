@@ -1,9 +1,9 @@
 package dev.tidelog.internal.recovery.audit;
 
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.recovery.Depth;
-import dev.tidelog.internal.recovery.SameBytes;
 import dev.tidelog.internal.recovery.FileWork;
+import dev.tidelog.internal.recovery.SameBytes;
+import dev.tidelog.recovery.Depth;
 import dev.tidelog.storage.Store;
 
 /** Examines one file of a replica, and asks the source only what the replica cannot show alone. */

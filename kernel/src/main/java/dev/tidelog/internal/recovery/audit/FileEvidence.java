@@ -1,19 +1,19 @@
 package dev.tidelog.internal.recovery.audit;
 
-import dev.tidelog.internal.action.CommitInfo;
-import dev.tidelog.internal.action.FileProjection;
-import dev.tidelog.internal.action.FileAction;
-import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.log.StateLoader;
 import dev.tidelog.internal.action.Action;
-import dev.tidelog.internal.recovery.SameBytes;
-import java.util.stream.Stream;
-import dev.tidelog.internal.log.CommitFiles;
 import dev.tidelog.internal.action.AddFile;
-import dev.tidelog.internal.recovery.Findings;
+import dev.tidelog.internal.action.CommitInfo;
+import dev.tidelog.internal.action.FileAction;
+import dev.tidelog.internal.action.FileProjection;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.CommitFiles;
+import dev.tidelog.internal.log.StateLoader;
 import dev.tidelog.internal.reachability.NeededFile;
-import java.util.List;
+import dev.tidelog.internal.recovery.Findings;
+import dev.tidelog.internal.recovery.SameBytes;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** What data files show about two tables whose logs have no commit in common. */
 public final class FileEvidence {

@@ -1,11 +1,9 @@
 package dev.tidelog.internal.recovery.audit;
 
-import org.jspecify.annotations.Nullable;
-import dev.tidelog.internal.action.DataSchema;
-
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.ColumnMapping;
+import dev.tidelog.internal.action.DataSchema;
 import dev.tidelog.internal.action.DeletionVector;
 import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
@@ -15,11 +13,11 @@ import dev.tidelog.internal.parquet.Projection;
 import dev.tidelog.internal.reachability.NeededFile;
 import dev.tidelog.internal.scan.DeletedRows;
 import dev.tidelog.recovery.Depth;
-import dev.tidelog.storage.Entry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Examines a table's files by what the table itself knows of them. */
 public record FileExam(TableRoot root, Depth depth) {
@@ -31,7 +29,8 @@ public record FileExam(TableRoot root, Depth depth) {
   List<FileState> ofAll(List<Need> needs) {
     List<FileState> states = new ArrayList<>();
     try (ReadAhead<FileState> exams =
-        ReadAhead.map(root.environment().workers(), needs.iterator(), AHEAD, need -> of(need.use()))) {
+        ReadAhead.map(
+            root.environment().workers(), needs.iterator(), AHEAD, need -> of(need.use()))) {
       exams.forEachRemaining(states::add);
     }
     return states;
@@ -53,7 +52,6 @@ public record FileExam(TableRoot root, Depth depth) {
       };
     }
   }
-
 
   private FileState ofVector(NeededFile file, DeletionVector vector, long size) {
     long start = Objects.requireNonNullElse(vector.offset(), 1);
@@ -80,7 +78,6 @@ public record FileExam(TableRoot root, Depth depth) {
     return isAsRecorded ? FileState.SOUND : FileState.ALTERED;
   }
 
-
   /** Reads every value as a scan would, which also tries Parquet's page checksums. */
   private void decode(NeededFile file, @Nullable DataSchema schema) {
     FileErrors errors = new FileErrors(root.describe(file.path()), ErrorCode.CORRUPT_DATA);
@@ -98,5 +95,4 @@ public record FileExam(TableRoot root, Depth depth) {
       }
     }
   }
-
 }

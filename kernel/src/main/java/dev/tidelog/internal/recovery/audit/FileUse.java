@@ -1,10 +1,10 @@
 package dev.tidelog.internal.recovery.audit;
 
+import dev.tidelog.internal.action.DataSchema;
 import dev.tidelog.internal.action.DeletionVector;
+import dev.tidelog.internal.reachability.NeededFile;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
-import dev.tidelog.internal.reachability.NeededFile;
-import dev.tidelog.internal.action.DataSchema;
 
 /**
  * A file, with what it takes to read it as a scan would.

@@ -29,7 +29,8 @@ public record Fork(long version, Cause cause) {
       case AHEAD -> "the source ends before that version";
       case THEIRS_LOST_COMMITS -> "the source has lost commits that it had when they were copied";
       case TAKEOVER -> "one of the two was promoted before that version";
-      case UNKNOWN -> "the source has cleaned up its log, and nothing shows that those commits came from it";
+      case UNKNOWN ->
+          "the source has cleaned up its log, and nothing shows that those commits came from it";
     };
   }
 

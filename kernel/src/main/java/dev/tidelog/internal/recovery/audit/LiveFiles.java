@@ -1,11 +1,10 @@
 package dev.tidelog.internal.recovery.audit;
 
-import dev.tidelog.internal.action.DataSchema;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.action.DataSchema;
 import dev.tidelog.internal.action.DeletionVector;
 import dev.tidelog.internal.action.FileAction;
 import dev.tidelog.internal.io.LogPaths;
@@ -60,7 +59,9 @@ final class LiveFiles {
   private final Map<String, Live> arrivedWithVector = new HashMap<>();
   private FileTotals totals = FileTotals.NONE;
 
-  /** The schema of the last version that has ended, which is the last to need a file that leaves. */
+  /**
+   * The schema of the last version that has ended, which is the last to need a file that leaves.
+   */
   private @Nullable DataSchema schema;
 
   LiveFiles(LogPaths paths, Consumer<Need> needs) {
@@ -109,7 +110,7 @@ final class LiveFiles {
         });
     leaving.clear();
     arrivedWithVector.clear();
- schema = after.dataSchema();
+    schema = after.dataSchema();
   }
 
   /** Lets every file go, as needed up to a version. */
@@ -128,7 +129,8 @@ final class LiveFiles {
       String sha256 = file.sha256 == null ? null : HexFormat.of().formatHex(file.sha256);
       NeededFile data =
           new NeededFile(path, NeededFile.Role.DATA, file.size, sha256, file.absolute);
-      needs.accept(new Need(new FileUse(data, null, schema), new VersionRange(file.dataSince, lastVersion)));
+      needs.accept(
+          new Need(new FileUse(data, null, schema), new VersionRange(file.dataSince, lastVersion)));
     }
   }
 
@@ -138,7 +140,9 @@ final class LiveFiles {
           .ifPresent(
               vector ->
                   needs.accept(
-                      new Need(new FileUse(vector, file.vector, null), new VersionRange(file.addedAt, lastVersion))));
+                      new Need(
+                          new FileUse(vector, file.vector, null),
+                          new VersionRange(file.addedAt, lastVersion))));
     }
   }
 

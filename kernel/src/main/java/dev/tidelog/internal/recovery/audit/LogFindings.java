@@ -1,16 +1,14 @@
 package dev.tidelog.internal.recovery.audit;
 
-import java.util.NavigableSet;
-import java.util.Optional;
-import dev.tidelog.recovery.Finding;
-
 import dev.tidelog.internal.log.Checkpoint;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.recovery.Findings;
+import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
 import java.util.HashSet;
+import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -75,7 +73,6 @@ record LogFindings(
             ? "Run 'tidelog copy', which carries the source's accepted fix over."
             : new Fork(version, cause).remedy());
   }
-
 
   /** Compares the bytes of the derived files in which neither log's own walk found a fault. */
   void judgeTwins() {

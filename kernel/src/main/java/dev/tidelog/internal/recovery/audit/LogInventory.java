@@ -1,7 +1,5 @@
 package dev.tidelog.internal.recovery.audit;
 
-import dev.tidelog.internal.recovery.Lineage;
-
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.CheckpointHint;
 import dev.tidelog.internal.log.LogErrors;
@@ -9,6 +7,7 @@ import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.recovery.AcceptedEdits;
 import dev.tidelog.internal.recovery.CommitFacts;
+import dev.tidelog.internal.recovery.Lineage;
 import dev.tidelog.storage.Entry;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -44,7 +43,7 @@ public record LogInventory(
       // A listing beside a writer or a cleanup can show a gap that never was.
       listing = LogListing.whole(root);
     }
-    
+
     return new LogInventory(
         root,
         hint,

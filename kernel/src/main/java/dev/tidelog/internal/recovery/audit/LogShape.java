@@ -1,7 +1,5 @@
 package dev.tidelog.internal.recovery.audit;
 
-import dev.tidelog.internal.recovery.Lineage;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidelog.history.VersionRange;
@@ -13,6 +11,7 @@ import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.recovery.AcceptedEdits;
 import dev.tidelog.internal.recovery.Findings;
+import dev.tidelog.internal.recovery.Lineage;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
 import java.io.IOException;
@@ -37,9 +36,7 @@ final class LogShape {
     this.log = log;
     this.survey = survey;
     this.checkpoints =
-        log.listing().checkpoints().stream()
-            .map(Checkpoint::version)
-            .collect(Collectors.toSet());
+        log.listing().checkpoints().stream().map(Checkpoint::version).collect(Collectors.toSet());
     log.listing().derivedFiles().stream()
         .filter(file -> file.kind() == LogFile.Kind.CHECKSUM)
         .forEach(file -> checksums.put(file.version(), file));
@@ -62,7 +59,9 @@ final class LogShape {
         && !checksums.containsKey(copied)
         && log.root().stat(LogFile.commitPath(copied)).isEmpty()) {
       survey.findings.add(
-          missing(copied, "The commit of version " + copied + " is missing, although a copy brought it."));
+          missing(
+              copied,
+              "The commit of version " + copied + " is missing, although a copy brought it."));
     }
     for (long version : checksums.tailMap(log.latest(), false).keySet()) {
       if (log.root().stat(LogFile.commitPath(version)).isEmpty()) {

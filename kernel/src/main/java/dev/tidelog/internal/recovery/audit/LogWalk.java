@@ -9,9 +9,9 @@ import dev.tidelog.internal.log.Checkpoint;
 import dev.tidelog.internal.log.CommitFiles;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.reachability.NeededFile;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.Findings;
-import dev.tidelog.internal.reachability.NeededFile;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
 import java.util.Optional;
@@ -46,7 +46,7 @@ final class LogWalk {
     this.root = log.root();
     this.suspects = suspects;
     this.needs = needs;
- this.survey = new Survey(log);
+    this.survey = new Survey(log);
     this.replay = new Replay(root, needs);
     this.validator = new CheckpointValidator(log, replay, survey);
     this.compactions = new Compactions(log, survey);
@@ -58,8 +58,7 @@ final class LogWalk {
     log.listing().checkpoints().stream()
         .map(Checkpoint::version)
         // A slow writer can leave a lone checkpoint in a range that was cleaned up.
-        .filter(
-            version -> version == log.latest() || log.commits().floorKey(version + 1) != null)
+        .filter(version -> version == log.latest() || log.commits().floorKey(version + 1) != null)
         .forEach(versions::add);
     long previous = -1;
     for (long version : versions) {
@@ -92,7 +91,7 @@ final class LogWalk {
           followsOn,
           followsOn ? replayed : replay.definition());
     }
-    
+
     compactions.endVersion(version, replay);
     if (replay.isKnown()) {
       survey.rebuildable.add(version);
@@ -173,7 +172,10 @@ final class LogWalk {
     compactions.note(action);
     if (action instanceof ChangeFile) {
       NeededFile.broughtBy(action, root.paths())
-          .forEach(file -> needs.accept(new Need(new FileUse(file, null, null), new VersionRange(version, version))));
+          .forEach(
+              file ->
+                  needs.accept(
+                      new Need(new FileUse(file, null, null), new VersionRange(version, version))));
     }
   }
 }

@@ -1,8 +1,8 @@
 package dev.tidelog.internal.recovery.audit;
 
+import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.recovery.Finding;
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.recovery.FindingCode;
 
 /** The advice that several kinds of finding share. */

@@ -1,26 +1,25 @@
 package dev.tidelog.internal.recovery.audit;
 
-import java.util.stream.Collectors;
+import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.Checkpoint;
-import java.util.NavigableSet;
-import dev.tidelog.internal.recovery.CommitFacts;
-import dev.tidelog.recovery.FindingCode;
-
-import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.recovery.Finding;
+import dev.tidelog.recovery.FindingCode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /**
  * What one walk of a log found, from that table alone: what is damaged, and which versions it
@@ -42,7 +41,7 @@ public final class Survey {
   final VersionSet misread = new VersionSet();
 
   final Map<Long, Long> prints = new HashMap<>();
-  
+
   final Set<Long> damagedCommits = new TreeSet<>();
   final List<BadFile> badFiles = new ArrayList<>();
 
@@ -115,7 +114,6 @@ public final class Survey {
   public Set<String> badPaths() {
     return badFiles.stream().flatMap(file -> file.paths().stream()).collect(Collectors.toSet());
   }
-
 
   /** Tells whether a commit is there and cannot be parsed. */
   public boolean isDamaged(long version) {

@@ -34,8 +34,10 @@ public final class Timetable {
   public Timetable(TableContext table, LogInventory log) {
     this.log = log;
     this.head =
-        log.latest() < 0 ? Optional.empty() : unlessDamaged(() -> new StateLoader(table.root()).at(log.latest(), log.listing()))
-            .or(table.log()::newestSound);
+        log.latest() < 0
+            ? Optional.empty()
+            : unlessDamaged(() -> new StateLoader(table.root()).at(log.latest(), log.listing()))
+                .or(table.log()::newestSound);
     this.times = head.flatMap(state -> unlessDamaged(() -> table.timeline().afresh(state)));
   }
 
@@ -48,8 +50,7 @@ public final class Timetable {
             .isPresent();
     return early
         ? times.orElseThrow().find(version)
-        : log
-            .commit(version)
+        : log.commit(version)
             .map(CommitFacts::stamp)
             .map(
                 stamp ->
@@ -82,8 +83,7 @@ public final class Timetable {
 
   TableSummary summary(Survey survey) {
     List<TableSummary.Version> versions = new ArrayList<>();
-    log
-        .listing()
+    log.listing()
         .commits()
         .forEach(
             (version, file) ->

@@ -1,37 +1,26 @@
 package dev.tidelog.internal.recovery.audit;
 
-import java.util.Iterator;
-import java.util.NavigableSet;
-
 import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.VersionRange;
-import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.commit.TableContext;
-import dev.tidelog.internal.recovery.CommitContent;
-import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.FileWork;
 import dev.tidelog.internal.recovery.Findings;
-import dev.tidelog.internal.reachability.NeededFile;
-import dev.tidelog.internal.recovery.TableFolders;
 import dev.tidelog.recovery.Depth;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
 import dev.tidelog.recovery.VerifyReport;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Judges a replica, whichever tool made it, against its source. Each is surveyed by itself, so
@@ -41,7 +30,7 @@ public final class Verifier {
 
   private static final int BATCH = 250;
 
- /** What a faithful copy inherits, and that loses no version. */
+  /** What a faithful copy inherits, and that loses no version. */
   private static final Set<FindingCode> INHERITED =
       EnumSet.of(
           FindingCode.COMMIT_EDITED,
@@ -60,7 +49,7 @@ public final class Verifier {
   private final Depth depth;
   private final Findings findings = new Findings();
   private final Set<String> reportedAtSource = new HashSet<>();
- private final Comparison comparison;
+  private final Comparison comparison;
 
   /** Reads the replica first, so that a copy under way cannot make it seem ahead. */
   public Verifier(TableContext source, TableContext replica, FileWork work, Depth depth) {
@@ -70,7 +59,7 @@ public final class Verifier {
     this.theirTimes = new Timetable(source, theirs);
     this.work = work;
     this.depth = depth;
- this.comparison = Comparison.of(ours, theirs);
+    this.comparison = Comparison.of(ours, theirs);
   }
 
   public VerifyReport verify() {
@@ -102,7 +91,8 @@ public final class Verifier {
       reportSourceLog(source, own);
       safe = safeVersion(readable.without(files.flawed), replica, source, own, suspects, fork);
     }
-    if (!readable.contains(ours.latest()) && findings.with(own).stream().noneMatch(Finding::isError)) {
+    if (!readable.contains(ours.latest())
+        && findings.with(own).stream().noneMatch(Finding::isError)) {
       findings.add(
           Findings.error(
               FindingCode.COMMIT_MISSING,
@@ -122,7 +112,6 @@ public final class Verifier {
         otherTable.isPresent() ? Duration.ZERO : lag(),
         findings.with(own));
   }
-
 
   /**
    * Walks the source's log, and looks at the files of its latest and pinned versions. Those that
@@ -171,7 +160,6 @@ public final class Verifier {
                 : fault.remedy()));
   }
 
-
   /** A file outside the table is the same file for both, so it is only examined. */
   private List<FileState> compare(List<Need> needs) {
     Iterator<FileState> compared =
@@ -191,7 +179,6 @@ public final class Verifier {
     return states;
   }
 
-
   /** Returns what the replica's log shows of itself, as far as that counts against it as a copy. */
   private List<Finding> ownFindings(Survey replica, Survey source) {
     Set<String> atSource =
@@ -210,7 +197,8 @@ public final class Verifier {
         own.add(
             Findings.softened(
                 finding, "Files may have arrived out of order, and no answer depends on it."));
-      } else if (finding.isError() && INHERITED.contains(finding.code())
+      } else if (finding.isError()
+          && INHERITED.contains(finding.code())
           && (atSource.contains(identity(finding)) || isAcceptedAtSource(finding, version))
           && !comparison.differing().contains(version)) {
         own.add(Findings.softened(finding, "The source has the same."));
@@ -222,8 +210,7 @@ public final class Verifier {
   }
 
   private boolean isAcceptedAtSource(Finding finding, long version) {
-    return finding.code() == FindingCode.COMMIT_EDITED
-        && theirs.isAccepted(version);
+    return finding.code() == FindingCode.COMMIT_EDITED && theirs.isAccepted(version);
   }
 
   private static String identity(Finding finding) {
@@ -235,10 +222,13 @@ public final class Verifier {
         FindingCode.OTHER_TABLE,
         null,
         -1,
-        "The replica is another table (id " + ids.get(0) + ") than the source (id " + ids.get(1) + ").",
+        "The replica is another table (id "
+            + ids.get(0)
+            + ") than the source (id "
+            + ids.get(1)
+            + ").",
         "Check both locations, or copy the source to an empty folder.");
   }
-
 
   /**
    * The source's time of the replica's version is preferred, since a plain copy may have lost its
@@ -259,7 +249,12 @@ public final class Verifier {
   }
 
   private OptionalLong safeVersion(
-      VersionSet readable, Survey replica, Survey source, List<Finding> own, NavigableSet<Long> suspects, Optional<Fork> fork) {
+      VersionSet readable,
+      Survey replica,
+      Survey source,
+      List<Finding> own,
+      NavigableSet<Long> suspects,
+      Optional<Fork> fork) {
     long limit = fork.filter(at -> !at.blamesTheSource()).map(Fork::version).orElse(Long.MAX_VALUE);
     Set<Long> flawed = new HashSet<>(suspects);
     own.stream()
@@ -270,7 +265,7 @@ public final class Verifier {
                         || finding.code() == FindingCode.COMMIT_MISSING))
         .forEach(finding -> finding.version().ifPresent(flawed::add));
     VersionSet soundAtSource = source.sound();
- List<VersionRange> ranges = readable.ranges();
+    List<VersionRange> ranges = readable.ranges();
     for (int i = ranges.size() - 1; i >= 0; i--) {
       for (long version = Math.min(ranges.get(i).last(), theirs.latest());
           version >= ranges.get(i).first();

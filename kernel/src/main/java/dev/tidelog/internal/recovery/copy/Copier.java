@@ -1,29 +1,26 @@
 package dev.tidelog.internal.recovery.copy;
 
-import dev.tidelog.internal.recovery.audit.LogInventory;
-import dev.tidelog.internal.recovery.audit.Comparison;
-import dev.tidelog.internal.recovery.audit.Fork;
-import dev.tidelog.internal.recovery.Lineage;
-import dev.tidelog.internal.recovery.Findings;
-import dev.tidelog.internal.recovery.SameBytes;
-import dev.tidelog.recovery.FindingCode;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.commit.TableContext;
+import dev.tidelog.internal.io.SetAsideFolder;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.log.CheckpointHint;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.ReplicaManifest;
-import dev.tidelog.internal.io.SetAsideFolder;
-import dev.tidelog.internal.recovery.FileCopy;
+import dev.tidelog.internal.recovery.Findings;
+import dev.tidelog.internal.recovery.Lineage;
+import dev.tidelog.internal.recovery.SameBytes;
 import dev.tidelog.internal.recovery.TableFolders;
+import dev.tidelog.internal.recovery.audit.Comparison;
+import dev.tidelog.internal.recovery.audit.Fork;
+import dev.tidelog.internal.recovery.audit.LogInventory;
 import dev.tidelog.recovery.CopyReport;
-import java.util.ArrayList;
+import dev.tidelog.recovery.FindingCode;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -45,7 +42,10 @@ public final class Copier {
     this.replica = replica;
     this.settings = settings;
     this.preview = settings.has(CopySettings.Option.PREVIEW);
-    this.tally = new CopyTally(settings.progress(), preview ? null : SetAsideFolder.forReplaced(replica.environment()));
+    this.tally =
+        new CopyTally(
+            settings.progress(),
+            preview ? null : SetAsideFolder.forReplaced(replica.environment()));
   }
 
   public static CopyReport copy(TableContext source, TableRoot replica, CopySettings settings) {
@@ -158,8 +158,7 @@ public final class Copier {
       // The source's latest version loaded, so it is the listing that was overtaken.
       throw new SourceMoved();
     }
-    ReplicaLog log =
-        new ReplicaLog(source, replica, status, head.metadata().id(), settings, tally);
+    ReplicaLog log = new ReplicaLog(source, replica, status, head.metadata().id(), settings, tally);
     log.begin(table.timeline().afresh(head), lineage);
     Transfer transfer =
         new Transfer(
@@ -189,8 +188,6 @@ public final class Copier {
                 source.stat(LogFile.commitPath(hole.first())).isPresent()
                     && source.stat(LogFile.commitPath(hole.first() - 1)).isPresent());
   }
-
-
 
   /** Moves a forked tail under {@code _tidelog}, and returns how the replica stands without it. */
   private ReplicaStatus setAside(
@@ -227,5 +224,4 @@ public final class Copier {
         status.commits(),
         status.amended());
   }
-
 }

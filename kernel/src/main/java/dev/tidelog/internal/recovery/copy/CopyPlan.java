@@ -40,8 +40,7 @@ record CopyPlan(List<Step> steps, long lost) {
    */
   static CopyPlan of(ReplicaStatus status, Predicate<Checkpoint> reads) {
     Map<Long, List<Checkpoint>> checkpoints =
-        status.source().checkpoints().stream()
-            .collect(Collectors.groupingBy(Checkpoint::version));
+        status.source().checkpoints().stream().collect(Collectors.groupingBy(Checkpoint::version));
     TreeSet<Long> versions = new TreeSet<>(status.commits().keySet());
     versions.addAll(checkpoints.keySet());
     List<VersionRange> held = status.replica().rebuildable();
@@ -100,8 +99,7 @@ record CopyPlan(List<Step> steps, long lost) {
     }
     long before =
         Math.max(
-            reached,
-            Objects.requireNonNullElse(status.replica().commits().lowerKey(version), -1L));
+            reached, Objects.requireNonNullElse(status.replica().commits().lowerKey(version), -1L));
     boolean startsHere = reached < 0 && status.replica().commits().lowerKey(firstOfRun) == null;
     if (startsHere) {
       return new Jump(

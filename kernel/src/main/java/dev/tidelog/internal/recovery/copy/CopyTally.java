@@ -1,16 +1,15 @@
 package dev.tidelog.internal.recovery.copy;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.tidelog.internal.io.SetAsideFolder;
-
 import dev.tidelog.internal.recovery.FileCopy;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.recovery.CopyProgress;
 import dev.tidelog.recovery.CopyReport;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What a copy has done so far. */
 final class CopyTally {
@@ -21,7 +20,6 @@ final class CopyTally {
   /** Where the copy keeps the files that it replaces, or null in a preview. */
   final @Nullable SetAsideFolder replaced;
 
-
   private final Consumer<CopyProgress> progress;
   private long version = -1;
   private long target = -1;
@@ -29,7 +27,7 @@ final class CopyTally {
   private long bytes;
 
   CopyTally(Consumer<CopyProgress> progress, @Nullable SetAsideFolder replaced) {
- this.replaced = replaced;
+    this.replaced = replaced;
     this.progress = progress;
   }
 
@@ -50,8 +48,8 @@ final class CopyTally {
   void count(FileCopy.Result result) {
     if (result.outcome() == FileCopy.Outcome.COPIED) {
       copied(result.bytes());
- }
- Optional.ofNullable(result.keptAt()).ifPresent(setAside::add);
+    }
+    Optional.ofNullable(result.keptAt()).ifPresent(setAside::add);
   }
 
   void tell() {

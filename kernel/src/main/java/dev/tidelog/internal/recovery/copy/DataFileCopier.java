@@ -1,8 +1,5 @@
 package dev.tidelog.internal.recovery.copy;
 
-import dev.tidelog.internal.reachability.Reachability;
-import dev.tidelog.internal.log.ReplicaManifest;
-
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.AddFile;
@@ -10,9 +7,11 @@ import dev.tidelog.internal.action.FileProjection;
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.reachability.NeededFile;
+import dev.tidelog.internal.reachability.Reachability;
 import dev.tidelog.internal.recovery.FileCopy;
 import dev.tidelog.internal.recovery.Findings;
-import dev.tidelog.internal.reachability.NeededFile;
 import dev.tidelog.internal.recovery.TableFolders;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
@@ -47,7 +46,8 @@ final class DataFileCopier {
       TableContext source,
       TableRoot replica,
       CopySettings settings,
-      ReplicaStatus status, CopyTally tally) {
+      ReplicaStatus status,
+      CopyTally tally) {
     this.source = source;
     this.replica = replica;
     this.settings = settings;

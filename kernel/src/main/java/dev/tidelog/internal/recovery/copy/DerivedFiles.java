@@ -33,14 +33,12 @@ final class DerivedFiles {
   private final TableRoot replica;
   private final CopySettings settings;
   private final CopyTally tally;
-  
 
   DerivedFiles(TableRoot source, TableRoot replica, CopySettings settings, CopyTally tally) {
     this.source = source;
     this.replica = replica;
     this.settings = settings;
     this.tally = tally;
-    
   }
 
   /** Tells whether a checkpoint of the source decodes in full. */
@@ -122,7 +120,17 @@ final class DerivedFiles {
   private boolean copyAll(List<String> paths) {
     List<FileCopy> tasks = new ArrayList<>();
     for (String path : paths) {
-      source.stat(path).ifPresent(file -> tasks.add(new FileCopy(path, file.size(), null, FileCopy.Mode.UNLESS_SAME_SIZE, tally.replaced)));
+      source
+          .stat(path)
+          .ifPresent(
+              file ->
+                  tasks.add(
+                      new FileCopy(
+                          path,
+                          file.size(),
+                          null,
+                          FileCopy.Mode.UNLESS_SAME_SIZE,
+                          tally.replaced)));
     }
     List<FileCopy.Result> results = tasks.isEmpty() ? List.of() : settings.work().run(tasks);
     results.forEach(tally::count);

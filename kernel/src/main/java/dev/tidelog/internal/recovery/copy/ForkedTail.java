@@ -1,35 +1,35 @@
 package dev.tidelog.internal.recovery.copy;
 
-import dev.tidelog.internal.log.Checkpoint;
-import java.util.Set;
-import java.util.List;
-import dev.tidelog.internal.io.SetAsideFolder;
-import dev.tidelog.internal.io.Deleter;
-import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.Action;
-import java.util.stream.Stream;
-import java.util.Iterator;
-import java.util.TreeMap;
-import dev.tidelog.internal.log.CheckpointReader;
-import java.util.NavigableMap;
+import dev.tidelog.internal.io.Deleter;
+import dev.tidelog.internal.io.SetAsideFolder;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.Checkpoint;
 import dev.tidelog.internal.log.CheckpointHint;
-import dev.tidelog.internal.reachability.Reachability;
+import dev.tidelog.internal.log.CheckpointReader;
 import dev.tidelog.internal.log.CommitFiles;
-import dev.tidelog.internal.recovery.Findings;
-import dev.tidelog.internal.reachability.NeededFile;
-import java.util.LinkedHashSet;
-import java.util.ArrayList;
+import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogFile;
-import java.util.function.Consumer;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.StateLoader;
-import dev.tidelog.internal.recovery.SameBytes;
-import dev.tidelog.internal.log.LogErrors;
+import dev.tidelog.internal.reachability.NeededFile;
+import dev.tidelog.internal.reachability.Reachability;
 import dev.tidelog.internal.recovery.FileWork;
-import java.util.Optional;
+import dev.tidelog.internal.recovery.Findings;
+import dev.tidelog.internal.recovery.SameBytes;
 import dev.tidelog.internal.recovery.audit.Comparison;
-import dev.tidelog.error.TidelogException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * What a forked replica gives up to follow its source: its log from the fork on, and the data files
@@ -46,7 +46,12 @@ final class ForkedTail {
 
   /** Works out what belongs to the tail, and changes nothing. */
   ForkedTail(
-      LogState source, TableRoot replica, LogListing log, Comparison comparison, long fork, FileWork work) {
+      LogState source,
+      TableRoot replica,
+      LogListing log,
+      Comparison comparison,
+      long fork,
+      FileWork work) {
     this.replica = replica;
     // A replica that cannot rebuild the version before the fork has nothing to fall back on.
     Optional<Reachability> shared = filesOf(replica, fork - 1);
@@ -54,7 +59,8 @@ final class ForkedTail {
     this.logFiles = logFilesFrom(log, first);
     Set<String> named = filesNamed(log, comparison);
     named.removeIf(
-        path -> shared.filter(files -> files.contains(path)).isPresent() || replica.sizeOf(path) < 0);
+        path ->
+            shared.filter(files -> files.contains(path)).isPresent() || replica.sizeOf(path) < 0);
     // A file is the source's only if that needs it, and holds the same bytes under its name.
     Reachability live = Reachability.of(source);
     List<SameBytes> twins = named.stream().filter(live::contains).map(SameBytes::new).toList();

@@ -1,37 +1,37 @@
 package dev.tidelog.internal.recovery.copy;
 
-import dev.tidelog.internal.log.Checkpoint;
-import dev.tidelog.internal.housekeeping.Pins;
-import java.util.Set;
-import java.util.List;
-import java.util.function.Predicate;
-import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.history.VersionRange;
+import dev.tidelog.internal.action.Sidecar;
+import dev.tidelog.internal.housekeeping.Pins;
+import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.storage.Entry;
-import java.util.stream.Stream;
-import dev.tidelog.internal.log.CheckpointReader;
-import java.util.TreeSet;
+import dev.tidelog.internal.log.Checkpoint;
 import dev.tidelog.internal.log.CheckpointHint;
-import java.util.stream.Collectors;
-import dev.tidelog.internal.reachability.Reachability;
-import dev.tidelog.internal.log.TableLog;
-import java.util.Comparator;
-import dev.tidelog.internal.log.ReplicaManifest;
-import dev.tidelog.internal.recovery.Findings;
-import java.util.LinkedHashSet;
-import dev.tidelog.internal.reachability.Garbage;
-import dev.tidelog.internal.log.LogFile;
-import java.util.function.Consumer;
-import dev.tidelog.internal.log.LogListing;
-import java.time.Duration;
-import dev.tidelog.internal.log.LogState;
-import dev.tidelog.internal.log.StateLoader;
+import dev.tidelog.internal.log.CheckpointReader;
 import dev.tidelog.internal.log.LogErrors;
+import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.LogListing;
+import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.log.StateLoader;
+import dev.tidelog.internal.log.TableLog;
+import dev.tidelog.internal.reachability.Garbage;
 import dev.tidelog.internal.reachability.PathSet;
+import dev.tidelog.internal.reachability.Reachability;
+import dev.tidelog.internal.recovery.Findings;
+import dev.tidelog.storage.Entry;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.NavigableSet;
 import java.util.Optional;
-import dev.tidelog.internal.action.Sidecar;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Deletes from a replica what its source has cleaned and vacuumed.
@@ -106,8 +106,10 @@ final class Pruning {
         !ours.commits().headMap(first).isEmpty()
             && theirs.checkpoints().stream()
                 .anyMatch(
-                    start -> start.version() == first && derived.reads(start) && derived.copy(start));
-    return (preview && isCopied) || LogListing.of(replica, first, first).checkpoints().stream().anyMatch(this::readsHere)
+                    start ->
+                        start.version() == first && derived.reads(start) && derived.copy(start));
+    return (preview && isCopied)
+            || LogListing.of(replica, first, first).checkpoints().stream().anyMatch(this::readsHere)
         ? first
         : 0;
   }
@@ -145,7 +147,8 @@ final class Pruning {
             paths -> {
               Reachability.visitVersion(latest, paths);
               pinned.forEach(
-                  version -> Reachability.visitVersion(new StateLoader(replica).at(version), paths));
+                  version ->
+                      Reachability.visitVersion(new StateLoader(replica).at(version), paths));
               Reachability.visitFolder(
                   source, path -> Optional.of(path).filter(staysNamed).ifPresent(paths));
             });

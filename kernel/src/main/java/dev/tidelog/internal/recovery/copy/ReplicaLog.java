@@ -1,8 +1,5 @@
 package dev.tidelog.internal.recovery.copy;
 
-import dev.tidelog.internal.recovery.audit.Fork;
-import dev.tidelog.internal.recovery.Lineage;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.history.CommitTime;
@@ -14,10 +11,11 @@ import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.recovery.AcceptedEdits;
-import dev.tidelog.internal.io.SetAsideFolder;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.FileCopy;
 import dev.tidelog.internal.recovery.FileTimes;
+import dev.tidelog.internal.recovery.Lineage;
+import dev.tidelog.internal.recovery.audit.Fork;
 import dev.tidelog.internal.time.CommitTimes;
 import dev.tidelog.storage.Content;
 import dev.tidelog.storage.Entry;
@@ -38,7 +36,7 @@ final class ReplicaLog {
   private final ReplicaStatus status;
   private final boolean preview;
   private final CopyTally tally;
-  
+
   private ReplicaManifest manifest;
   private Optional<ReplicaManifest> stored;
 
@@ -54,7 +52,7 @@ final class ReplicaLog {
     this.status = status;
     this.preview = settings.has(CopySettings.Option.PREVIEW);
     this.tally = tally;
-    
+
     this.stored = status.manifest();
     // A manifest that outlived its log says nothing of the next one.
     this.manifest =
@@ -143,7 +141,10 @@ final class ReplicaLog {
     if (preview) {
       size[0] = source.stat(path).map(Entry::size).orElse(0L);
     } else if (present) {
-      replica.deleter().replace(path, content, requireNonNull(tally.replaced)).ifPresent(tally.setAside::add);
+      replica
+          .deleter()
+          .replace(path, content, requireNonNull(tally.replaced))
+          .ifPresent(tally.setAside::add);
     } else if (!replica.createIfAbsent(path, content) && !holds(commit)) {
       throw Roles.forked(source, replica, new Fork(version, Fork.Cause.COMMITS_DIFFER));
     }
@@ -159,8 +160,7 @@ final class ReplicaLog {
     Long first =
         status
             .amended()
-            .ceilingKey(
-                status.commits().isEmpty() ? Long.MAX_VALUE : status.commits().firstKey());
+            .ceilingKey(status.commits().isEmpty() ? Long.MAX_VALUE : status.commits().firstKey());
     if (first == null || preview) {
       return;
     }
@@ -176,7 +176,10 @@ final class ReplicaLog {
             new FileCopy(path, -1, null, FileCopy.Mode.ALWAYS, tally.replaced)
                 .run(source.store(), replica.store()));
       } else {
-        replica.deleter().setAside(path, requireNonNull(tally.replaced)).ifPresent(tally.setAside::add);
+        replica
+            .deleter()
+            .setAside(path, requireNonNull(tally.replaced))
+            .ifPresent(tally.setAside::add);
       }
     }
   }

@@ -1,11 +1,7 @@
 package dev.tidelog.internal.recovery.copy;
 
 import dev.tidelog.error.ErrorCode;
-import dev.tidelog.internal.recovery.audit.LogInventory;
-import dev.tidelog.internal.recovery.TableFolders;
 import dev.tidelog.error.TidelogException;
-import java.util.TreeSet;
-
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.Checkpoint;
 import dev.tidelog.internal.log.CheckpointHint;
@@ -15,12 +11,15 @@ import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.recovery.AcceptedEdits;
 import dev.tidelog.internal.recovery.CommitFacts;
+import dev.tidelog.internal.recovery.TableFolders;
+import dev.tidelog.internal.recovery.audit.LogInventory;
 import dev.tidelog.storage.Entry;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**

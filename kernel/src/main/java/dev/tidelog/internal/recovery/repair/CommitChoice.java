@@ -1,15 +1,15 @@
 package dev.tidelog.internal.recovery.repair;
 
-import java.util.ArrayList;
-import dev.tidelog.internal.recovery.audit.Survey;
-import java.util.NavigableSet;
-import java.util.EnumSet;
-import java.util.TreeMap;
-import java.util.List;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.audit.Comparison;
-import java.util.NavigableMap;
+import dev.tidelog.internal.recovery.audit.Survey;
 import dev.tidelog.recovery.FindingCode;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.TreeMap;
 
 /** Decides which commits to take from another copy, and in which order. */
 final class CommitChoice {
@@ -23,7 +23,8 @@ final class CommitChoice {
   static List<CommitFacts> toFetch(Survey own, Survey other, Comparison comparison) {
     long latest = own.log().latest();
     NavigableSet<Long> missing = own.errorsOf(EnumSet.of(FindingCode.COMMIT_MISSING));
-    long last = Math.max(Math.max(latest, comparison.lostUpTo()), missing.isEmpty() ? -1 : missing.last());
+    long last =
+        Math.max(Math.max(latest, comparison.lostUpTo()), missing.isEmpty() ? -1 : missing.last());
     NavigableMap<Long, CommitFacts> wanted = new TreeMap<>();
     for (CommitFacts theirs : other.log().commits().headMap(last, true).values()) {
       if (comparison.favours(theirs.version()) == Comparison.Favours.THEIRS) {
@@ -35,7 +36,11 @@ final class CommitChoice {
     }
     List<CommitFacts> commits =
         new ArrayList<>(
-            wanted.headMap(latest, true).tailMap(Math.min(latest, start(own)), true).descendingMap().values());
+            wanted
+                .headMap(latest, true)
+                .tailMap(Math.min(latest, start(own)), true)
+                .descendingMap()
+                .values());
     for (long next = latest + 1; wanted.containsKey(next); next++) {
       commits.add(wanted.get(next));
     }

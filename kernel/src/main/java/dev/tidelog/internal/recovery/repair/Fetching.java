@@ -1,50 +1,41 @@
 package dev.tidelog.internal.recovery.repair;
 
-import dev.tidelog.internal.reachability.ForeignFiles;
-import dev.tidelog.recovery.FindingCode;
-import dev.tidelog.internal.log.LogErrors;
-import dev.tidelog.internal.recovery.SameBytes;
-import dev.tidelog.internal.recovery.audit.FileUse;
-import dev.tidelog.internal.recovery.audit.Comparison;
-import dev.tidelog.internal.recovery.Findings;
-import dev.tidelog.internal.recovery.TableFolders;
-import dev.tidelog.recovery.Finding;
-import dev.tidelog.internal.recovery.audit.FileEvidence;
-import dev.tidelog.internal.recovery.Lineage;
-
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
-import dev.tidelog.history.CommitTime;
-import dev.tidelog.history.TimestampSource;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.Checkpoint;
 import dev.tidelog.internal.log.CheckpointReader;
+import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogFile;
-import dev.tidelog.internal.log.ReplicaManifest;
-import dev.tidelog.internal.recovery.CommitFacts;
-import dev.tidelog.internal.recovery.FileTimes;
-import dev.tidelog.internal.recovery.FileWork;
+import dev.tidelog.internal.reachability.ForeignFiles;
 import dev.tidelog.internal.reachability.NeededFile;
+import dev.tidelog.internal.recovery.CommitFacts;
+import dev.tidelog.internal.recovery.FileWork;
+import dev.tidelog.internal.recovery.Findings;
+import dev.tidelog.internal.recovery.Lineage;
+import dev.tidelog.internal.recovery.SameBytes;
+import dev.tidelog.internal.recovery.TableFolders;
 import dev.tidelog.internal.recovery.audit.AlteredTwins;
+import dev.tidelog.internal.recovery.audit.Comparison;
 import dev.tidelog.internal.recovery.audit.FileComparison;
+import dev.tidelog.internal.recovery.audit.FileEvidence;
 import dev.tidelog.internal.recovery.audit.FileExam;
 import dev.tidelog.internal.recovery.audit.FileState;
+import dev.tidelog.internal.recovery.audit.FileUse;
 import dev.tidelog.internal.recovery.audit.LogInventory;
-import dev.tidelog.internal.recovery.audit.Need;
 import dev.tidelog.internal.recovery.audit.Survey;
 import dev.tidelog.internal.recovery.audit.VersionSet;
 import dev.tidelog.recovery.Depth;
+import dev.tidelog.recovery.Finding;
+import dev.tidelog.recovery.FindingCode;
 import dev.tidelog.recovery.RepairReport;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Takes missing and damaged files from a healthy copy. */
@@ -86,11 +77,14 @@ final class Fetching {
         && !own.log().isReplica()
         && !theirs.takeovers().isEmpty()
         && ours.takeovers().isEmpty()) {
-      repairs.record(List.of(Lineage.PATH), RepairReport.Kind.FETCHED, () -> theirs.write(own.root()));
+      repairs.record(
+          List.of(Lineage.PATH), RepairReport.Kind.FETCHED, () -> theirs.write(own.root()));
     }
   }
 
-  /** Returns a warning for the first commit that differs, where nothing shows which copy is right. */
+  /**
+   * Returns a warning for the first commit that differs, where nothing shows which copy is right.
+   */
   List<Finding> undecided(Survey own) {
     Comparison comparison = Comparison.of(own, other);
     return comparison.differing().stream()
@@ -111,7 +105,6 @@ final class Fetching {
                     "Compare the two files. 'tidelog copy OTHER TABLE --resync' makes this table follow the other."))
         .toList();
   }
-
 
   /** Fetches commits, and tells whether there were any. */
   boolean commits(Survey own) {
@@ -142,13 +135,14 @@ final class Fetching {
         .forEach(file -> bad.add(file.version()));
     for (Checkpoint checkpoint : other.soundCheckpoints()) {
       long version = checkpoint.version();
-      boolean differs =
-          sound.contains(version) && !own.agreesWith(other, version);
+      boolean differs = sound.contains(version) && !own.agreesWith(other, version);
       boolean wanted =
           bad.contains(version)
               ? !differs || !isRebuildable(own, version)
-              : (own.log().commits().containsKey(version) || (own.log().commits().containsKey(version + 1) && !sound.contains(version + 1))) && (!sound.contains(version)
-                      || own.log().hint().equals(OptionalLong.of(version)))
+              : (own.log().commits().containsKey(version)
+                      || (own.log().commits().containsKey(version + 1)
+                          && !sound.contains(version + 1)))
+                  && (!sound.contains(version) || own.log().hint().equals(OptionalLong.of(version)))
                   && lacks(own, version);
       if (wanted
           && history.isSharedAt(version)
@@ -228,7 +222,6 @@ final class Fetching {
         });
   }
 
-
   /**
    * One file can hold many deletion vectors, and any that is sound only here speaks against
    * replacing it. So those are left in {@code vectorFiles}, with the verdict so far.
@@ -242,7 +235,9 @@ final class Fetching {
     for (int i = 0; i < uses.size(); i++) {
       FileUse use = uses.get(i);
       FileState ours = states.get(i);
-      if (ours == FileState.SOUND || ours == FileState.GONE || repairs.hasMended(use.file().path())) {
+      if (ours == FileState.SOUND
+          || ours == FileState.GONE
+          || repairs.hasMended(use.file().path())) {
         continue;
       }
       // Where both decode and no checksum tells them apart, the copy named as healthy is believed.
@@ -265,12 +260,11 @@ final class Fetching {
     uses.clear();
   }
 
-
   private void take(NeededFile file) {
     repairs.fetch(other.root(), file.path(), file.size(), file.sha256());
   }
 
   Set<Long> fetchedCommits() {
- return fetchedCommits;
- }
+    return fetchedCommits;
+  }
 }

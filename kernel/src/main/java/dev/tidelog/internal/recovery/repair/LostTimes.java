@@ -1,21 +1,21 @@
 package dev.tidelog.internal.recovery.repair;
 
-import dev.tidelog.internal.recovery.audit.Timetable;
-import dev.tidelog.recovery.RepairReport;
 import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.TimestampSource;
-import dev.tidelog.internal.log.ReplicaManifest;
-import java.util.Set;
-import java.util.List;
-import dev.tidelog.internal.recovery.CommitFacts;
-import dev.tidelog.internal.log.LogFile;
-import java.util.Map;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.recovery.audit.Survey;
+import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.FileTimes;
-import java.util.TreeMap;
-import java.util.Optional;
 import dev.tidelog.internal.recovery.audit.Comparison;
+import dev.tidelog.internal.recovery.audit.Survey;
+import dev.tidelog.internal.recovery.audit.Timetable;
+import dev.tidelog.recovery.RepairReport;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * Takes the times of versions that carry none of their own from a healthy copy.
@@ -62,8 +62,7 @@ record LostTimes(
         restored.put(version, new ReplicaManifest.RecordedTime(millis.get(), commit.sha256()));
       }
     }
-    own
-        .metadata()
+    own.metadata()
         .filter(metadata -> !restored.isEmpty())
         .ifPresent(metadata -> record(own.root(), metadata.id(), restored));
   }

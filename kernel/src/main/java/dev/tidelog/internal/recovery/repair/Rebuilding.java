@@ -83,7 +83,8 @@ final class Rebuilding {
         RepairReport.Kind.REBUILT,
         () -> {
           LogState state = stateAt(bad.version());
-          root.deleter().replace(path, VersionChecksum.count(state).content(state), repairs.folder());
+          root.deleter()
+              .replace(path, VersionChecksum.count(state).content(state), repairs.folder());
         });
   }
 
@@ -96,8 +97,7 @@ final class Rebuilding {
     OptionalLong hinted = table.log().hint();
     boolean present = root.stat(CheckpointHint.PATH).isPresent();
     boolean wrong =
-        table.findings().stream()
-                .anyMatch(finding -> finding.code() == FindingCode.HINT_BAD)
+        table.findings().stream().anyMatch(finding -> finding.code() == FindingCode.HINT_BAD)
             || (hinted.isPresent() && rebuilt.contains(hinted.getAsLong()));
     if (present && !wrong) {
       return;

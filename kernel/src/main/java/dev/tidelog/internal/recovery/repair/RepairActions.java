@@ -1,7 +1,7 @@
 package dev.tidelog.internal.recovery.repair;
 
-import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.SetAsideFolder;
+import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.recovery.FileCopy;
 import dev.tidelog.recovery.RepairReport;
 import java.util.Collection;
@@ -28,10 +28,10 @@ final class RepairActions {
   }
 
   SetAsideFolder folder() {
- return folder;
- }
+    return folder;
+  }
 
- boolean isPreview() {
+  boolean isPreview() {
     return preview;
   }
 
@@ -71,7 +71,6 @@ final class RepairActions {
     return fetched;
   }
 
-
   /** Does something that touches no content of these files, and notes it against each. */
   void record(Collection<String> paths, RepairReport.Kind kind, Runnable writing) {
     if (!preview) {
@@ -82,6 +81,8 @@ final class RepairActions {
   }
 
   Optional<String> keep(String path) {
-    return preview ? root.stat(path).map(file -> folder.placeOf(path)) : root.deleter().keep(path, folder);
+    return preview
+        ? root.stat(path).map(file -> folder.placeOf(path))
+        : root.deleter().keep(path, folder);
   }
 }

@@ -1,11 +1,5 @@
 package dev.tidelog.internal.recovery.repair;
 
-import dev.tidelog.internal.recovery.audit.Timetable;
-import dev.tidelog.internal.recovery.Findings;
-import java.util.ArrayList;
-import dev.tidelog.recovery.Finding;
-import dev.tidelog.recovery.FindingCode;
-
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.commit.TableContext;
@@ -15,12 +9,17 @@ import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.recovery.AcceptedEdits;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.FileTimes;
+import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.internal.recovery.TableFolders;
 import dev.tidelog.internal.recovery.audit.Checker;
 import dev.tidelog.internal.recovery.audit.LogInventory;
 import dev.tidelog.internal.recovery.audit.Survey;
+import dev.tidelog.internal.recovery.audit.Timetable;
 import dev.tidelog.recovery.Depth;
+import dev.tidelog.recovery.Finding;
+import dev.tidelog.recovery.FindingCode;
 import dev.tidelog.recovery.RepairReport;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -83,7 +82,6 @@ public final class Repairer {
     return new RepairReport(repairs.repairs(), List.copyOf(findings));
   }
 
-
   /** Records a commit as it now is, and rebuilds what was derived from it as it was. */
   public RepairReport accept(long version) {
     TableRoot root = table.root();
@@ -125,8 +123,7 @@ public final class Repairer {
 
   /** A recorded time is tied to its commit's hash, which the fix has changed. */
   private static void keepRecordedTime(LogInventory log, CommitFacts commit) {
-    log
-        .manifest()
+    log.manifest()
         .ifPresent(
             manifest -> {
               ReplicaManifest.RecordedTime time = manifest.times().get(commit.version());
@@ -143,10 +140,10 @@ public final class Repairer {
   }
 
   private Survey survey() {
- return Survey.of(LogInventory.read(table.root()));
- }
+    return Survey.of(LogInventory.read(table.root()));
+  }
 
- private RepairReport report(Depth depth) {
+  private RepairReport report(Depth depth) {
     return new RepairReport(repairs.repairs(), Checker.check(table, depth).findings());
   }
 }

@@ -1,8 +1,5 @@
 package dev.tidelog.cli.recovery;
 
-import java.util.function.Function;
-import java.util.function.BiConsumer;
-
 import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.text.JsonObject;
 import dev.tidelog.cli.text.Text;
@@ -11,6 +8,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 
 /** Prints findings, the same way for every command. */
 final class FindingsOutput {
@@ -39,7 +38,6 @@ final class FindingsOutput {
                     .put("remedy", finding.remedy())));
   }
 
-
   static void print(List<Finding> findings, Text text) {
     print(findings, text, finding -> "");
   }
@@ -51,7 +49,8 @@ final class FindingsOutput {
         finding ->
             kinds
                 .computeIfAbsent(
-                    finding.severity() + " " + finding.code() + note.apply(finding), key -> new ArrayList<>())
+                    finding.severity() + " " + finding.code() + note.apply(finding),
+                    key -> new ArrayList<>())
                 .add(finding));
     kinds.forEach(
         (kind, all) -> {

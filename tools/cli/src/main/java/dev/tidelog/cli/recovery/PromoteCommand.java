@@ -1,18 +1,17 @@
 package dev.tidelog.cli.recovery;
 
-import java.util.ArrayList;
-import java.util.List;
-import picocli.CommandLine.Mixin;
-import dev.tidelog.cli.frame.DryRun;
-import dev.tidelog.recovery.Finding;
-
 import dev.tidelog.Recovery;
 import dev.tidelog.Table;
+import dev.tidelog.cli.frame.DryRun;
 import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.frame.Subcommand;
+import dev.tidelog.recovery.Finding;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -40,7 +39,8 @@ final class PromoteCommand extends Subcommand {
               faults.addAll(found);
             });
     session.report(
-        json -> FindingsOutput.put(faults, json.put("version", version).put("promotedFrom", source)),
+        json ->
+            FindingsOutput.put(faults, json.put("version", version).put("promotedFrom", source)),
         text ->
             text.line(
                 source.isPresent()

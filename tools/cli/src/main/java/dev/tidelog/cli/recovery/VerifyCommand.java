@@ -1,12 +1,11 @@
 package dev.tidelog.cli.recovery;
 
-import dev.tidelog.cli.frame.UsageException;
-import dev.tidelog.recovery.Depth;
-
 import dev.tidelog.Replication;
 import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Session;
+import dev.tidelog.cli.frame.UsageException;
 import dev.tidelog.cli.text.Units;
+import dev.tidelog.recovery.Depth;
 import dev.tidelog.recovery.VerifyReport;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -33,7 +32,8 @@ final class VerifyCommand extends PairCommand {
   @Option(names = "--log-only", description = "Judge the logs alone, and look at no data file.")
   private boolean logOnly;
 
-  @Option( names = "--max-lag",
+  @Option(
+      names = "--max-lag",
       paramLabel = "DURATION",
       description =
           "Fail if the replica's latest commit is older than the source's by more than this. For an alarm, use --max-rpo.")
@@ -77,7 +77,9 @@ final class VerifyCommand extends PairCommand {
           pairs.put(
               "Lag",
               Units.count(report.lagVersions(), "version") + ", " + Units.duration(report.lag()));
-          pairs.put("Recovery point", report.rpo().isZero() ? "now" : Units.duration(report.rpo()) + " ago");
+          pairs.put(
+              "Recovery point",
+              report.rpo().isZero() ? "now" : Units.duration(report.rpo()) + " ago");
           FindingsOutput.print(
               report.findings(), text.pairs(pairs), finding -> " (" + report.sideOf(finding) + ")");
         });
