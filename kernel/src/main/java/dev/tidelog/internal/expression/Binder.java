@@ -1,6 +1,8 @@
 package dev.tidelog.internal.expression;
 
 import dev.tidelog.filter.Filter;
+import dev.tidelog.internal.sql.SqlParser;
+import dev.tidelog.internal.sql.Term;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import java.math.BigDecimal;
@@ -134,7 +136,7 @@ final class Binder {
   }
 
   private Expression column(String name) {
-    return uncollated(ColumnNames.find(schema, name));
+    return uncollated(ColumnPaths.find(schema, name));
   }
 
   private Expression column(List<String> parts) {
@@ -148,11 +150,11 @@ final class Binder {
           "There is no column '%s'. Use one of: %s. If it is a value, put it in single quotes.",
           parts.get(0), String.join(", ", schema.names()));
     }
-    return uncollated(ColumnNames.find(schema, parts));
+    return uncollated(ColumnPaths.find(schema, parts));
   }
 
   private static Expression uncollated(Expression.Column column) {
-    if (Types.isCollated(column.field())) {
+    if (TypeRules.isCollated(column.field())) {
       throw Refusals.unsupported("the collation of the column " + column.field().name());
     }
     return column;
@@ -162,7 +164,7 @@ final class Binder {
     if (value == null) {
       return new Expression.Constant(null, PrimitiveType.VOID);
     } else if (value instanceof BigDecimal decimal) {
-      return new Expression.Constant(decimal, Types.of(decimal));
+      return new Expression.Constant(decimal, TypeRules.of(decimal));
     } else if (value instanceof BigInteger whole) {
       return constant(new BigDecimal(whole));
     } else if (value instanceof OffsetDateTime time) {
@@ -172,12 +174,12 @@ final class Binder {
     } else if (value instanceof UUID) {
       return constant(value.toString());
     }
-    PrimitiveType type = Types.ofClass(value.getClass());
+    PrimitiveType type = TypeRules.ofClass(value.getClass());
     if (type == null) {
       throw Refusals.invalid(
           "A filter cannot hold a %s. Give a boolean, number, string, byte array, LocalDate, LocalDateTime or Instant.",
           value.getClass().getName());
     }
-    return new Expression.Constant(Types.asStored(value), type);
+    return new Expression.Constant(TypeRules.asStored(value), type);
   }
 }

@@ -19,7 +19,7 @@ import java.util.Locale;
 import java.util.function.UnaryOperator;
 
 /** Conversions between types as Spark makes them in ANSI mode: what does not fit is an error. */
-final class Casts {
+public final class Casts {
   private Casts() {}
 
   static Expression cast(Expression operand, DataType target, ZoneId zone) {
@@ -41,32 +41,32 @@ final class Casts {
                 "%s is not a valid %s. Correct the value%s.",
                 Refusals.quote(values[0]),
                 target,
-                Types.isTime(target) ? ", and write times like '2024-01-31 08:00:00'" : "");
+                TypeRules.isTime(target) ? ", and write times like '2024-01-31 08:00:00'" : "");
           }
         });
   }
 
   private static UnaryOperator<Object> conversion(DataType source, DataType target, ZoneId zone) {
     boolean fromText = source == PrimitiveType.STRING;
-    if (target == PrimitiveType.STRING && Types.isOrdered(source)) {
+    if (target == PrimitiveType.STRING && TypeRules.isOrdered(source)) {
       return value -> text(value, zone);
-    } else if (Types.isNumber(target) && fromText) {
+    } else if (TypeRules.isNumber(target) && fromText) {
       return value -> number(parseNumber(((String) value).strip(), target), target);
-    } else if (Types.isNumber(target) && Types.isNumber(source)) {
+    } else if (TypeRules.isNumber(target) && TypeRules.isNumber(source)) {
       return value -> number((Number) value, target);
-    } else if (Types.isNumber(target) && source == PrimitiveType.BOOLEAN) {
+    } else if (TypeRules.isNumber(target) && source == PrimitiveType.BOOLEAN) {
       return value -> number((Boolean) value ? 1 : 0, target);
-    } else if (Types.isWhole(target) && source == PrimitiveType.TIMESTAMP) {
+    } else if (TypeRules.isWhole(target) && source == PrimitiveType.TIMESTAMP) {
       return value -> number(((Instant) value).getEpochSecond(), target);
-    } else if (target == PrimitiveType.TIMESTAMP && Types.isWhole(source)) {
+    } else if (target == PrimitiveType.TIMESTAMP && TypeRules.isWhole(source)) {
       return value -> Instant.ofEpochSecond(((Number) value).longValue());
-    } else if (Types.isTime(target) && fromText) {
-      return value -> TimeText.parse((String) value).as(target, zone);
-    } else if (Types.isTime(target) && Types.isTime(source)) {
-      return value -> new TimeText(local(value, zone), null).as(target, zone);
+    } else if (TypeRules.isTime(target) && fromText) {
+      return value -> SparkTime.parse((String) value).as(target, zone);
+    } else if (TypeRules.isTime(target) && TypeRules.isTime(source)) {
+      return value -> new SparkTime(local(value, zone), null).as(target, zone);
     } else if (target == PrimitiveType.BOOLEAN && fromText) {
       return value -> truth((String) value);
-    } else if (target == PrimitiveType.BOOLEAN && Types.isNumber(source)) {
+    } else if (target == PrimitiveType.BOOLEAN && TypeRules.isNumber(source)) {
       return value -> ValueOrder.compare(value, 0) != 0;
     } else if (target == PrimitiveType.BINARY && fromText) {
       return value -> ((String) value).getBytes(UTF_8);
@@ -83,7 +83,7 @@ final class Casts {
   }
 
   private static Number parseNumber(String text, DataType target) {
-    if (Types.isWhole(target)) {
+    if (TypeRules.isWhole(target)) {
       return Long.valueOf(text);
     } else if (target instanceof DecimalType) {
       return parseDecimal(text);
@@ -96,7 +96,7 @@ final class Casts {
   }
 
   /** Parses a number, unless its size would make arithmetic on it crawl. */
-  static BigDecimal parseDecimal(String text) {
+  public static BigDecimal parseDecimal(String text) {
     if (text.length() > 400 || Math.abs((long) new BigDecimal(text).scale()) > 400) {
       throw new NumberFormatException("out of range");
     }

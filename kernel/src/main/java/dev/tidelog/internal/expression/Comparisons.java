@@ -31,19 +31,19 @@ final class Comparisons {
     } else if (left instanceof Constant && !(right instanceof Constant)) {
       return compare(mirrored(operator), right, left);
     }
-    if (!Types.isOrdered(left.type()) || !Types.isOrdered(right.type())) {
+    if (!TypeRules.isOrdered(left.type()) || !TypeRules.isOrdered(right.type())) {
       throw Refusals.unsupported("a comparison of " + left.type() + " with " + right.type());
     }
-    Optional<Types.DeclaredLength> fixed = fixedLength(left).or(() -> fixedLength(right));
+    Optional<TypeRules.DeclaredLength> fixed = fixedLength(left).or(() -> fixedLength(right));
     if (fixed.isPresent() && left.type() == right.type()) {
       return new Expression.Comparison(
           operator, padded(left, fixed.get()), padded(right, fixed.get()));
     }
     Expression other = right instanceof Constant constant ? adapted(constant, left) : right;
-    if (Types.isNumber(left.type()) && Types.isNumber(other.type())) {
+    if (TypeRules.isNumber(left.type()) && TypeRules.isNumber(other.type())) {
       return new Expression.Comparison(operator, left, other);
     }
-    DataType common = Types.common(left.type(), other.type());
+    DataType common = TypeRules.common(left.type(), other.type());
     return new Expression.Comparison(
         operator, Casts.cast(left, common, zone), Casts.cast(other, common, zone));
   }
@@ -82,7 +82,7 @@ final class Comparisons {
           && test.left().equals(subject)
           && test.right() instanceof Constant constant
           && constant.value() != null
-          && Types.isFloating(subject.type()) == ValueOrder.isFloating(constant.value())) {
+          && TypeRules.isFloating(subject.type()) == ValueOrder.isFloating(constant.value())) {
         sorted.add(constant.value());
       } else {
         alternatives.add(equal);
@@ -97,7 +97,7 @@ final class Comparisons {
 
   private Expression adapted(Constant constant, Expression subject) {
     DataType type = subject.type();
-    if (constant.value() instanceof BigDecimal && Types.isFloating(type)) {
+    if (constant.value() instanceof BigDecimal && TypeRules.isFloating(type)) {
       return Casts.cast(constant, PrimitiveType.DOUBLE, zone);
     }
     if (!(constant.value() instanceof String text)) {
@@ -111,19 +111,19 @@ final class Comparisons {
     } catch (NumberFormatException e) {
       return Casts.cast(constant, type, zone);
     }
-    return Casts.cast(constant, Types.isWhole(type) ? PrimitiveType.LONG : type, zone);
+    return Casts.cast(constant, TypeRules.isWhole(type) ? PrimitiveType.LONG : type, zone);
   }
 
-  private static Optional<Types.DeclaredLength> fixedLength(Expression operand) {
+  private static Optional<TypeRules.DeclaredLength> fixedLength(Expression operand) {
     return operand instanceof Expression.Column column && column.type() == PrimitiveType.STRING
-        ? Types.declared(column.field())
-            .flatMap(Types::declaredLength)
-            .filter(Types.DeclaredLength::padded)
+        ? TypeRules.declared(column.field())
+            .flatMap(TypeRules::declaredLength)
+            .filter(TypeRules.DeclaredLength::padded)
         : Optional.empty();
   }
 
   /** Writers differ on whether a char value is stored with its padding, so both sides get it. */
-  private static Expression padded(Expression text, Types.DeclaredLength length) {
+  private static Expression padded(Expression text, TypeRules.DeclaredLength length) {
     return Invocation.strict(
         PrimitiveType.STRING,
         List.of(text),

@@ -2,6 +2,7 @@ package dev.tidelog.internal.expression;
 
 import dev.tidelog.data.Row;
 import dev.tidelog.filter.Filter;
+import dev.tidelog.internal.sql.SqlParser;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;

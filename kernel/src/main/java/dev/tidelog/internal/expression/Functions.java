@@ -62,7 +62,7 @@ final class Functions {
     }
     DataType type = call.get(last).type();
     for (int i = 1; i < last; i += 2) {
-      type = Types.common(type, call.get(i).type());
+      type = TypeRules.common(type, call.get(i).type());
     }
     List<Expression> operands = new ArrayList<>();
     for (int i = 0; i <= last; i++) {
@@ -86,7 +86,7 @@ final class Functions {
 
   private static Expression extreme(Invocation call, int direction) {
     DataType type = call.arity(2, Integer.MAX_VALUE).commonType();
-    if (!Types.isOrdered(type)) {
+    if (!TypeRules.isOrdered(type)) {
       throw Refusals.unsupported(call.name() + " of " + type);
     }
     List<Expression> operands = call.allAs(type);

@@ -64,7 +64,7 @@ record Invocation(String name, List<Expression> arguments, ZoneId zone) {
 
   /** Returns the type in which all arguments meet. */
   DataType commonType() {
-    return arguments.stream().map(Expression::type).reduce(PrimitiveType.VOID, Types::common);
+    return arguments.stream().map(Expression::type).reduce(PrimitiveType.VOID, TypeRules::common);
   }
 
   List<Expression> allAs(DataType type) {

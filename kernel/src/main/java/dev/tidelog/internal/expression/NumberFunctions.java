@@ -92,7 +92,7 @@ final class NumberFunctions {
           result,
           call.arguments(),
           values -> Casts.number(exact.apply(decimal(values[0]), decimal(values[1])), result));
-    } else if (Types.isWhole(type)) {
+    } else if (TypeRules.isWhole(type)) {
       return Invocation.strict(
           type,
           call.allAs(type),
@@ -135,7 +135,7 @@ final class NumberFunctions {
         type,
         call.allAs(type),
         values ->
-            Types.isFloating(type)
+            TypeRules.isFloating(type)
                 ? Casts.number(floating.applyAsDouble(((Number) values[0]).doubleValue()), type)
                 : Casts.number(exact.apply(decimal(values[0])), type));
   }
@@ -149,7 +149,7 @@ final class NumberFunctions {
       return Invocation.strict(
           result, call.arguments(), values -> decimal(values[0]).setScale(0, mode));
     }
-    return Types.isWhole(type)
+    return TypeRules.isWhole(type)
         ? Casts.cast(call.get(0), LONG, call.zone())
         : Invocation.strict(
             LONG, call.allAs(DOUBLE), values -> (long) floating.applyAsDouble((Double) values[0]));
@@ -205,11 +205,11 @@ final class NumberFunctions {
     if (operand instanceof Expression.Constant constant
         && constant.literal()
         && !(constant.type() instanceof DecimalType)) {
-      return Types.of(constant.value() == null ? BigDecimal.ONE : decimal(constant.value()));
+      return TypeRules.of(constant.value() == null ? BigDecimal.ONE : decimal(constant.value()));
     }
     return operand.type() == PrimitiveType.VOID
-        ? Types.of(BigDecimal.ONE)
-        : Types.asDecimal(operand.type());
+        ? TypeRules.of(BigDecimal.ONE)
+        : TypeRules.asDecimal(operand.type());
   }
 
   private static DecimalType adjusted(int whole, int scale) {
@@ -223,7 +223,7 @@ final class NumberFunctions {
     DataType type = call.commonType();
     if (type == PrimitiveType.VOID || type == PrimitiveType.STRING) {
       return DOUBLE;
-    } else if (!Types.isNumber(type)) {
+    } else if (!TypeRules.isNumber(type)) {
       throw Refusals.unsupported(call.name() + " on a " + type);
     }
     return type;
@@ -231,7 +231,7 @@ final class NumberFunctions {
 
   private static DataType exact(Invocation call) {
     DataType type = numeric(call);
-    if (Types.isFloating(type)) {
+    if (TypeRules.isFloating(type)) {
       throw Refusals.unsupported(call.name() + " on a " + type);
     }
     return type;

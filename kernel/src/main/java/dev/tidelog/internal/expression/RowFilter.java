@@ -26,11 +26,6 @@ public final class RowFilter {
     return condition.evaluate(row) instanceof Boolean truth && truth;
   }
 
-  /** Tells whether rows with these statistics can hold a match. */
-  public boolean mayMatch(ColumnStatistics statistics) {
-    return Skipping.mayBe(true, condition, statistics);
-  }
-
   /** Returns the top-level columns that the filter reads, as the schema spells them. */
   public Set<String> columns() {
     return condition
@@ -39,7 +34,7 @@ public final class RowFilter {
         .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
-  Expression condition() {
+  public Expression condition() {
     return condition;
   }
 }

@@ -81,7 +81,7 @@ final class TimeFunctions {
   }
 
   static Expression addDays(Invocation call, int direction) {
-    if (!Types.isWhole(call.arity(2, 2).get(1).type())) {
+    if (!TypeRules.isWhole(call.arity(2, 2).get(1).type())) {
       throw Refusals.unsupported("a date " + call.name() + " a " + call.get(1).type());
     }
     return call.returning(
@@ -94,7 +94,7 @@ final class TimeFunctions {
     DataType given = call.arity(1, 1).get(0).type();
     return call.returning(
         INTEGER,
-        List.of(Types.isTime(given) ? given : TIMESTAMP),
+        List.of(TypeRules.isTime(given) ? given : TIMESTAMP),
         values -> field.applyAsInt(Casts.local(values[0], call.zone())));
   }
 

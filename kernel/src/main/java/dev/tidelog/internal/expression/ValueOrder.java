@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Spark's order of values: NaN on top, the two zeros equal, text by its UTF-8 bytes. */
 public final class ValueOrder {
   /** A bound just above every string that starts with a prefix. */
-  record AbovePrefix(String prefix) {}
+  public record AbovePrefix(String prefix) {}
 
   private ValueOrder() {}
 
@@ -36,7 +36,7 @@ public final class ValueOrder {
     return local(a).compareTo(local(b));
   }
 
-  static boolean isFloating(@Nullable Object value) {
+  public static boolean isFloating(@Nullable Object value) {
     return value instanceof Double || value instanceof Float;
   }
 

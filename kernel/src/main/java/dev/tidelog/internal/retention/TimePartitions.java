@@ -1,7 +1,7 @@
 package dev.tidelog.internal.retention;
 
-import static dev.tidelog.internal.expression.TimePartition.GENERATION_EXPRESSION;
 import static dev.tidelog.internal.retention.StoredPolicy.invalid;
+import static dev.tidelog.internal.skipping.TimePartition.GENERATION_EXPRESSION;
 
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.ColumnMapping;

@@ -4,7 +4,6 @@ import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.internal.action.PartitionValues;
-import dev.tidelog.internal.expression.Bounds;
 import dev.tidelog.internal.expression.RowFilter;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.parquet.FileErrors;
@@ -12,6 +11,8 @@ import dev.tidelog.internal.parquet.ParquetReader;
 import dev.tidelog.internal.parquet.Projection;
 import dev.tidelog.internal.parquet.StructVector;
 import dev.tidelog.internal.parquet.Vector;
+import dev.tidelog.internal.skipping.Bounds;
+import dev.tidelog.internal.skipping.Skipping;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
@@ -107,7 +108,7 @@ final class OpenFile implements AutoCloseable {
     while (!batches.hasNext() && nextGroup < file.groups()) {
       int group = nextGroup++;
       RowFilter filter = shape.filter();
-      if (filter == null || filter.mayMatch(path -> bounds(group, path))) {
+      if (filter == null || Skipping.mayMatch(filter, path -> bounds(group, path))) {
         batches = projection.read(group);
         nextRow = file.firstRow(group);
       }

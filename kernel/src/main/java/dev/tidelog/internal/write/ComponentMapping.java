@@ -3,7 +3,7 @@ package dev.tidelog.internal.write;
 import dev.tidelog.data.Row;
 import dev.tidelog.data.Variant;
 import dev.tidelog.internal.expression.Refusals;
-import dev.tidelog.internal.expression.Types;
+import dev.tidelog.internal.expression.TypeRules;
 import dev.tidelog.schema.ArrayType;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.DecimalType;
@@ -64,7 +64,8 @@ record ComponentMapping(
 
   private static @Nullable ComponentMapping ofClass(
       Class<?> java, String name, List<Class<?>> enclosing) {
-    PrimitiveType primitive = java == Variant.class ? PrimitiveType.VARIANT : Types.ofClass(java);
+    PrimitiveType primitive =
+        java == Variant.class ? PrimitiveType.VARIANT : TypeRules.ofClass(java);
     if (primitive != null) {
       return nullSafe(primitive, value -> value, value -> Scalars.fit(value, primitive, name));
     } else if (java == BigDecimal.class) {

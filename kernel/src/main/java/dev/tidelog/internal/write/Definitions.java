@@ -7,14 +7,14 @@ import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.action.TableProperties;
-import dev.tidelog.internal.expression.ColumnNames;
+import dev.tidelog.internal.expression.ColumnPaths;
 import dev.tidelog.internal.expression.Expression;
 import dev.tidelog.internal.expression.Refusals;
-import dev.tidelog.internal.expression.TimePartition;
-import dev.tidelog.internal.expression.Types;
+import dev.tidelog.internal.expression.TypeRules;
 import dev.tidelog.internal.io.Environment;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.skipping.TimePartition;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
@@ -155,7 +155,7 @@ final class Definitions {
     Schema schema = new Schema(fields);
     Matcher transform = TRANSFORM.matcher(partition);
     if (schema.indexOf(partition) >= 0 || !transform.matches()) {
-      List<Field> path = ColumnNames.find(schema, partition).path();
+      List<Field> path = ColumnPaths.find(schema, partition).path();
       if (path.size() > 1) {
         throw Refusals.invalid(
             "%s is a nested field, which cannot be a partition. Use a top-level column.",
@@ -163,9 +163,9 @@ final class Definitions {
       }
       return path.get(0).name();
     }
-    Expression.Column source = ColumnNames.find(schema, transform.group(2));
+    Expression.Column source = ColumnPaths.find(schema, transform.group(2));
     String unit = transform.group(1).toLowerCase(Locale.ROOT);
-    if (!Types.isTime(source.type())
+    if (!TypeRules.isTime(source.type())
         || (unit.equals("hour") && source.type() == PrimitiveType.DATE)) {
       throw Refusals.invalid(
           "The partition %s is taken from a %s column. Use a timestamp, or for day, month and year a date.",
@@ -189,8 +189,8 @@ final class Definitions {
   private static Clustering clustering(Destination table, TableDefinition definition) {
     List<List<String>> columns = new ArrayList<>();
     for (String name : definition.clustering()) {
-      Expression.Column column = ColumnNames.find(table.schema(), name);
-      if (!Types.isOrdered(column.type())
+      Expression.Column column = ColumnPaths.find(table.schema(), name);
+      if (!TypeRules.isOrdered(column.type())
           || column.type() == PrimitiveType.BOOLEAN
           || column.type() == PrimitiveType.BINARY) {
         throw Refusals.invalid(

@@ -9,9 +9,9 @@ import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.expression.Expression;
 import dev.tidelog.internal.expression.Refusals;
-import dev.tidelog.internal.expression.TimePartition;
-import dev.tidelog.internal.expression.Types;
+import dev.tidelog.internal.expression.TypeRules;
 import dev.tidelog.internal.expression.ValueOrder;
+import dev.tidelog.internal.skipping.TimePartition;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
@@ -149,7 +149,7 @@ final class RowRules {
   private @Nullable Object generate(Filler filler, Row row) {
     Object computed = evaluate(filler, row);
     Object given = row.get(filler.position());
-    boolean ordered = Types.isOrdered(filler.expression().type());
+    boolean ordered = TypeRules.isOrdered(filler.expression().type());
     if (given != null
         && (computed == null
             || (ordered ? ValueOrder.compare(given, computed) != 0 : !given.equals(computed)))) {

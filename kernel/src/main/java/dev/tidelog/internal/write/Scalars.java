@@ -4,7 +4,7 @@ import dev.tidelog.data.Row;
 import dev.tidelog.data.Variant;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.expression.Refusals;
-import dev.tidelog.internal.expression.Types;
+import dev.tidelog.internal.expression.TypeRules;
 import dev.tidelog.internal.expression.ValueOrder;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.DecimalType;
@@ -57,7 +57,10 @@ final class Scalars {
 
   /** Returns the class whose every value fits a type as it is, if there is one. */
   static @Nullable Class<?> readyClass(DataType type) {
-    return READY.stream().filter(values -> Types.ofClass(values) == type).findFirst().orElse(null);
+    return READY.stream()
+        .filter(values -> TypeRules.ofClass(values) == type)
+        .findFirst()
+        .orElse(null);
   }
 
   static <T> T expect(Class<T> kind, Object value, DataType type, String name) {
@@ -68,7 +71,7 @@ final class Scalars {
   }
 
   /** Applies Spark's rule for char and varchar: only trailing blanks may be cut off. */
-  static String sized(String text, Types.DeclaredLength declared, String name) {
+  static String sized(String text, TypeRules.DeclaredLength declared, String name) {
     if (text.codePointCount(0, text.length()) <= declared.length()) {
       return text;
     }
@@ -108,13 +111,13 @@ final class Scalars {
     if (!(value instanceof Instant time) || Math.abs(time.getEpochSecond()) > MAX_SECONDS) {
       return null;
     }
-    return Types.asStored(time);
+    return TypeRules.asStored(time);
   }
 
   private static @Nullable Object local(Object value) {
     return value instanceof LocalDateTime time
             && Math.abs(time.toEpochSecond(ZoneOffset.UTC)) <= MAX_SECONDS
-        ? Types.asStored(time)
+        ? TypeRules.asStored(time)
         : null;
   }
 

@@ -5,9 +5,9 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.TableProperties;
-import dev.tidelog.internal.expression.ColumnNames;
+import dev.tidelog.internal.expression.ColumnPaths;
 import dev.tidelog.internal.expression.Refusals;
-import dev.tidelog.internal.expression.Types;
+import dev.tidelog.internal.expression.TypeRules;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
@@ -40,7 +40,7 @@ final class SchemaRules {
     }
     List<String> partitions = table.metadata().partitionColumns();
     for (String name : partitions) {
-      if (!Types.isOrdered(schema.field(name).type())) {
+      if (!TypeRules.isOrdered(schema.field(name).type())) {
         throw Refusals.invalid(
             "The column %s is a %s, which cannot be a partition. Choose a column of single values.",
             name, schema.field(name).type());
@@ -53,7 +53,7 @@ final class SchemaRules {
           "Every column is a partition, which leaves none for the files. Partition by fewer columns.");
     }
     for (Field field : Schemas.allFields(schema)) {
-      if (Types.isCollated(field)) {
+      if (TypeRules.isCollated(field)) {
         throw new TidelogException(
             ErrorCode.UNSUPPORTED_FEATURE,
             "The column "
@@ -80,10 +80,10 @@ final class SchemaRules {
           TableProperties.ROW_TRACKING, TableProperties.ROW_TRACKING_SUSPENDED);
     }
     for (String name :
-        ColumnNames.list(metadata.configuration().getOrDefault(StatisticsJson.INDEXED_NAMES, ""))) {
+        ColumnPaths.list(metadata.configuration().getOrDefault(StatisticsJson.INDEXED_NAMES, ""))) {
       if (metadata
           .partitionColumns()
-          .contains(ColumnNames.find(schema, name).path().get(0).name())) {
+          .contains(ColumnPaths.find(schema, name).path().get(0).name())) {
         throw Refusals.invalid(
             "%s names the partition column %s, which has no statistics. Leave it out.",
             StatisticsJson.INDEXED_NAMES, name);

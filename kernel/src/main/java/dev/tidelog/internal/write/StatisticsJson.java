@@ -3,7 +3,7 @@ package dev.tidelog.internal.write;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.action.TableProperties;
-import dev.tidelog.internal.expression.ColumnNames;
+import dev.tidelog.internal.expression.ColumnPaths;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.internal.json.JsonValue;
 import dev.tidelog.internal.parquet.LeafStatistics;
@@ -43,8 +43,8 @@ final class StatisticsJson {
   StatisticsJson(Destination table, List<String> hidden) {
     Metadata metadata = table.metadata();
     String names = metadata.configuration().get(INDEXED_NAMES);
-    for (String name : ColumnNames.list(names == null ? "" : names)) {
-      named.add(Schemas.physicalPath(ColumnNames.find(table.schema(), name), table.mapping()));
+    for (String name : ColumnPaths.list(names == null ? "" : names)) {
+      named.add(Schemas.physicalPath(ColumnPaths.find(table.schema(), name), table.mapping()));
     }
     named.addAll(table.clustering().columns());
     long count =

@@ -4,7 +4,7 @@ import dev.tidelog.data.Row;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.expression.Refusals;
-import dev.tidelog.internal.expression.Types;
+import dev.tidelog.internal.expression.TypeRules;
 import dev.tidelog.schema.ArrayType;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;
@@ -25,12 +25,12 @@ interface ValueFit {
 
   /** Returns the fit for a field; {@code name} is its whole path, for messages. */
   static ValueFit of(Field field, String name) {
-    Optional<String> declared = Types.declared(field);
+    Optional<String> declared = TypeRules.declared(field);
     if (declared.isEmpty()) {
       return of(field.type(), name);
     }
-    Types.DeclaredLength length =
-        Types.declaredLength(declared.get())
+    TypeRules.DeclaredLength length =
+        TypeRules.declaredLength(declared.get())
             .orElseThrow(
                 () ->
                     new TidelogException(

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidelog.data.Row;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.filter.Filter;
+import dev.tidelog.internal.skipping.Bounds;
+import dev.tidelog.internal.skipping.Skipping;
 import dev.tidelog.schema.Schema;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -183,7 +185,7 @@ class ExpressionTest {
     RowFilter filter =
         RowFilter.bind(Filter.parse("code = 'NO' and code in ('NO ', 'SE')"), schema);
     assertThat(filter.matches(Row.of(schema, stored))).isTrue();
-    assertThat(filter.mayMatch(path -> new Bounds(stored, stored, false, true))).isTrue();
+    assertThat(Skipping.mayMatch(filter, path -> new Bounds(stored, stored, false, true))).isTrue();
   }
 
   @Test

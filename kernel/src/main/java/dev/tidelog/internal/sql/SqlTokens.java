@@ -1,4 +1,4 @@
-package dev.tidelog.internal.expression;
+package dev.tidelog.internal.sql;
 
 import static java.util.regex.Pattern.CASE_INSENSITIVE;
 
@@ -105,11 +105,11 @@ final class SqlTokens {
     } else if ((token = cursor.take(EXTRACT)) != null) {
       if (token.group(1).equalsIgnoreCase("second")) {
         // Unlike the function of that name, it keeps the fraction.
-        throw Refusals.unsupported("EXTRACT(SECOND)");
+        throw SqlCursor.unsupported("EXTRACT(SECOND)");
       }
       return call(token.group(1));
     } else if (cursor.take(INTERVAL) != null) {
-      throw Refusals.unsupported("an INTERVAL literal");
+      throw SqlCursor.unsupported("an INTERVAL literal");
     }
     List<String> name = cursor.name();
     if (cursor.take(OPEN) != null) {
@@ -146,7 +146,7 @@ final class SqlTokens {
       emit(token.group().equals("==") ? "=" : token.group());
       return false;
     } else if ((token = cursor.take(FOREIGN)) != null) {
-      throw Refusals.unsupported("the operator " + token.group());
+      throw SqlCursor.unsupported("the operator " + token.group());
     }
     throw cursor.error("an operator is missing or unknown");
   }

@@ -7,8 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Finds columns by names such as {@code address.city} or {@code `a.b`}. */
-public final class ColumnNames {
-  private ColumnNames() {}
+public final class ColumnPaths {
+  private ColumnPaths() {}
 
   /** Finds a column or nested field. A column whose own name is the whole text comes first. */
   public static Expression.Column find(Schema schema, String name) {
@@ -44,7 +44,7 @@ public final class ColumnNames {
   }
 
   private static List<String> split(String name, char separator) {
-    return pieces(name, separator).stream().map(ColumnNames::unquote).toList();
+    return pieces(name, separator).stream().map(ColumnPaths::unquote).toList();
   }
 
   private static String unquote(String part) {

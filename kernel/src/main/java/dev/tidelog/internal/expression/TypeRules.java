@@ -32,7 +32,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The families of types, and the type in which two of them meet. */
-public final class Types {
+public final class TypeRules {
   private static final String DECLARED = "__CHAR_VARCHAR_TYPE_STRING";
   private static final Pattern SIZED = Pattern.compile("(?i)(var)?char\\((\\d{1,9})\\)");
   private static final List<DataType> WHOLE = List.of(BYTE, SHORT, INTEGER, LONG);
@@ -63,7 +63,7 @@ public final class Types {
     }
   }
 
-  private Types() {}
+  private TypeRules() {}
 
   /** Returns the type that Spark declared, where it holds {@code char} or {@code varchar}. */
   public static Optional<String> declared(Field field) {

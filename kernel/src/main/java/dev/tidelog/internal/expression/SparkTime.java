@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A date or time as Spark reads it from a string, with the zone that the string names, if any. */
-record TimeText(LocalDateTime local, @Nullable ZoneId zone) {
+public record SparkTime(LocalDateTime local, @Nullable ZoneId zone) {
   private static final Pattern FORM =
       Pattern.compile(
           "([+-]?\\d{4,7})(?:-(\\d{1,2})(?:-(\\d{1,2})"
@@ -18,13 +18,13 @@ record TimeText(LocalDateTime local, @Nullable ZoneId zone) {
               + " ?([A-Z+-][\\w/:+-]*)?)?)?)?");
 
   /** Parses the text to the microsecond, or throws {@link DateTimeException}. */
-  static TimeText parse(String text) {
+  public static SparkTime parse(String text) {
     Matcher time = FORM.matcher(text.strip());
     if (!time.matches()) {
       throw new DateTimeException("not a date or time");
     }
     String micros = time.group(7) == null ? "0" : (time.group(7) + "000000").substring(0, 6);
-    return new TimeText(
+    return new SparkTime(
         LocalDateTime.of(
             part(time, 1, 0),
             part(time, 2, 1),
@@ -37,7 +37,7 @@ record TimeText(LocalDateTime local, @Nullable ZoneId zone) {
   }
 
   /** Returns the value for a time type. Only a timestamp heeds a zone. */
-  Object as(DataType type, ZoneId otherwise) {
+  public Object as(DataType type, ZoneId otherwise) {
     if (type == PrimitiveType.TIMESTAMP) {
       return local.atZone(zone == null ? otherwise : zone).toInstant();
     }

@@ -1,5 +1,7 @@
-package dev.tidelog.internal.expression;
+package dev.tidelog.internal.sql;
 
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -28,7 +30,7 @@ import net.sf.jsqlparser.parser.Token;
 import net.sf.jsqlparser.schema.Column;
 
 /** Turns SQL into a {@link Term}. No other class touches JSqlParser, so it loads only for SQL. */
-final class SqlParser {
+public final class SqlParser {
   private static final Set<String> CONNECTIVES = Set.of("and", "or");
 
   private final SqlTokens tokens;
@@ -38,7 +40,7 @@ final class SqlParser {
     this.tokens = tokens;
   }
 
-  static Term parse(String sql) {
+  public static Term parse(String sql) {
     SqlTokens tokens = new SqlTokens(sql);
     // The library's static entry points start a thread for each call, so they are not used.
     CCJSqlParser parser = new CCJSqlParser(new StringProvider(tokens.text()));
@@ -56,7 +58,11 @@ final class SqlParser {
   }
 
   private Term term(Expression node) {
-    Refusals.requireShallow(++depth);
+    if (++depth > 250) {
+      throw new TidelogException(
+          ErrorCode.INVALID_INPUT,
+          "The expression nests deeper than 250 operators. Make it simpler.");
+    }
     Term term = convert(node);
     depth--;
     return term;

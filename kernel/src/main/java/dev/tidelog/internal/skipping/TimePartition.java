@@ -1,6 +1,10 @@
-package dev.tidelog.internal.expression;
+package dev.tidelog.internal.skipping;
 
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.expression.ColumnPaths;
+import dev.tidelog.internal.expression.Expression;
+import dev.tidelog.internal.expression.SparkTime;
+import dev.tidelog.internal.expression.TypeRules;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.FieldMetadata;
@@ -48,7 +52,7 @@ public record TimePartition(Field column, List<Field> source, ChronoUnit unit) {
   public static Field define(String name, List<Field> source, ChronoUnit unit) {
     String time =
         source.stream()
-            .map(field -> ColumnNames.quote(field.name()))
+            .map(field -> ColumnPaths.quote(field.name()))
             .collect(Collectors.joining("."));
     return switch (unit) {
       case HOURS ->
@@ -71,8 +75,8 @@ public record TimePartition(Field column, List<Field> source, ChronoUnit unit) {
       Matcher matcher = Pattern.compile(form.regex()).matcher(sql);
       if (matcher.matches()) {
         try {
-          Expression.Column source = ColumnNames.find(schema, matcher.group(1));
-          return Types.isTime(source.type())
+          Expression.Column source = ColumnPaths.find(schema, matcher.group(1));
+          return TypeRules.isTime(source.type())
               ? Optional.of(new TimePartition(column, source.path(), form.unit()))
               : Optional.empty();
         } catch (TidelogException noSuchColumn) {
@@ -101,7 +105,7 @@ public record TimePartition(Field column, List<Field> source, ChronoUnit unit) {
   }
 
   private Object time(LocalDateTime local) {
-    return new TimeText(local, null).as(source.get(source.size() - 1).type(), ZoneOffset.UTC);
+    return new SparkTime(local, null).as(source.get(source.size() - 1).type(), ZoneOffset.UTC);
   }
 
   private static int part(Matcher label, int group, int absent) {

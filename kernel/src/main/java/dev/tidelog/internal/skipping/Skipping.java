@@ -1,13 +1,22 @@
-package dev.tidelog.internal.expression;
+package dev.tidelog.internal.skipping;
 
 import dev.tidelog.filter.Filter.Operator;
+import dev.tidelog.internal.expression.Expression;
+import dev.tidelog.internal.expression.RowFilter;
+import dev.tidelog.internal.expression.TypeRules;
+import dev.tidelog.internal.expression.ValueOrder;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Decides from bounds whether a condition can have a truth value. In doubt, it can. */
-final class Skipping {
+public final class Skipping {
   private Skipping() {}
+
+  /** Tells whether rows with these statistics can hold a match. */
+  public static boolean mayMatch(RowFilter filter, ColumnStatistics statistics) {
+    return mayBe(true, filter.condition(), statistics);
+  }
 
   static boolean mayBe(boolean wanted, Expression condition, ColumnStatistics statistics) {
     if (condition instanceof Expression.Constant constant) {
@@ -33,7 +42,7 @@ final class Skipping {
       return mayBeIn(wanted, column, statistics.of(column.path()), in.sorted());
     } else if (condition instanceof Expression.IsNull test
         && test.subject() instanceof Expression.Column column
-        && Types.isOrdered(column.type())) {
+        && TypeRules.isOrdered(column.type())) {
       Bounds bounds = statistics.of(column.path());
       return wanted ? bounds.mayHaveNull() : bounds.mayHaveValue();
     } else if (condition instanceof Expression.Column column) {
@@ -53,7 +62,7 @@ final class Skipping {
     int low = min == null || !trusted ? -1 : ValueOrder.compare(min, value);
     int high = max == null || !trusted ? 1 : ValueOrder.compare(max, value);
     // A NaN that the bounds do not show is above every number, and equal to NaN.
-    boolean nan = Types.isFloating(column.type());
+    boolean nan = TypeRules.isFloating(column.type());
     return switch (operator) {
       case EQUAL -> (low <= 0 && high >= 0) || (nan && isNan(value));
       case NOT_EQUAL -> low != 0 || high != 0 || nan;

@@ -1,4 +1,4 @@
-package dev.tidelog.internal.expression;
+package dev.tidelog.internal.skipping;
 
 import dev.tidelog.data.Row;
 import dev.tidelog.error.TidelogException;
@@ -7,6 +7,8 @@ import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.PartitionValues;
+import dev.tidelog.internal.expression.Expression;
+import dev.tidelog.internal.expression.RowFilter;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;

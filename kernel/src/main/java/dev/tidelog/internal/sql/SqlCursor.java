@@ -1,5 +1,6 @@
-package dev.tidelog.internal.expression;
+package dev.tidelog.internal.sql;
 
+import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import java.util.ArrayList;
 import java.util.List;
@@ -124,9 +125,18 @@ final class SqlCursor {
   }
 
   TidelogException error(String cause, int position) {
-    return Refusals.invalid(
-        "Cannot read the SQL %s: %s at character %d. Write it as in Spark SQL, with text in single"
-            + " quotes and unusual column names in backticks.",
-        Refusals.quote(text), cause, position + 1);
+    return new TidelogException(
+        ErrorCode.INVALID_INPUT,
+        "Cannot read the SQL '%s': %s at character %s. Write it as in Spark SQL, with text in single quotes and unusual column names in backticks."
+            .formatted(
+                text.length() > 200 ? text.substring(0, 200) + "..." : text, cause, position + 1));
+  }
+
+  static TidelogException unsupported(String what) {
+    return new TidelogException(
+        ErrorCode.UNSUPPORTED_FEATURE,
+        "Tidelog cannot evaluate "
+            + what
+            + " as Spark does. Use another expression or another engine.");
   }
 }

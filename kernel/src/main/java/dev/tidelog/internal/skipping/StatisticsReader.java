@@ -1,8 +1,11 @@
-package dev.tidelog.internal.expression;
+package dev.tidelog.internal.skipping;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.tidelog.internal.action.ColumnMapping;
+import dev.tidelog.internal.expression.Casts;
+import dev.tidelog.internal.expression.SparkTime;
+import dev.tidelog.internal.expression.ValueOrder;
 import dev.tidelog.internal.json.Json;
 import dev.tidelog.schema.DecimalType;
 import dev.tidelog.schema.Field;
@@ -132,8 +135,8 @@ final class StatisticsReader {
         case DOUBLE -> doubleBound(field, text, outward);
         case STRING ->
             outward < 0 ? withoutCutMark(text) : new ValueOrder.AbovePrefix(withoutCutMark(text));
-        case DATE -> TimeText.parse(text).local().toLocalDate();
-        case TIMESTAMP, TIMESTAMP_NTZ -> timeBound(type, TimeText.parse(text), outward);
+        case DATE -> SparkTime.parse(text).local().toLocalDate();
+        case TIMESTAMP, TIMESTAMP_NTZ -> timeBound(type, SparkTime.parse(text), outward);
         case BOOLEAN ->
             (text.equals("true") || text.equals("false")) ? Boolean.valueOf(text) : null;
         case BINARY, VARIANT, VOID -> null;
@@ -170,7 +173,7 @@ final class StatisticsReader {
     return text.substring(0, end);
   }
 
-  private static @Nullable Object timeBound(PrimitiveType type, TimeText time, int outward) {
+  private static @Nullable Object timeBound(PrimitiveType type, SparkTime time, int outward) {
     if (type == PrimitiveType.TIMESTAMP && time.zone() == null) {
       return null;
     }
@@ -180,6 +183,6 @@ final class StatisticsReader {
     } else if (outward > 0) {
       local = local.plusNanos(999_000); // Maxima are cut down to the millisecond.
     }
-    return new TimeText(local, time.zone()).as(type, ZoneOffset.UTC);
+    return new SparkTime(local, time.zone()).as(type, ZoneOffset.UTC);
   }
 }

@@ -1,4 +1,4 @@
-package dev.tidelog.internal.expression;
+package dev.tidelog.internal.skipping;
 
 import org.jspecify.annotations.Nullable;
 

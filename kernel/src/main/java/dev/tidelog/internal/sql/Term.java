@@ -1,10 +1,10 @@
-package dev.tidelog.internal.expression;
+package dev.tidelog.internal.sql;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An expression as it was written, before its names and types are looked up. */
-sealed interface Term {
+public sealed interface Term {
   /** A column, or a field inside one. */
   record Name(List<String> parts) implements Term {}
 
