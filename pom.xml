@@ -18,6 +18,7 @@
 
   <modules>
     <module>storage</module>
+    <module>parquet</module>
     <module>kernel</module>
     <module>tools/cli</module>
     <module>protocol-spec</module>
@@ -55,6 +56,11 @@
       <dependency>
         <groupId>dev.tidelog</groupId>
         <artifactId>tidelog-storage</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidelog</groupId>
+        <artifactId>tidelog-parquet</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -22,60 +22,13 @@
       <artifactId>tidelog-storage</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tidelog</groupId>
+      <artifactId>tidelog-parquet</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
       <version>${jackson.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-column</artifactId>
-      <version>${parquet.version}</version>
-      <exclusions>
-        <!-- Only the geometry statistics of Parquet's own reader and writer need it. -->
-        <exclusion>
-          <groupId>org.locationtech.jts</groupId>
-          <artifactId>jts-core</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-format-structures</artifactId>
-      <version>${parquet.version}</version>
-      <exclusions>
-        <!-- Its one annotation is not kept in class files. -->
-        <exclusion>
-          <groupId>javax.annotation</groupId>
-          <artifactId>javax.annotation-api</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-variant</artifactId>
-      <version>${parquet.version}</version>
-      <exclusions>
-        <!-- Only its JSON parser needs this second copy of Jackson. -->
-        <exclusion>
-          <groupId>org.apache.parquet</groupId>
-          <artifactId>parquet-jackson</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>io.airlift</groupId>
-      <artifactId>aircompressor</artifactId>
-      <version>2.0.3</version>
-    </dependency>
-    <dependency>
-      <groupId>com.github.luben</groupId>
-      <artifactId>zstd-jni</artifactId>
-      <version>1.5.7-24</version>
-    </dependency>
-    <dependency>
-      <groupId>org.brotli</groupId>
-      <artifactId>dec</artifactId>
-      <version>0.1.2</version>
     </dependency>
     <dependency>
       <groupId>org.roaringbitmap</groupId>
@@ -108,13 +61,6 @@
       <version>1.5.0</version>
       <scope>test</scope>
     </dependency>
-    <!-- Parquet's reference reader and writer, to exchange files with. -->
-    <dependency>
-      <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-hadoop</artifactId>
-      <version>${parquet.version}</version>
-      <scope>test</scope>
-    </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>
@@ -125,11 +71,6 @@
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-runtime</artifactId>
       <version>${hadoop.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.locationtech.jts</groupId>
-      <artifactId>jts-core</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

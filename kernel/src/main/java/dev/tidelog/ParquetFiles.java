@@ -2,7 +2,7 @@ package dev.tidelog;
 
 import dev.tidelog.data.Row;
 import dev.tidelog.data.Rows;
-import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.error.StoreErrors;
 import dev.tidelog.internal.parquet.Codec;
 import dev.tidelog.internal.parquet.FileRows;
 import dev.tidelog.internal.parquet.ParquetWriter;
@@ -56,7 +56,7 @@ public final class ParquetFiles {
         Files.deleteIfExists(draft);
       }
     } catch (IOException e) {
-      throw TableRoot.failure("write", file.toString(), e);
+      throw StoreErrors.failure("write", file.toString(), e);
     }
   }
 
@@ -65,7 +65,7 @@ public final class ParquetFiles {
     try (rows) {
       return copy(rows, out);
     } catch (IOException e) {
-      throw TableRoot.failure("write", "the Parquet output", e);
+      throw StoreErrors.failure("write", "the Parquet output", e);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.tidelog.internal.action;
 
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.schema.Schema;
 import java.io.Serializable;
 import java.util.List;
@@ -11,7 +12,7 @@ public record DataSchema(SchemaString schema, List<String> partitionColumns, Col
     return new DataSchema(
         metadata.schemaString(),
         List.copyOf(metadata.partitionColumns()),
-        ColumnMapping.of(protocol, metadata));
+        metadata.columnMapping(protocol));
   }
 
   /** Returns the columns that are read from the files. Partition values come from the log. */

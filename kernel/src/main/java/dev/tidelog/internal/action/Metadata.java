@@ -1,9 +1,14 @@
 package dev.tidelog.internal.action;
 
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.parquet.Codec;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.schema.Schema;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -84,5 +89,35 @@ public record Metadata(
 
   private static Map<String, String> sorted(Map<String, String> properties) {
     return Collections.unmodifiableMap(new TreeMap<>(properties));
+  }
+
+  /**
+   * Returns the column mapping in force. The property counts only where the protocol has the
+   * feature.
+   */
+  public ColumnMapping columnMapping(Protocol protocol) {
+    String mode = configuration.get(TableProperties.COLUMN_MAPPING_MODE);
+    boolean supported =
+        protocol.minReaderVersion() == 2
+            || protocol.readerFeatures().contains(TableFeature.COLUMN_MAPPING.featureName())
+            || protocol.supports(TableFeature.COLUMN_MAPPING);
+    if (mode == null || !supported) {
+      return ColumnMapping.NONE;
+    }
+    try {
+      return ColumnMapping.valueOf(mode.toUpperCase(Locale.ROOT));
+    } catch (IllegalArgumentException e) {
+      throw new TidelogException(
+          ErrorCode.UNSUPPORTED_FEATURE,
+          "The column mapping mode '"
+              + mode
+              + "' is not none, name or id. Use an engine that supports it.",
+          e);
+    }
+  }
+
+  /** Returns the codec for new files. As the protocol advises, that is Zstandard by default. */
+  public Codec codec() {
+    return Codec.named(configuration.getOrDefault("delta.parquet.compression.codec", ""));
   }
 }

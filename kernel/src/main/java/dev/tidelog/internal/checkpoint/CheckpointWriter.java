@@ -3,13 +3,11 @@ package dev.tidelog.internal.checkpoint;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.CheckpointMetadata;
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.FileAction;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.action.RemoveFile;
 import dev.tidelog.internal.action.Sidecar;
-import dev.tidelog.internal.parquet.Codec;
 import dev.tidelog.internal.parquet.ParquetWriter;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.Schema;
@@ -120,15 +118,14 @@ public final class CheckpointWriter implements AutoCloseable {
         protocol = action instanceof Protocol own ? own : protocol;
         v2 |= action instanceof CheckpointMetadata || action instanceof Sidecar;
       }
-      FileActionEncoder encoder = new FileActionEncoder(table, ColumnMapping.of(protocol, table));
+      FileActionEncoder encoder = new FileActionEncoder(table, table.columnMapping(protocol));
       Schema columns =
           CheckpointColumns.join(
               Schema.of(
                   Field.of("add", encoder.addColumn()),
                   Field.of("remove", CheckpointColumns.REMOVE)),
               (v2 ? TableActionRows.COLUMNS : CheckpointColumns.TABLE_ACTIONS).fields());
-      ParquetWriter parquet =
-          new ParquetWriter(out, columns, Codec.forTable(table.configuration()), workers);
+      ParquetWriter parquet = new ParquetWriter(out, columns, table.codec(), workers);
       parquet.setProperty(CheckpointColumns.FORMAT_KEY, CheckpointColumns.FORMAT);
       started = new Started(parquet, columns, encoder);
     }

@@ -1,9 +1,9 @@
 package dev.tidelog.internal.checkpoint;
 
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.FileAction;
 import dev.tidelog.internal.action.FileProjection;
 import dev.tidelog.internal.parquet.Batches;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.internal.parquet.ParquetReader;
 import dev.tidelog.internal.parquet.StructVector;
 import dev.tidelog.schema.Field;

@@ -1,11 +1,11 @@
 package dev.tidelog.internal.checkpoint;
 
 import dev.tidelog.internal.action.AddFile;
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.DeletionVector;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.PartitionValues;
 import dev.tidelog.internal.action.RemoveFile;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;

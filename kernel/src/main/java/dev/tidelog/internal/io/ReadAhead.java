@@ -1,11 +1,9 @@
 package dev.tidelog.internal.io;
 
-import dev.tidelog.error.ErrorCode;
-import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.error.WorkerTasks;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
 import java.util.function.Function;
@@ -48,26 +46,7 @@ public final class ReadAhead<T> implements Iterator<T>, AutoCloseable {
       }
       started.add(task);
     }
-    return finish(started.remove());
-  }
-
-  /** Returns a task's result, running it here if no worker has started it. */
-  public static <T> T finish(FutureTask<T> task) {
-    task.run();
-    try {
-      return task.get();
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw e.getCause() instanceof RuntimeException failure
-          ? failure
-          : new IllegalStateException(e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new TidelogException(
-          ErrorCode.STORAGE_FAILURE, "Interrupted while waiting for a worker.", e);
-    }
+    return WorkerTasks.finish(started.remove());
   }
 
   /** Drops the tasks that have not started. */

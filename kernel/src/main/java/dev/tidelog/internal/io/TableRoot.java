@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.error.StoreErrors;
 import dev.tidelog.storage.Content;
 import dev.tidelog.storage.Entry;
 import dev.tidelog.storage.RangeReader;
 import dev.tidelog.storage.Store;
 import dev.tidelog.storage.Stores;
-import dev.tidelog.storage.UnsupportedStoreException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -54,7 +54,7 @@ public final class TableRoot implements AutoCloseable {
     try {
       this.store = environment.stores().open(location);
     } catch (IOException e) {
-      throw failure("open", location.toString(), e);
+      throw StoreErrors.failure("open", location.toString(), e);
     }
     this.paths = new LogPaths(store.root());
   }
@@ -107,7 +107,7 @@ public final class TableRoot implements AutoCloseable {
     } catch (NoSuchFileException missing) {
       return Optional.empty();
     } catch (IOException e) {
-      throw failure("read", describe(path), e);
+      throw StoreErrors.failure("read", describe(path), e);
     }
   }
 
@@ -116,9 +116,9 @@ public final class TableRoot implements AutoCloseable {
     try {
       return access.apply(store, path);
     } catch (IOException e) {
-      throw failure(verb, describe(path), e);
+      throw StoreErrors.failure(verb, describe(path), e);
     } catch (UncheckedIOException e) {
-      throw failure(verb, describe(path), requireNonNull(e.getCause()));
+      throw StoreErrors.failure(verb, describe(path), requireNonNull(e.getCause()));
     }
   }
 
@@ -190,27 +190,6 @@ public final class TableRoot implements AutoCloseable {
     return new Deleter(this);
   }
 
-  /** Returns the error for a store's failure to do {@code verb} at a described place. */
-  public static TidelogException failure(String verb, String place, IOException cause) {
-    if (cause instanceof UnsupportedStoreException) {
-      return new TidelogException(
-          ErrorCode.UNSUPPORTED_STORE, Stores.redact(String.valueOf(cause.getMessage())), cause);
-    }
-    return new TidelogException(
-        ErrorCode.STORAGE_FAILURE,
-        Stores.redact(
-            "Could not "
-                + verb
-                + " "
-                + place
-                + " ("
-                + cause.getClass().getSimpleName()
-                + ": "
-                + cause.getMessage()
-                + "). Check the store's permissions, space and connection, then try again."),
-        cause);
-  }
-
   private Store outside(String path, int start) {
     if (!paths.sharesOrigin(path) && !environment.isEnabled(ALLOW_FOREIGN_FILES)) {
       throw new TidelogException(
@@ -229,7 +208,7 @@ public final class TableRoot implements AutoCloseable {
           try {
             return environment.stores().open(new URI(top.equals("/") ? "file:///" : top));
           } catch (IOException e) {
-            throw failure("open", describe(path), e);
+            throw StoreErrors.failure("open", describe(path), e);
           } catch (URISyntaxException e) {
             throw new TidelogException(
                 ErrorCode.CORRUPT_LOG,
@@ -249,7 +228,7 @@ public final class TableRoot implements AutoCloseable {
         other.close();
       }
     } catch (IOException e) {
-      throw failure("close", toString(), e);
+      throw StoreErrors.failure("close", toString(), e);
     }
   }
 }

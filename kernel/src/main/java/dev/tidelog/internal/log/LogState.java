@@ -5,7 +5,6 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.AppTransaction;
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.action.DomainMetadata;
 import dev.tidelog.internal.action.FileAction;
@@ -16,6 +15,7 @@ import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.io.Iterators;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -92,7 +92,7 @@ public final class LogState {
   }
 
   public ColumnMapping columnMapping() {
-    return ColumnMapping.of(protocol, metadata);
+    return metadata.columnMapping(protocol);
   }
 
   /** Returns the newest transaction of each application, by its id. */

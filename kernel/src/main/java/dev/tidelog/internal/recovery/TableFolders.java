@@ -2,6 +2,7 @@ package dev.tidelog.internal.recovery;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.error.StoreErrors;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.ReplicaManifest;
@@ -77,7 +78,7 @@ public final class TableFolders {
       String real = existing.toRealPath().resolve(existing.relativize(path)).toUri().toString();
       return real.endsWith("/") ? real : real + "/";
     } catch (IOException e) {
-      throw TableRoot.failure("resolve", root.getPath(), e);
+      throw StoreErrors.failure("resolve", root.getPath(), e);
     }
   }
 }

@@ -1,8 +1,8 @@
 package dev.tidelog.internal.retention;
 
 import dev.tidelog.internal.action.AddFile;
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.PartitionValues;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.retention.Granularity;
 import dev.tidelog.retention.RetentionPolicy;
 import dev.tidelog.schema.Field;

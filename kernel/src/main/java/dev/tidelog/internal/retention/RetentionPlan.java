@@ -1,11 +1,11 @@
 package dev.tidelog.internal.retention;
 
 import dev.tidelog.internal.action.AddFile;
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.DeletionVector;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.PartitionValues;
 import dev.tidelog.internal.io.LogPaths;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.retention.RetentionPolicy;
 import dev.tidelog.retention.RetentionReport;
 import java.time.Instant;

@@ -2,9 +2,9 @@ package dev.tidelog.internal.retention;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.retention.Granularity;
 import dev.tidelog.retention.RetentionPolicy;
 import java.time.Instant;

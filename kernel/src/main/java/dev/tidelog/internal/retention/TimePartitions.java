@@ -4,8 +4,8 @@ import static dev.tidelog.internal.retention.StoredPolicy.invalid;
 import static dev.tidelog.internal.skipping.TimePartition.GENERATION_EXPRESSION;
 
 import dev.tidelog.error.TidelogException;
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.Metadata;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.internal.retention.Span.Length;
 import dev.tidelog.internal.retention.TimeTransform.Kind;
 import dev.tidelog.retention.Granularity;

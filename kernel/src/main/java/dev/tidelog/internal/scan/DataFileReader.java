@@ -3,10 +3,10 @@ package dev.tidelog.internal.scan;
 import dev.tidelog.data.Rows;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.internal.action.AddFile;
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
@@ -25,7 +25,7 @@ public final class DataFileReader {
   public DataFileReader(TableRoot root, Protocol protocol, Metadata table) {
     this.root = root;
     this.table = table;
-    this.mapping = ColumnMapping.of(protocol, table);
+    this.mapping = table.columnMapping(protocol);
   }
 
   /**

@@ -1,9 +1,9 @@
 package dev.tidelog.internal.scan;
 
 import dev.tidelog.filter.Filter;
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.expression.RowFilter;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.Schema;
 import java.util.ArrayList;

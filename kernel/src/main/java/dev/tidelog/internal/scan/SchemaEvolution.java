@@ -1,9 +1,9 @@
 package dev.tidelog.internal.scan;
 
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.schema.ArrayType;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.DecimalType;
@@ -33,7 +33,7 @@ final class SchemaEvolution {
 
   /** Columns may have been added, renamed or widened, but not dropped or partitioned anew. */
   static boolean isReadable(Protocol oldProtocol, Metadata old, LogState reader) {
-    var evolution = new SchemaEvolution(ColumnMapping.of(oldProtocol, old), reader.columnMapping());
+    var evolution = new SchemaEvolution(old.columnMapping(oldProtocol), reader.columnMapping());
     return partitions(old, evolution.then).equals(partitions(reader.metadata(), evolution.now))
         && evolution.isReadable(old.schema(), reader.metadata().schema());
   }

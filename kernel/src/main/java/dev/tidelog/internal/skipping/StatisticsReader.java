@@ -2,11 +2,11 @@ package dev.tidelog.internal.skipping;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.expression.Casts;
 import dev.tidelog.internal.expression.SparkTime;
 import dev.tidelog.internal.expression.ValueOrder;
 import dev.tidelog.internal.json.Json;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.schema.DecimalType;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;

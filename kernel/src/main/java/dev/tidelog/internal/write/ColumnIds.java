@@ -1,8 +1,8 @@
 package dev.tidelog.internal.write;
 
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.TableProperties;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.Schema;
 import java.util.Objects;

@@ -2,7 +2,6 @@ package dev.tidelog.internal.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.action.TableFeature;
@@ -14,6 +13,7 @@ import dev.tidelog.internal.expression.TypeRules;
 import dev.tidelog.internal.io.Environment;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.internal.skipping.TimePartition;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;

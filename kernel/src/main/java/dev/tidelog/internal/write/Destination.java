@@ -1,12 +1,12 @@
 package dev.tidelog.internal.write;
 
 import dev.tidelog.internal.action.Action;
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ record Destination(Protocol protocol, Metadata metadata, Clustering clustering) 
   }
 
   ColumnMapping mapping() {
-    return ColumnMapping.of(protocol, metadata);
+    return metadata.columnMapping(protocol);
   }
 
   /** Tells whether row tracking is on. The property counts only with the feature. */

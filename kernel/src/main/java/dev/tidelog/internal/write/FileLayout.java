@@ -2,9 +2,9 @@ package dev.tidelog.internal.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.PartitionValues;
 import dev.tidelog.internal.parquet.Codec;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.FieldMetadata;
 import dev.tidelog.schema.PrimitiveType;
@@ -57,7 +57,7 @@ final class FileLayout {
     IntStream.of(partitionPositions)
         .forEach(i -> partitionNames.add(mapping.physicalName(schema.field(i))));
     this.folder = folder;
-    this.codec = Codec.forTable(table.metadata().configuration());
+    this.codec = table.metadata().codec();
     this.statistics =
         new StatisticsJson(
             table, stored.names().subList(stored.size() - hidden.size(), stored.size()));

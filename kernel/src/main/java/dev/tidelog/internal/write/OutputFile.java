@@ -2,9 +2,9 @@ package dev.tidelog.internal.write;
 
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.error.StoreErrors;
 import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.io.Sha256;
-import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.parquet.Codec;
 import dev.tidelog.internal.parquet.LeafStatistics;
 import dev.tidelog.internal.parquet.ParquetWriter;
@@ -82,7 +82,7 @@ final class OutputFile {
   }
 
   private TidelogException failure(IOException cause) {
-    return TableRoot.failure("write", staged.root().describe(path), cause);
+    return StoreErrors.failure("write", staged.root().describe(path), cause);
   }
 
   private final class HashingOutput extends OutputStream {

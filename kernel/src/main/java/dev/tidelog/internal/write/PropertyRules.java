@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.Interval;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.expression.Refusals;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;

@@ -2,12 +2,12 @@ package dev.tidelog.internal.write;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.expression.ColumnPaths;
 import dev.tidelog.internal.expression.Refusals;
 import dev.tidelog.internal.expression.TypeRules;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;

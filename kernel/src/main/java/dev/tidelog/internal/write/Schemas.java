@@ -1,7 +1,7 @@
 package dev.tidelog.internal.write;
 
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.expression.Expression;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.schema.ArrayType;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;

@@ -1,9 +1,9 @@
 package dev.tidelog.internal.retention;
 
 import dev.tidelog.internal.action.AddFile;
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.io.LogPaths;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.retention.PolicyStatement;
 import dev.tidelog.retention.RetentionPolicy;
 import dev.tidelog.retention.RetentionReport;

@@ -7,8 +7,8 @@ import static dev.tidelog.internal.retention.PartitionedLog.generated;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.Metadata;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.retention.RetentionReport;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.Schema;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidelog.filter.Filter;
 import dev.tidelog.internal.action.AddFile;
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.Metadata;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.Schema;
 import java.time.temporal.ChronoUnit;

@@ -2,11 +2,11 @@ package dev.tidelog.internal.recovery.audit;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.internal.action.DataSchema;
 import dev.tidelog.internal.action.DeletionVector;
 import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.internal.parquet.FileErrors;
 import dev.tidelog.internal.parquet.ParquetReader;
 import dev.tidelog.internal.parquet.Projection;

@@ -1,7 +1,6 @@
 package dev.tidelog.internal.parquet;
 
 import java.util.Locale;
-import java.util.Map;
 import org.apache.parquet.format.CompressionCodec;
 
 /** The compressions that we write. */
@@ -12,12 +11,8 @@ public enum Codec {
   LZ4_RAW,
   ZSTD;
 
-  /**
-   * Returns the codec that a table's properties ask for. As the protocol advises, that is Zstandard
-   * if they name none or an unknown one. Hadoop's deprecated LZ4 frames give way to plain LZ4.
-   */
-  public static Codec forTable(Map<String, String> properties) {
-    String name = properties.getOrDefault("delta.parquet.compression.codec", "");
+  /** Returns the codec of a name, or Zstandard for an unknown one. "lz4" means plain LZ4 blocks. */
+  public static Codec named(String name) {
     return switch (name.strip().toLowerCase(Locale.ROOT)) {
       case "uncompressed", "none" -> UNCOMPRESSED;
       case "snappy" -> SNAPPY;

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidelog.data.Row;
 import dev.tidelog.error.ErrorCode;
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.FieldMetadata;
 import dev.tidelog.schema.PrimitiveType;

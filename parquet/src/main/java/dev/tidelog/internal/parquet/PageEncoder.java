@@ -1,6 +1,6 @@
 package dev.tidelog.internal.parquet;
 
-import dev.tidelog.internal.io.ReadAhead;
+import dev.tidelog.internal.error.WorkerTasks;
 import io.airlift.compress.Compressor;
 import io.airlift.compress.lz4.Lz4Compressor;
 import io.airlift.compress.snappy.SnappyCompressor;
@@ -29,7 +29,7 @@ final class PageEncoder {
   record Pending(FutureTask<Page> task, int heldBytes) {
     /** Waits for the page, or makes it here if no worker has begun. */
     Page get() {
-      return ReadAhead.finish(task);
+      return WorkerTasks.finish(task);
     }
   }
 

@@ -3,7 +3,6 @@ package dev.tidelog.internal.parquet;
 import dev.tidelog.data.Variant;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.schema.ArrayType;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;

@@ -2,7 +2,7 @@ package dev.tidelog.internal.parquet;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
-import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.error.StoreErrors;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -29,9 +29,9 @@ public record FileErrors(String file, ErrorCode damage) {
     } catch (NoSuchFileException e) {
       throw missing();
     } catch (IOException e) {
-      throw TableRoot.failure("read", file, e);
+      throw StoreErrors.failure("read", file, e);
     } catch (UncheckedIOException e) {
-      throw TableRoot.failure("read", file, Objects.requireNonNull(e.getCause()));
+      throw StoreErrors.failure("read", file, Objects.requireNonNull(e.getCause()));
     } catch (MalformedParquetException e) {
       throw damaged(String.valueOf(e.getMessage()), e);
     } catch (TidelogException e) {

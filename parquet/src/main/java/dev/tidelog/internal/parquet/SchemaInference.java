@@ -8,6 +8,7 @@ import dev.tidelog.schema.MapType;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import java.util.List;
+import java.util.UUID;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.Type;
 

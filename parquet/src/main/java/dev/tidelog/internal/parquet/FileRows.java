@@ -4,8 +4,7 @@ import dev.tidelog.data.Row;
 import dev.tidelog.data.Rows;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
-import dev.tidelog.internal.action.ColumnMapping;
-import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.error.StoreErrors;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.storage.RangeReader;
 import java.io.IOException;
@@ -41,7 +40,7 @@ public final class FileRows implements Iterator<Row> {
       FileErrors errors = new FileErrors(path.toString(), ErrorCode.INVALID_INPUT);
       return of(ParquetReader.open(ranges(path), size, errors));
     } catch (IOException e) {
-      throw TableRoot.failure("read", path.toString(), e);
+      throw StoreErrors.failure("read", path.toString(), e);
     }
   }
 

@@ -9,6 +9,7 @@ import dev.tidelog.schema.Schema;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.UUID;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.variant.ImmutableMetadata;
 import org.apache.parquet.variant.VariantArrayBuilder;

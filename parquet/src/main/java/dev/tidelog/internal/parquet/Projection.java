@@ -1,6 +1,5 @@
 package dev.tidelog.internal.parquet;
 
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.Schema;
 import java.util.List;

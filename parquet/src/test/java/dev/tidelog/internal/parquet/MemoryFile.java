@@ -2,7 +2,6 @@ package dev.tidelog.internal.parquet;
 
 import dev.tidelog.data.Row;
 import dev.tidelog.error.ErrorCode;
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.storage.RangeReader;
 import java.io.ByteArrayOutputStream;

@@ -1,5 +1,6 @@
 package dev.tidelog.internal.parquet;
 
+import java.util.UUID;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TimeUnit;

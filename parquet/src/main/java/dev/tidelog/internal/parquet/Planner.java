@@ -2,7 +2,6 @@ package dev.tidelog.internal.parquet;
 
 import static dev.tidelog.internal.parquet.MalformedParquetException.require;
 
-import dev.tidelog.internal.action.ColumnMapping;
 import dev.tidelog.schema.ArrayType;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;
