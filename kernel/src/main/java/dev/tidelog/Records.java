@@ -2,7 +2,7 @@ package dev.tidelog;
 
 import dev.tidelog.data.Row;
 import dev.tidelog.data.Rows;
-import dev.tidelog.internal.write.RecordMapping;
+import dev.tidelog.internal.rows.RecordMapping;
 import dev.tidelog.schema.Schema;
 import java.util.Iterator;
 import java.util.List;

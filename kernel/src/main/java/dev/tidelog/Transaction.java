@@ -201,7 +201,7 @@ public final class Transaction {
     }
     Change change = Change.of(operation, all).withReads(reads);
     if (adds && removes && state.protocol().supports(TableFeature.ROW_TRACKING)) {
-      change = change.withParameters(Map.of(Committer.ROW_IDS_PRESERVED, "false"));
+      change = change.withoutRowIds();
     }
     return commit(change);
   }

@@ -9,15 +9,15 @@ import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.housekeeping.Holds;
 import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.io.Warnings;
+import dev.tidelog.internal.operation.Alteration;
+import dev.tidelog.internal.operation.Compaction;
+import dev.tidelog.internal.operation.ConstraintCheck;
+import dev.tidelog.internal.operation.Insertion;
+import dev.tidelog.internal.operation.OperationRunner;
+import dev.tidelog.internal.operation.Removal;
+import dev.tidelog.internal.operation.Restoration;
 import dev.tidelog.internal.retention.StoredPolicy;
-import dev.tidelog.internal.write.Alteration;
-import dev.tidelog.internal.write.Compaction;
-import dev.tidelog.internal.write.ConstraintCheck;
-import dev.tidelog.internal.write.Insertion;
-import dev.tidelog.internal.write.Removal;
-import dev.tidelog.internal.write.Restoration;
 import dev.tidelog.internal.write.WriteSettings;
-import dev.tidelog.internal.write.Writer;
 import dev.tidelog.schema.TableDefinition;
 import java.util.Collection;
 import java.util.Map;
@@ -171,8 +171,8 @@ public final class Write {
     return writer().replan(job -> Alteration.unset(job, keys));
   }
 
-  Writer writer() {
-    return new Writer(table, settings);
+  OperationRunner writer() {
+    return new OperationRunner(table, settings);
   }
 
   /** A failure to close must not hide a commit, or the caller would write the rows again. */

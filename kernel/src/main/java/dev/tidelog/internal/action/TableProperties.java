@@ -33,6 +33,8 @@ public final class TableProperties {
   /** Names the commit that holds the sealed times of earlier versions. */
   public static final String SEALING_VERSION = "tidelog.sealedTimes.version";
 
+  public static final String STATISTICS_COLUMNS = "delta.dataSkippingStatsColumns";
+
   /** Delta's default. Tables that Tidelog creates set their own. */
   private static final int DEFAULT_CHECKPOINT_INTERVAL = 10;
 

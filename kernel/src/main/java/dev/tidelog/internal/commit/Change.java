@@ -18,6 +18,7 @@ import java.util.Optional;
  *
  * @param parameters and {@code metrics} go to the history
  * @param extension further members of {@code commitInfo.tidelog}
+ * @param preservesRowIds false if the change copies rows into new files without their row ids
  * @param afterMillis a time that the commit's timestamp must exceed
  */
 public record Change(
@@ -28,7 +29,8 @@ public record Change(
     ReadSet reads,
     JsonObject extension,
     long afterMillis,
-    Cleanup cleanup) {
+    Cleanup cleanup,
+    boolean preservesRowIds) {
 
   private static final String DROP_FEATURE = "DROP FEATURE";
   private static final String FEATURE_NAME = "featureName";
@@ -48,25 +50,60 @@ public record Change(
         ReadSet.NOTHING,
         JsonObject.EMPTY,
         Long.MIN_VALUE,
-        Cleanup.ALLOWED);
+        Cleanup.ALLOWED,
+        true);
   }
 
   public Change withParameters(Map<String, String> values) {
-    return new Change(operation, values, metrics, actions, reads, extension, afterMillis, cleanup);
+    return new Change(
+        operation,
+        values,
+        metrics,
+        actions,
+        reads,
+        extension,
+        afterMillis,
+        cleanup,
+        preservesRowIds);
   }
 
   public Change withMetrics(Map<String, String> values) {
     return new Change(
-        operation, parameters, values, actions, reads, extension, afterMillis, cleanup);
+        operation,
+        parameters,
+        values,
+        actions,
+        reads,
+        extension,
+        afterMillis,
+        cleanup,
+        preservesRowIds);
   }
 
   public Change withActions(List<Action> all) {
-    return new Change(operation, parameters, metrics, all, reads, extension, afterMillis, cleanup);
+    return new Change(
+        operation,
+        parameters,
+        metrics,
+        all,
+        reads,
+        extension,
+        afterMillis,
+        cleanup,
+        preservesRowIds);
   }
 
   public Change withReads(ReadSet read) {
     return new Change(
-        operation, parameters, metrics, actions, read, extension, afterMillis, cleanup);
+        operation,
+        parameters,
+        metrics,
+        actions,
+        read,
+        extension,
+        afterMillis,
+        cleanup,
+        preservesRowIds);
   }
 
   public Change withExtension(String member, JsonValue value) {
@@ -78,16 +115,39 @@ public record Change(
         reads,
         extension.with(member, value),
         afterMillis,
-        cleanup);
+        cleanup,
+        preservesRowIds);
   }
 
   public Change after(long millis) {
-    return new Change(operation, parameters, metrics, actions, reads, extension, millis, cleanup);
+    return new Change(
+        operation,
+        parameters,
+        metrics,
+        actions,
+        reads,
+        extension,
+        millis,
+        cleanup,
+        preservesRowIds);
+  }
+
+  public Change withoutRowIds() {
+    return new Change(
+        operation, parameters, metrics, actions, reads, extension, afterMillis, cleanup, false);
   }
 
   public Change withoutCleanup() {
     return new Change(
-        operation, parameters, metrics, actions, reads, extension, afterMillis, Cleanup.NEVER);
+        operation,
+        parameters,
+        metrics,
+        actions,
+        reads,
+        extension,
+        afterMillis,
+        Cleanup.NEVER,
+        preservesRowIds);
   }
 
   /**
@@ -98,7 +158,15 @@ public record Change(
     Map<String, String> named = new HashMap<>(parameters);
     named.put(FEATURE_NAME, feature.featureName());
     return new Change(
-        DROP_FEATURE, named, metrics, actions, reads, extension, afterMillis, cleanup);
+        DROP_FEATURE,
+        named,
+        metrics,
+        actions,
+        reads,
+        extension,
+        afterMillis,
+        cleanup,
+        preservesRowIds);
   }
 
   Optional<TableFeature> droppedFeature() {

@@ -36,8 +36,6 @@ import org.jspecify.annotations.Nullable;
  * committed, so the caller may delete the files that it wrote for the change.
  */
 public final class Committer implements AutoCloseable {
-  /** A parameter that a change sets to "false" if it copies rows without their row ids. */
-  public static final String ROW_IDS_PRESERVED = "rowIdsPreserved";
 
   private static final String NEW_TABLE_CHECKPOINT_INTERVAL = "100";
   private static final Duration FAR_AHEAD = Duration.ofMinutes(10);

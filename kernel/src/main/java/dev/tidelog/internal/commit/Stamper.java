@@ -171,7 +171,7 @@ final class Stamper {
     }
     json.put("isBlindAppend", JsonValue.of(change.isBlindAppend()));
     if (tracksRows) {
-      boolean preserved = !"false".equals(change.parameters().get(Committer.ROW_IDS_PRESERVED));
+      boolean preserved = change.preservesRowIds();
       json.put(
           "tags",
           JsonObject.ofTexts(Map.of("delta.rowTracking.preserved", Boolean.toString(preserved))));

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Passes rows on in batches, so that a worker encodes one while the caller's thread makes the next.
  */
-final class BatchPipe {
+public final class BatchPipe {
   private static final int MAX_ROWS = 16_384;
   static final long MAX_BYTES = 2 << 20;
   private static final int VALUE_BYTES = 16;
@@ -27,7 +27,7 @@ final class BatchPipe {
   private BatchPipe() {}
 
   /** Gives {@code sink} every converted row, in order and one batch at a time. */
-  static void pipe(
+  public static void pipe(
       Executor workers,
       Iterable<Row> rows,
       Function<Row, @Nullable Object[]> convert,
@@ -44,7 +44,7 @@ final class BatchPipe {
                 return full;
               });
       // The first task always runs on the caller's thread, where its iterator expects to be used.
-      batch = Tasks.all(workers, steps, steps.size(), Supplier::get).get(0);
+      batch = ParallelTasks.all(workers, steps, steps.size(), Supplier::get).get(0);
     }
     sink.accept(batch);
   }

@@ -2,9 +2,12 @@ package dev.tidelog.internal.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidelog.internal.action.ChangeFile;
 import dev.tidelog.internal.action.PartitionValues;
+import dev.tidelog.internal.definition.TargetTable;
 import dev.tidelog.internal.parquet.Codec;
 import dev.tidelog.internal.parquet.ColumnMapping;
+import dev.tidelog.internal.rows.SchemaFields;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.FieldMetadata;
 import dev.tidelog.schema.PrimitiveType;
@@ -23,8 +26,7 @@ import org.jspecify.annotations.Nullable;
  * How rows go into files. A row is an array of the table's columns followed by any hidden ones, and
  * a file holds all but the partition columns, under their physical names.
  */
-final class FileLayout {
-  static final String CHANGE_TYPE = "_change_type";
+public final class FileLayout {
 
   private static final int MAX_FOLDER_NAME = 120;
   private static final int MAX_FOLDER_PATH = 600;
@@ -38,7 +40,7 @@ final class FileLayout {
   private final Codec codec;
   private final StatisticsJson statistics;
 
-  private FileLayout(Destination table, List<Field> hidden, String folder) {
+  private FileLayout(TargetTable table, List<Field> hidden, String folder) {
     Schema schema = table.schema();
     ColumnMapping mapping = table.mapping();
     List<Field> fields = new ArrayList<>(schema.fields());
@@ -51,7 +53,7 @@ final class FileLayout {
             .filter(i -> IntStream.of(partitionPositions).noneMatch(p -> p == i))
             .toArray();
     this.stored =
-        Schemas.mapFields(
+        SchemaFields.mapFields(
             new Schema(IntStream.of(storedPositions).mapToObj(fields::get).toList()),
             field -> physical(field, mapping));
     IntStream.of(partitionPositions)
@@ -63,14 +65,14 @@ final class FileLayout {
             table, stored.names().subList(stored.size() - hidden.size(), stored.size()));
   }
 
-  static FileLayout data(Destination table, List<Field> hidden) {
+  public static FileLayout data(TargetTable table, List<Field> hidden) {
     return new FileLayout(table, hidden, "");
   }
 
   /** Returns the layout of change files, whose one hidden column is the kind of change. */
-  static FileLayout changes(Destination table) {
+  public static FileLayout changes(TargetTable table) {
     return new FileLayout(
-        table, List.of(Field.of(CHANGE_TYPE, PrimitiveType.STRING)), "_change_data/");
+        table, List.of(Field.of(ChangeFile.CHANGE_TYPE, PrimitiveType.STRING)), "_change_data/");
   }
 
   private static Field physical(Field field, ColumnMapping mapping) {
@@ -82,7 +84,7 @@ final class FileLayout {
     return new Field(mapping.physicalName(field), field.type(), true, metadata);
   }
 
-  Schema rowSchema() {
+  public Schema rowSchema() {
     return rowSchema;
   }
 
@@ -90,7 +92,7 @@ final class FileLayout {
     return stored;
   }
 
-  Codec codec() {
+  public Codec codec() {
     return codec;
   }
 
@@ -131,7 +133,7 @@ final class FileLayout {
     return key;
   }
 
-  Map<String, @Nullable String> partitionValues(List<@Nullable Object> key) {
+  public Map<String, @Nullable String> partitionValues(List<@Nullable Object> key) {
     Map<String, @Nullable String> values = new LinkedHashMap<>();
     for (int i = 0; i < key.size(); i++) {
       values.put(partitionNames.get(i), PartitionValues.format(key.get(i)));

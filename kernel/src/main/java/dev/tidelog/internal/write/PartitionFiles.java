@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows of one partition, and starts another file whenever one reaches the target size. */
-final class PartitionFiles {
+public final class PartitionFiles {
   /**
    * The most rows that go column by column at once. More would not stay in the processor's cache.
    */
@@ -22,7 +22,7 @@ final class PartitionFiles {
   private final List<AddFile> finished = new ArrayList<>();
   private @Nullable OutputFile current;
 
-  PartitionFiles(
+  public PartitionFiles(
       StagedFiles staged,
       FileLayout layout,
       Map<String, @Nullable String> partition,
@@ -34,11 +34,11 @@ final class PartitionFiles {
   }
 
   /** Returns what stands for a file that a dry run would write. */
-  static AddFile placeholder(Map<String, @Nullable String> partition) {
+  public static AddFile placeholder(Map<String, @Nullable String> partition) {
     return AddFile.of("", partition, 0, 0, null, null);
   }
 
-  void write(@Nullable Object[] row) {
+  public void write(@Nullable Object[] row) {
     writeRun(Collections.singletonList(row));
   }
 
@@ -75,7 +75,7 @@ final class PartitionFiles {
   }
 
   /** Ends the open file, and returns all files so far. */
-  List<AddFile> finish() {
+  public List<AddFile> finish() {
     if (current != null) {
       finished.add(current.finish(partition, layout.statistics()));
       current = null;

@@ -4,6 +4,8 @@ import dev.tidelog.data.Rows;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
+import dev.tidelog.internal.rows.ArrayRow;
+import dev.tidelog.internal.rows.SchemaFields;
 import dev.tidelog.internal.scan.DataFileReader;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.Schema;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * get their files at once. Rows of the others are hashed into spill files, which are then written
  * out one by one in the same way, so no partition is split into many small files.
  */
-final class PartitionedWriter {
+public final class PartitionedWriter {
   private static final int MAX_OPEN_PARTITIONS = 256;
   private static final int MAX_OPEN_COLUMNS = 8192;
   private static final int SPILL_FILES = 16;
@@ -42,7 +44,7 @@ final class PartitionedWriter {
   private final Map<Integer, OutputFile> spills = new TreeMap<>();
   private final Set<List<@Nullable Object>> previewed = new LinkedHashSet<>();
 
-  PartitionedWriter(StagedFiles staged, FileLayout layout) {
+  public PartitionedWriter(StagedFiles staged, FileLayout layout) {
     this(staged, layout, 0);
   }
 
@@ -56,7 +58,7 @@ final class PartitionedWriter {
             Math.min(MAX_OPEN_PARTITIONS, MAX_OPEN_COLUMNS / layout.rowSchema().size()));
   }
 
-  void write(List<@Nullable Object[]> batch) {
+  public void write(List<@Nullable Object[]> batch) {
     byPartition(batch).forEach(this::write);
     limitMemory();
   }
@@ -89,10 +91,10 @@ final class PartitionedWriter {
   }
 
   /** Makes all files durable, and returns them. */
-  List<AddFile> finish() {
+  public List<AddFile> finish() {
     List<AddFile> files = new ArrayList<>();
     previewed.forEach(key -> files.add(PartitionFiles.placeholder(layout.partitionValues(key))));
-    Tasks.all(
+    ParallelTasks.all(
             staged.root().environment().workers(),
             open.values(),
             FILES_FINISHED_AT_ONCE,
@@ -137,7 +139,8 @@ final class PartitionedWriter {
   }
 
   private Schema spillSchema() {
-    return Schemas.mapFields(layout.rowSchema(), field -> Field.of(field.name(), field.type()));
+    return SchemaFields.mapFields(
+        layout.rowSchema(), field -> Field.of(field.name(), field.type()));
   }
 
   private List<AddFile> writeOut(AddFile spill) {

@@ -14,25 +14,25 @@ import java.util.TreeSet;
 /**
  * The files that one operation has created, which no commit names yet. It is safe for many threads.
  */
-final class StagedFiles {
+public final class StagedFiles {
   private final TableRoot root;
   private final WriteSettings settings;
   private final Map<String, OutputStream> created = new LinkedHashMap<>();
 
-  StagedFiles(TableRoot root, WriteSettings settings) {
+  public StagedFiles(TableRoot root, WriteSettings settings) {
     this.root = root;
     this.settings = settings;
   }
 
-  TableRoot root() {
+  public TableRoot root() {
     return root;
   }
 
-  WriteSettings settings() {
+  public WriteSettings settings() {
     return settings;
   }
 
-  OutputStream create(String path) {
+  public OutputStream create(String path) {
     closed(path);
     OutputStream out = root.create(path);
     synchronized (this) {
@@ -47,11 +47,11 @@ final class StagedFiles {
   }
 
   /** Removes every file, as far as the store allows. A vacuum collects the rest. */
-  synchronized void discard() {
+  public synchronized void discard() {
     Interrupts.deferring(() -> List.copyOf(created.keySet()).forEach(this::discard));
   }
 
-  synchronized void discard(String path) {
+  public synchronized void discard(String path) {
     OutputStream out = created.remove(path);
     try {
       if (out != null) {
@@ -66,7 +66,7 @@ final class StagedFiles {
   /**
    * Also removes the emptied folders. In an existing table another writer may be about to use one.
    */
-  synchronized void discardWithFolders() {
+  public synchronized void discardWithFolders() {
     TreeSet<String> folders = new TreeSet<>();
     for (String path : created.keySet()) {
       for (int slash = path.indexOf('/'); slash > 0; slash = path.indexOf('/', slash + 1)) {

@@ -3,10 +3,12 @@ package dev.tidelog.internal.write;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.action.TableProperties;
+import dev.tidelog.internal.definition.TargetTable;
 import dev.tidelog.internal.expression.ColumnPaths;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.internal.json.JsonValue;
 import dev.tidelog.internal.parquet.LeafStatistics;
+import dev.tidelog.internal.rows.SchemaFields;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -27,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes a file's statistics for the columns that the table indexes. */
 final class StatisticsJson {
   static final String INDEXED_COUNT = "delta.dataSkippingNumIndexedCols";
-  static final String INDEXED_NAMES = "delta.dataSkippingStatsColumns";
+
   static final String PREFIX_LENGTH = "delta.dataSkippingStringPrefixLength";
 
   private static final long DEFAULT_LIMIT = 32;
@@ -40,11 +42,11 @@ final class StatisticsJson {
   private final long prefixLength;
   private final boolean statesTightness;
 
-  StatisticsJson(Destination table, List<String> hidden) {
+  StatisticsJson(TargetTable table, List<String> hidden) {
     Metadata metadata = table.metadata();
-    String names = metadata.configuration().get(INDEXED_NAMES);
+    String names = metadata.configuration().get(TableProperties.STATISTICS_COLUMNS);
     for (String name : ColumnPaths.list(names == null ? "" : names)) {
-      named.add(Schemas.physicalPath(ColumnPaths.find(table.schema(), name), table.mapping()));
+      named.add(SchemaFields.physicalPath(ColumnPaths.find(table.schema(), name), table.mapping()));
     }
     named.addAll(table.clustering().columns());
     long count =

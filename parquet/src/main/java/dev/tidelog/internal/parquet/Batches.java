@@ -49,7 +49,7 @@ public final class Batches implements Iterator<StructVector> {
       int group,
       Schema schema,
       Assembler[] columns,
-      List<Planner.Leaf> leaves,
+      List<ReadPlanner.Leaf> leaves,
       Demand demand)
       throws IOException {
     this.errors = file.errors();
@@ -72,7 +72,7 @@ public final class Batches implements Iterator<StructVector> {
     this.batchRows = (int) Math.max(1, Math.min(MAX_ROWS, BATCH_BYTES / bytes * left));
     ChunkInput[] inputs = open(file.source(), chunks);
     for (int i = 0; i < readers.length; i++) {
-      Planner.Leaf leaf = leaves.get(i);
+      ReadPlanner.Leaf leaf = leaves.get(i);
       readers[i] = new LeafReader(leaf.node(), chunks.get(i), inputs[i], leaf.conversion(), demand);
     }
   }

@@ -28,11 +28,11 @@ final class LeafWriter {
   private final int maxRepetition;
   private final int width;
   private final PageEncoder encoder;
-  private final Extremes ofFile;
+  private final MinMax ofFile;
 
   private final List<PageEncoder.Page> pages = new ArrayList<>();
   private final Set<Encoding> encodings = EnumSet.noneOf(Encoding.class);
-  private Extremes ofChunk;
+  private MinMax ofChunk;
   private PageEncoder.@Nullable Page dictionaryPage;
 
   /** The last data page, which is compressed while the next one fills. */
@@ -61,14 +61,14 @@ final class LeafWriter {
     this.maxRepetition = repetition;
     this.width = type == Type.INT64 || type == Type.DOUBLE ? Long.BYTES : Integer.BYTES;
     this.encoder = encoder;
-    this.ofFile = new Extremes(type);
-    this.ofChunk = new Extremes(type);
+    this.ofFile = new MinMax(type);
+    this.ofChunk = new MinMax(type);
     this.dictionaryPays = type != Type.BOOLEAN && type != Type.FIXED_LEN_BYTE_ARRAY;
     this.dictionary = dictionaryPays ? new Dictionary() : null;
   }
 
   /** Returns the bounds of all finished row groups. */
-  Extremes extremes() {
+  MinMax extremes() {
     return ofFile;
   }
 
@@ -298,7 +298,7 @@ final class LeafWriter {
   /** Lets go of every buffer, so that a flush really frees the memory. */
   private void startChunk() {
     ofFile.addAll(ofChunk);
-    ofChunk = new Extremes(type);
+    ofChunk = new MinMax(type);
     pages.clear();
     encodings.clear();
     dictionaryPage = null;

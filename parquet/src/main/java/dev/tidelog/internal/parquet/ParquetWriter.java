@@ -42,7 +42,7 @@ public final class ParquetWriter {
 
   private final CountingOutput out;
   private final Schema schema;
-  private final Layout layout;
+  private final WriterSchema layout;
   private final List<RowGroup> groups = new ArrayList<>();
   private final List<KeyValue> properties = new ArrayList<>();
   private long rowCount;
@@ -58,7 +58,7 @@ public final class ParquetWriter {
   public ParquetWriter(OutputStream out, Schema schema, Codec codec, Executor workers) {
     this.out = new CountingOutput(out);
     this.schema = schema;
-    this.layout = new Layout(schema, new PageEncoder(codec, workers));
+    this.layout = new WriterSchema(schema, new PageEncoder(codec, workers));
   }
 
   /** Writes a row whose values are in the schema's order and have exactly its Java classes. */

@@ -12,15 +12,15 @@ public final class Projection {
   private final ColumnMapping mapping;
   private final LegacyCalendar calendar;
   private final Assembler[] columns;
-  private final List<Planner.Leaf> leaves;
+  private final List<ReadPlanner.Leaf> leaves;
 
   Projection(ParquetReader file, Schema schema, ColumnMapping mapping) {
     this.file = file;
     this.schema = schema;
     this.mapping = mapping;
     this.calendar = LegacyCalendar.of(file.footer().properties());
-    Planner planner = new Planner(mapping, calendar);
-    this.columns = planner.members(file.footer().root(), schema, Slots.ROWS);
+    ReadPlanner planner = new ReadPlanner(mapping, calendar);
+    this.columns = planner.members(file.footer().root(), schema, VectorLevels.ROWS);
     this.leaves = planner.leaves();
   }
 

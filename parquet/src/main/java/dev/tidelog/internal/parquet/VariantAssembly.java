@@ -28,7 +28,7 @@ final class VariantAssembly {
 
   private VariantAssembly() {}
 
-  static Assembler plan(Planner planner, ParquetNode group, Slots slots) {
+  static Assembler plan(ReadPlanner planner, ParquetNode group, VectorLevels slots) {
     Assembler stored = parts(planner, group, slots);
     return (leaves, count) -> {
       Vector parts = stored.assemble(leaves, count);
@@ -40,7 +40,7 @@ final class VariantAssembly {
     };
   }
 
-  private static Assembler parts(Planner planner, ParquetNode group, Slots slots) {
+  private static Assembler parts(ReadPlanner planner, ParquetNode group, VectorLevels slots) {
     require(!group.children().isEmpty(), "a shredded variant has a part that is not a group");
     ParquetNode typed = group.child("typed_value");
     return planner.struct(
@@ -55,7 +55,8 @@ final class VariantAssembly {
             });
   }
 
-  private static Assembler bytes(Planner planner, @Nullable ParquetNode leaf, Slots slots) {
+  private static Assembler bytes(
+      ReadPlanner planner, @Nullable ParquetNode leaf, VectorLevels slots) {
     if (leaf == null) {
       return Assembler.MISSING;
     }
@@ -63,14 +64,16 @@ final class VariantAssembly {
     return planner.leaf(leaf, Conversions.raw(leaf), slots);
   }
 
-  private static Assembler typed(Planner planner, ParquetNode node, Slots slots) {
+  private static Assembler typed(ReadPlanner planner, ParquetNode node, VectorLevels slots) {
     if (node.isLeaf()) {
       return planner.leaf(node, Conversions.raw(node), slots);
     }
     if (node.wrapsRepeated()) {
       ParquetNode repeated = node.children().get(0);
       return planner.list(
-          repeated, slots, () -> parts(planner, node.listElement(), Slots.elementsOf(repeated)));
+          repeated,
+          slots,
+          () -> parts(planner, node.listElement(), VectorLevels.elementsOf(repeated)));
     }
     return planner.struct(
         node,

@@ -1,0 +1,214 @@
+package dev.tidelog.internal.definition;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tidelog.internal.action.Metadata;
+import dev.tidelog.internal.action.Protocol;
+import dev.tidelog.internal.action.TableFeature;
+import dev.tidelog.internal.action.TableProperties;
+import dev.tidelog.internal.expression.ColumnPaths;
+import dev.tidelog.internal.expression.Expression;
+import dev.tidelog.internal.expression.Refusals;
+import dev.tidelog.internal.expression.TypeRules;
+import dev.tidelog.internal.io.Environment;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.parquet.ColumnMapping;
+import dev.tidelog.internal.rows.RowRules;
+import dev.tidelog.internal.rows.SchemaFields;
+import dev.tidelog.internal.skipping.TimePartition;
+import dev.tidelog.schema.Field;
+import dev.tidelog.schema.PrimitiveType;
+import dev.tidelog.schema.Schema;
+import dev.tidelog.schema.TableDefinition;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Works out a table's metadata when it is created, replaced, altered or given more columns. */
+public final class Definitions {
+  private static final int MAX_CLUSTERING_COLUMNS = 4;
+  private static final Pattern TRANSFORM =
+      Pattern.compile("(?is)\\s*(hour|day|month|year)s?\\s*\\((.+)\\)\\s*");
+
+  private Definitions() {}
+
+  public static TargetTable create(TableRoot root, TableDefinition definition, Instant created) {
+    Environment environment = root.environment();
+    Metadata blank =
+        Metadata.of(
+            environment.newId().toString(),
+            Schema.of(),
+            List.of(),
+            Map.of(),
+            created.toEpochMilli());
+    return define(new TargetTable(Protocol.BASE, blank, Clustering.NONE), definition, environment);
+  }
+
+  public static TargetTable replace(LogState state, TableDefinition definition) {
+    if (!definition.partitioning().isEmpty()
+        && state.protocol().supports(TableFeature.CLUSTERING)) {
+      throw Refusals.invalid(
+          "%s is a clustered table, which cannot become partitioned. Write a new table.",
+          state.root());
+    }
+    return define(TargetTable.of(state), definition, state.root().environment());
+  }
+
+  private static TargetTable define(
+      TargetTable base, TableDefinition definition, Environment environment) {
+    SchemaRules.requireShallow(definition.schema());
+    List<Field> fields =
+        new ArrayList<>(SchemaFields.mapFields(definition.schema(), ColumnIds::stripped).fields());
+    List<String> partitions = new ArrayList<>();
+    definition
+        .partitioning()
+        .forEach(partition -> partitions.add(partitionColumn(partition, fields)));
+    Schema schema = new Schema(fields);
+    TargetTable table =
+        PropertyEdit.of(definition.properties())
+            .applyTo(base.with(base.metadata().withSchema(schema, partitions)));
+    if (!table.metadata().configuration().containsKey(TableProperties.COLUMN_MAPPING_MODE)
+        && SchemaRules.needingMapping(schema).isPresent()) {
+      table = PropertyEdit.of(Map.of(TableProperties.COLUMN_MAPPING_MODE, "name")).applyTo(table);
+    }
+    table = complete(table, field -> "col-" + environment.newId(), environment);
+    SchemaRules.check(table);
+    RowRules.requireEnforceable(table.metadata(), environment.clock());
+    return new TargetTable(table.protocol(), table.metadata(), clustering(table, definition));
+  }
+
+  /** Checks edited properties against the table, and adds what they entail. */
+  public static TargetTable alter(LogState state, TargetTable edited) {
+    ColumnMapping before = state.columnMapping();
+    ColumnMapping after = edited.mapping();
+    if (before != after && !(before == ColumnMapping.NONE && after == ColumnMapping.NAME)) {
+      throw Refusals.invalid(
+          "%s cannot go from %s to %s, since the existing files would be misread. Only none to name is possible; else write a new table.",
+          TableProperties.COLUMN_MAPPING_MODE,
+          before.name().toLowerCase(Locale.ROOT),
+          after.name().toLowerCase(Locale.ROOT));
+    }
+    Metadata metadata = edited.metadata();
+    if (before != after) {
+      metadata =
+          metadata.withSchema(
+              SchemaFields.mapFields(metadata.schema(), ColumnIds::unmapped),
+              metadata.partitionColumns());
+    }
+    // The existing files know each column by its logical name.
+    TargetTable table = complete(edited.with(metadata), Field::name, state.root().environment());
+    SchemaRules.checkAgainstProperties(table.metadata());
+    return table;
+  }
+
+  public static TargetTable merge(TargetTable table, Schema given, Environment environment) {
+    SchemaRules.requireShallow(given);
+    Schema merged = SchemaFields.merge(table.schema(), given);
+    if (merged.equals(table.schema())) {
+      return table;
+    }
+    Metadata metadata = table.metadata().withSchema(merged, table.metadata().partitionColumns());
+    TargetTable wider = complete(table.with(metadata), physicalNamesOfAdded(metadata), environment);
+    SchemaRules.check(wider);
+    return wider;
+  }
+
+  /**
+   * Writers that add the same columns to the same schema choose the same physical names, so that
+   * the files of each fit the schema that the first one commits. The highest column id only rises,
+   * so a column that is dropped and added again gets another name.
+   */
+  private static Function<Field, String> physicalNamesOfAdded(Metadata merged) {
+    String seed =
+        merged.id()
+            + " "
+            + merged.configuration().get(ColumnMapping.MAX_FIELD_ID)
+            + " "
+            + merged.schemaString();
+    AtomicInteger count = new AtomicInteger();
+    return field ->
+        "col-" + UUID.nameUUIDFromBytes((count.incrementAndGet() + " " + seed).getBytes(UTF_8));
+  }
+
+  private static TargetTable complete(
+      TargetTable table, Function<Field, String> physicalName, Environment environment) {
+    Metadata metadata = RowTracking.withColumnNames(table, environment);
+    return table.with(
+        table.mapping() == ColumnMapping.NONE
+            ? metadata
+            : ColumnIds.assign(metadata, physicalName));
+  }
+
+  /**
+   * Returns the column that a partition names, and adds it to {@code fields} if it is generated.
+   */
+  private static String partitionColumn(String partition, List<Field> fields) {
+    Schema schema = new Schema(fields);
+    Matcher transform = TRANSFORM.matcher(partition);
+    if (schema.indexOf(partition) >= 0 || !transform.matches()) {
+      List<Field> path = ColumnPaths.find(schema, partition).path();
+      if (path.size() > 1) {
+        throw Refusals.invalid(
+            "%s is a nested field, which cannot be a partition. Use a top-level column.",
+            Refusals.quote(partition));
+      }
+      return path.get(0).name();
+    }
+    Expression.Column source = ColumnPaths.find(schema, transform.group(2));
+    String unit = transform.group(1).toLowerCase(Locale.ROOT);
+    if (!TypeRules.isTime(source.type())
+        || (unit.equals("hour") && source.type() == PrimitiveType.DATE)) {
+      throw Refusals.invalid(
+          "The partition %s is taken from a %s column. Use a timestamp, or for day, month and year a date.",
+          Refusals.quote(partition), source.type());
+    }
+    String name =
+        source.path().stream().map(Field::name).collect(Collectors.joining("_")) + "_" + unit;
+    Field generated =
+        TimePartition.define(
+            name, source.path(), ChronoUnit.valueOf(unit.toUpperCase(Locale.ROOT) + "S"));
+    if (schema.indexOf(name) < 0) {
+      fields.add(generated);
+    } else if (!schema.field(name).equals(generated)) {
+      throw Refusals.invalid(
+          "The partition %s needs the name %s, which a column has. Partition by that column, or rename it.",
+          Refusals.quote(partition), name);
+    }
+    return name;
+  }
+
+  private static Clustering clustering(TargetTable table, TableDefinition definition) {
+    List<List<String>> columns = new ArrayList<>();
+    for (String name : definition.clustering()) {
+      Expression.Column column = ColumnPaths.find(table.schema(), name);
+      if (!TypeRules.isOrdered(column.type())
+          || column.type() == PrimitiveType.BOOLEAN
+          || column.type() == PrimitiveType.BINARY) {
+        throw Refusals.invalid(
+            "The column %s is a %s, which has no bounds to cluster by. Choose a number, text or time.",
+            name, column.type());
+      }
+      columns.add(SchemaFields.physicalPath(column, table.mapping()));
+    }
+    if (!columns.isEmpty()
+        && (!definition.partitioning().isEmpty()
+            || columns.size() > MAX_CLUSTERING_COLUMNS
+            || Set.copyOf(columns).size() < columns.size())) {
+      throw Refusals.invalid(
+          "A table cannot be clustered by %s here. Give at most %s different columns, and no partitions.",
+          definition.clustering(), MAX_CLUSTERING_COLUMNS);
+    }
+    return new Clustering(columns);
+  }
+}

@@ -1,0 +1,152 @@
+package dev.tidelog.internal.operation;
+
+import dev.tidelog.data.Row;
+import dev.tidelog.data.Rows;
+import dev.tidelog.filter.Filter;
+import dev.tidelog.internal.action.Action;
+import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.commit.Change;
+import dev.tidelog.internal.commit.ReadSet;
+import dev.tidelog.internal.definition.Definitions;
+import dev.tidelog.internal.definition.SchemaRules;
+import dev.tidelog.internal.definition.TargetTable;
+import dev.tidelog.internal.expression.Refusals;
+import dev.tidelog.internal.expression.RowFilter;
+import dev.tidelog.internal.json.JsonValue;
+import dev.tidelog.internal.rows.ArrayRow;
+import dev.tidelog.internal.rows.RowRules;
+import dev.tidelog.internal.write.BatchPipe;
+import dev.tidelog.internal.write.FileLayout;
+import dev.tidelog.internal.write.PartitionedWriter;
+import dev.tidelog.internal.write.StagedFiles;
+import dev.tidelog.schema.Schema;
+import dev.tidelog.schema.TableDefinition;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The operations that bring new rows: append, overwrite, replace and the first commit. */
+public final class Insertion {
+  private final StagedFiles staged;
+  private final TargetTable destination;
+  private final Rows rows;
+  private final RowRules rules;
+
+  private Insertion(StagedFiles staged, TargetTable destination, Rows rows) {
+    this.staged = staged;
+    this.destination = destination;
+    this.rows = rows;
+    this.rules =
+        new RowRules(destination.metadata(), rows.schema(), staged.root().environment().clock());
+  }
+
+  public static PreparedChange append(Job job, Rows rows) {
+    Insertion insertion = new Insertion(job.staged(), destinationFor(job, rows), rows);
+    List<Action> actions = insertion.destination.actionsAfter(job.basis());
+    actions.addAll(insertion.write(insertion.rules::apply, batch -> {}));
+    return new PreparedChange(
+        Change.of("WRITE", actions).withParameters(insertion.parameters("Append")),
+        insertion.rules.count(),
+        0);
+  }
+
+  public static PreparedChange overwrite(Job job, Rows rows, Filter where) {
+    Insertion insertion = new Insertion(job.staged(), destinationFor(job, rows), rows);
+    Removal removal = Removal.plan(job, where);
+    Function<Row, @Nullable Object[]> convert = insertion.confinedTo(where);
+    List<Action> actions = insertion.destination.actionsAfter(job.basis());
+    if (removal.writesChangeFiles()) {
+      // Once a commit has a change file, readers of the feed look at nothing else in it.
+      PartitionedWriter changes =
+          new PartitionedWriter(job.staged(), FileLayout.changes(insertion.destination));
+      actions.addAll(
+          insertion.write(
+              convert, batch -> changes.write(batch.stream().map(Insertion::inserted).toList())));
+      actions.addAll(Removal.asChangeFiles(changes.finish()));
+    } else {
+      actions.addAll(insertion.write(convert, batch -> {}));
+    }
+    actions.addAll(removal.run());
+    Map<String, String> parameters = insertion.parameters("Overwrite");
+    parameters.putAll(removal.parameters());
+    return new PreparedChange(
+        removal.partOf(Change.of("WRITE", actions).withParameters(parameters)),
+        insertion.rules.count(),
+        removal.rows());
+  }
+
+  public static PreparedChange replace(Job job, TableDefinition definition, Rows rows) {
+    TargetTable destination = Definitions.replace(job.basis(), definition);
+    job.settings().approval().accept(job.basis().metadata(), destination.metadata());
+    Insertion insertion = new Insertion(job.staged(), destination, rows);
+    Removal removal = Removal.plan(job, Filter.all());
+    List<Action> actions = destination.actionsAfter(job.basis());
+    actions.addAll(insertion.write(insertion.rules::apply, batch -> {}));
+    actions.addAll(removal.run());
+    Change change =
+        Change.of("REPLACE TABLE AS SELECT", actions)
+            .withParameters(insertion.parameters("Overwrite"));
+    return new PreparedChange(
+        change.withReads(ReadSet.WHOLE_TABLE), insertion.rules.count(), removal.rows());
+  }
+
+  static PreparedChange first(StagedFiles staged, TargetTable destination, Rows rows) {
+    Insertion insertion = new Insertion(staged, destination, rows);
+    List<Action> actions = destination.actionsAfter(null);
+    actions.addAll(insertion.write(insertion.rules::apply, batch -> {}));
+    Change change =
+        Change.of("CREATE TABLE AS SELECT", actions)
+            .withParameters(insertion.parameters("ErrorIfExists"));
+    return new PreparedChange(change, insertion.rules.count(), 0);
+  }
+
+  private static TargetTable destinationFor(Job job, Rows rows) {
+    return job.settings().mergesSchema()
+        ? Definitions.merge(job.destination(), rows.schema(), job.basis().root().environment())
+        : job.destination();
+  }
+
+  private List<AddFile> write(
+      Function<Row, @Nullable Object[]> convert, Consumer<List<@Nullable Object[]>> also) {
+    SchemaRules.requireStorable(destination.metadata());
+    PartitionedWriter writer =
+        new PartitionedWriter(staged, FileLayout.data(destination, List.of()));
+    BatchPipe.pipe(
+        staged.root().environment().workers(), rows, convert, also.andThen(writer::write));
+    return writer.finish();
+  }
+
+  private Function<Row, @Nullable Object[]> confinedTo(Filter where) {
+    Schema schema = destination.schema();
+    RowFilter range = RowFilter.bind(where, schema);
+    return given -> {
+      @Nullable Object[] values = rules.apply(given);
+      Row row = new ArrayRow(schema, values);
+      if (!range.matches(row)) {
+        throw Refusals.invalid(
+            "Row %s, %s, lies outside the overwritten range %s, so nothing was written. Widen the condition, or leave the row out.",
+            rules.count(), Refusals.quote(row), Refusals.quote(where));
+      }
+      return values;
+    };
+  }
+
+  private static @Nullable Object[] inserted(@Nullable Object[] row) {
+    @Nullable Object[] change = Arrays.copyOf(row, row.length + 1);
+    change[row.length] = "insert";
+    return change;
+  }
+
+  private Map<String, String> parameters(String mode) {
+    return new TreeMap<>(
+        Map.of(
+            "mode",
+            mode,
+            "partitionBy",
+            JsonValue.ofTexts(destination.metadata().partitionColumns()).toJson()));
+  }
+}

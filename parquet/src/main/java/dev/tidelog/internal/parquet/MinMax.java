@@ -1,0 +1,116 @@
+package dev.tidelog.internal.parquet;
+
+import java.math.BigInteger;
+import java.util.Arrays;
+import org.apache.parquet.format.Statistics;
+import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
+
+/** The least and the greatest of a leaf's stored values, NaN apart. */
+final class MinMax {
+  /** Longer bounds would swell the footer, which every reader must parse. */
+  private static final int MAX_FOOTER_BYTES = 256;
+
+  private final Type type;
+  private long least = Long.MAX_VALUE;
+  private long greatest = Long.MIN_VALUE;
+  private byte @Nullable [] leastBytes;
+  private byte @Nullable [] greatestBytes;
+  private boolean sawNaN;
+
+  MinMax(Type type) {
+    this.type = type;
+  }
+
+  void add(long bits) {
+    if ((type == Type.DOUBLE && Double.isNaN(Double.longBitsToDouble(bits)))
+        || (type == Type.FLOAT && Float.isNaN(Float.intBitsToFloat((int) bits)))) {
+      sawNaN = true;
+      return;
+    }
+    long rank = rank(bits);
+    least = Math.min(least, rank);
+    greatest = Math.max(greatest, rank);
+  }
+
+  void addAll(long[] values, int from, int to) {
+    for (int i = from; i < to; i++) {
+      add(values[i]);
+    }
+  }
+
+  void add(byte[] value) {
+    if (leastBytes == null || compare(value, leastBytes) < 0) {
+      leastBytes = value;
+    }
+    if (greatestBytes == null || compare(value, greatestBytes) > 0) {
+      greatestBytes = value;
+    }
+  }
+
+  void addAll(MinMax other) {
+    least = Math.min(least, other.least);
+    greatest = Math.max(greatest, other.greatest);
+    sawNaN |= other.sawNaN;
+    if (other.leastBytes != null && other.greatestBytes != null) {
+      add(other.leastBytes);
+      add(other.greatestBytes);
+    }
+  }
+
+  boolean sawNaN() {
+    return sawNaN;
+  }
+
+  /** Returns the least value as a footer stores it, or null if there was none. */
+  byte @Nullable [] min() {
+    return least > greatest ? leastBytes : stored(rank(least));
+  }
+
+  byte @Nullable [] max() {
+    return least > greatest ? greatestBytes : stored(rank(greatest));
+  }
+
+  Statistics toFooter(long nullCount) {
+    Statistics statistics = new Statistics().setNull_count(nullCount);
+    byte[] min = min();
+    byte[] max = max();
+    if (min == null || max == null || sawNaN) {
+      return statistics;
+    }
+    if (isFloating()) {
+      // Parquet asks for -0 below and +0 above, since readers differ on the order of the two.
+      min = least == 0 ? stored(rank(-1)) : min;
+      max = greatest == -1 ? stored(0) : max;
+    }
+    return Math.max(min.length, max.length) > MAX_FOOTER_BYTES
+        ? statistics
+        : statistics.setMin_value(min).setMax_value(max);
+  }
+
+  private boolean isFloating() {
+    return type == Type.DOUBLE || type == Type.FLOAT;
+  }
+
+  /** Maps bits to a number that sorts as the value does, and such a number back to the bits. */
+  private long rank(long bits) {
+    if (bits >= 0 || !isFloating()) {
+      return bits;
+    }
+    return bits ^ (type == Type.DOUBLE ? Long.MAX_VALUE : Integer.MAX_VALUE);
+  }
+
+  private byte[] stored(long bits) {
+    ByteSink bytes = new ByteSink();
+    bytes.writeNumber(bits, Long.BYTES);
+    int width = type == Type.BOOLEAN ? 1 : type == Type.INT32 || type == Type.FLOAT ? 4 : 8;
+    return Arrays.copyOf(bytes.array(), width);
+  }
+
+  /** Only decimals are written with a fixed length, and they are signed. */
+  private int compare(byte[] left, byte[] right) {
+    return type == Type.FIXED_LEN_BYTE_ARRAY
+        ? new BigInteger(left).compareTo(new BigInteger(right))
+        : Arrays.compareUnsigned(left, right);
+  }
+}
