@@ -20,6 +20,7 @@
     <module>storage</module>
     <module>parquet</module>
     <module>kernel</module>
+    <module>ingest</module>
     <module>tools/cli</module>
     <module>protocol-spec</module>
     <module>conformance-tests</module>
@@ -36,6 +37,7 @@
 
     <aws.version>2.59.7</aws.version>
     <delta.version>4.4.1</delta.version>
+    <fastcsv.version>4.4.0</fastcsv.version>
     <formatter.version>1.28.0</formatter.version>
     <hadoop.version>3.5.0</hadoop.version>
     <jackson.version>2.23.0</jackson.version>
@@ -66,6 +68,11 @@
       <dependency>
         <groupId>dev.tidelog</groupId>
         <artifactId>tidelog-kernel</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidelog</groupId>
+        <artifactId>tidelog-ingest</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -5,11 +5,11 @@ import dev.tidelog.cli.frame.CommandGroup;
 import dev.tidelog.cli.frame.Dispatcher;
 import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Terminal;
-import dev.tidelog.cli.frame.WarningLog;
 import dev.tidelog.cli.housekeeping.HousekeepingCommands;
 import dev.tidelog.cli.reading.ReadingCommands;
 import dev.tidelog.cli.recovery.RecoveryCommands;
 import dev.tidelog.cli.retention.RetentionCommands;
+import dev.tidelog.cli.text.EscapingStream;
 import dev.tidelog.cli.writing.WritingCommands;
 import java.util.List;
 
@@ -20,12 +20,16 @@ public final class Main {
   /** Runs a command and exits with its status. */
   public static void main(String[] arguments) {
     configureLibraries();
+    if (List.of(arguments).contains("--verbose")) {
+      System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "warn");
+    }
     System.exit(run(List.of(arguments), Terminal.ofProcess()).status());
   }
 
   static void configureLibraries() {
+    System.setErr(new EscapingStream(System.err));
     // Naming the provider spares a search through every jar; so does leaving out these converters.
-    System.setProperty("slf4j.provider", WarningLog.class.getName());
+    System.setProperty("slf4j.provider", "org.slf4j.simple.SimpleServiceProvider");
     System.setProperty("slf4j.internal.verbosity", "WARN");
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     System.setProperty("picocli.disable.closures", "true");

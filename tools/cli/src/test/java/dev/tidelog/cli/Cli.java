@@ -5,9 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Terminal;
-import dev.tidelog.cli.input.source.JsonNumber;
-import dev.tidelog.cli.input.source.JsonValues;
-import dev.tidelog.cli.spelling.NumberText;
+import dev.tidelog.cli.text.EscapingStream;
+import dev.tidelog.internal.ingest.source.JsonNumber;
+import dev.tidelog.internal.ingest.source.JsonValues;
+import dev.tidelog.internal.ingest.spelling.NumberText;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -82,15 +83,21 @@ public final class Cli {
       byte[] input, Set<Terminal.Screen> screens, Function<Terminal, Exit> command) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
-    Exit exit =
-        command.apply(
-            new Terminal(
-                new ByteArrayInputStream(input),
-                out,
-                new PrintStream(err, true, UTF_8),
-                screens,
-                Clock.systemUTC()));
-    return new Run(exit.status(), out.toString(UTF_8), err.toString(UTF_8));
+    PrintStream processErr = System.err;
+    System.setErr(new EscapingStream(err));
+    try {
+      Exit exit =
+          command.apply(
+              new Terminal(
+                  new ByteArrayInputStream(input),
+                  out,
+                  new PrintStream(err, true, UTF_8),
+                  screens,
+                  Clock.systemUTC()));
+      return new Run(exit.status(), out.toString(UTF_8), err.toString(UTF_8));
+    } finally {
+      System.setErr(processErr);
+    }
   }
 
   private static Object[] withJson(Object[] arguments) {

@@ -33,6 +33,7 @@ class DocExamplesTest {
           "dev.tidelog.filter",
           "dev.tidelog.history",
           "dev.tidelog.housekeeping",
+          "dev.tidelog.ingest",
           "dev.tidelog.recovery",
           "dev.tidelog.retention",
           "dev.tidelog.schema",

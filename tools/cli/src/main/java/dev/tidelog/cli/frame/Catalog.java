@@ -1,6 +1,5 @@
 package dev.tidelog.cli.frame;
 
-import dev.tidelog.cli.spelling.DateFormat;
 import dev.tidelog.cli.text.Printable;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
@@ -111,10 +110,8 @@ final class Catalog {
         .registerConverter(
             ZoneId.class, explained(ZoneId::of, "a time zone such as Europe/Oslo, UTC or +02:00"))
         .registerConverter(
-            Charset.class, explained(Charset::forName, "an encoding such as UTF-8 or windows-1252"))
-        .registerConverter(
-            DateFormat.class,
-            explained(DateFormat::new, "a pattern such as dd.MM.yyyy, excel or epoch-seconds"));
+            Charset.class,
+            explained(Charset::forName, "an encoding such as UTF-8 or windows-1252"));
   }
 
   private static <T> CommandLine.ITypeConverter<T> explained(

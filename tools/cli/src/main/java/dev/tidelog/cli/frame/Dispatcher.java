@@ -86,7 +86,7 @@ public final class Dispatcher {
     }
     Subcommand command = parser.getCommand();
     Session session = new Session(terminal, results, commits, command.common);
-    WarningLog.sendTo(session);
+
     Exit exit = command.run(session);
     if (results.isReaderGone()) {
       commits

@@ -1,9 +1,11 @@
 package dev.tidelog.cli.frame;
 
+import dev.tidelog.cli.text.Hints;
 import dev.tidelog.cli.text.Refusal;
 import dev.tidelog.cli.text.Units;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.ingest.InputException;
 import dev.tidelog.storage.Stores;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
@@ -13,7 +15,9 @@ import picocli.CommandLine.ParameterException;
 /** What to tell the user about an exception. */
 record Failure(Exit exit, String code, String message) {
   static Failure of(Throwable thrown) {
-    if (thrown instanceof TidelogException refusal) {
+    if (thrown instanceof InputException refusal) {
+      return failed(refusal.code().name(), refusal.getMessage() + Hints.of(refusal.suggestions()));
+    } else if (thrown instanceof TidelogException refusal) {
       return failed(refusal.code().name(), refusal.getMessage());
     } else if (thrown instanceof UsageException || thrown instanceof ParameterException) {
       return new Failure(Exit.USAGE, "USAGE", Stores.redact(Refusal.reason(thrown)));

@@ -70,10 +70,6 @@ public final class Session {
     return options.force;
   }
 
-  boolean isVerbose() {
-    return options.verbose;
-  }
-
   /** Reads the TIME that was given for an option, such as {@code time("--since", since)}. */
   public Instant time(String option, String text) {
     return TimeText.parse(option, text, options.zone, clock);

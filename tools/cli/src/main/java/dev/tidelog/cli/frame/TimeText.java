@@ -1,12 +1,9 @@
 package dev.tidelog.cli.frame;
 
-import dev.tidelog.cli.spelling.BadValue;
-import dev.tidelog.cli.spelling.DateOrder;
-import dev.tidelog.cli.spelling.DateText;
-import dev.tidelog.cli.spelling.Moment;
-import dev.tidelog.cli.spelling.NumberText;
 import dev.tidelog.cli.text.Printable;
 import dev.tidelog.cli.text.Refusal;
+import dev.tidelog.ingest.InputException;
+import dev.tidelog.ingest.InputTimes;
 import java.math.BigInteger;
 import java.time.Clock;
 import java.time.DateTimeException;
@@ -16,6 +13,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.temporal.TemporalAdjusters;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.TypeConversionException;
@@ -50,7 +48,7 @@ final class TimeText {
     if (lower.equals("now")) {
       return clock.instant();
     }
-    if (NumberText.isPlainInteger(text)) {
+    if (text.matches("-?\\d{1,400}")) {
       return epochMillis(option, text);
     }
     try {
@@ -61,8 +59,8 @@ final class TimeText {
           : calendarTime(option, text, zone, clock);
     } catch (TypeConversionException e) {
       throw new UsageException(option + ": " + e.getMessage());
-    } catch (BadValue e) {
-      throw Refusal.invalid(option + " " + Printable.quoted(text) + " " + e.getMessage() + ".");
+    } catch (InputException e) {
+      throw new InputException(option + " " + e.getMessage(), e.suggestions(), e);
     }
   }
 
@@ -72,16 +70,15 @@ final class TimeText {
     String extended = withDate(region.replaceFirst(""), LocalDate.ofInstant(clock.instant(), zone));
     extended = BASIC_FORM.matcher(extended).replaceFirst("$1-$2-$3T$4:$5:$6");
     extended = HOUR_ONLY.matcher(extended).replaceFirst("$1:00");
-    Moment moment =
-        DateText.startsWithYear(extended) ? DateText.parse(extended, DateOrder.YMD) : null;
-    if (moment == null) {
+    Optional<Instant> time = InputTimes.parse(extended, zone);
+    if (time.isEmpty()) {
       throw new UsageException(
           option
               + " "
               + Printable.quoted(text)
               + " is not a time. Write 2025-06-01, '2025-06-01 09:00', 2025-06-01T09:00:00+02:00, epoch milliseconds, '3h ago' or 'last Tuesday 09:00'.");
     }
-    return moment.toInstant(zone);
+    return time.get();
   }
 
   private static ZoneId zoneOf(String option, String region) {

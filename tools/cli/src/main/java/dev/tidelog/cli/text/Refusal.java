@@ -3,7 +3,6 @@ package dev.tidelog.cli.text;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
@@ -34,8 +33,7 @@ public final class Refusal {
       return "there is no such file or folder";
     } else if (cause instanceof AccessDeniedException) {
       return "permission is denied";
-    } else if (cause instanceof CharacterCodingException) {
-      return "it has bytes that its encoding lacks; name the right one with --encoding";
+
     } else if (cause instanceof FileSystemException failure && failure.getReason() != null) {
       return failure.getReason();
     }

@@ -3,8 +3,8 @@ package dev.tidelog.cli.writing;
 import dev.tidelog.Snapshot;
 import dev.tidelog.Write;
 import dev.tidelog.cli.frame.Session;
-import dev.tidelog.cli.input.InputFiles;
 import dev.tidelog.history.WriteResult;
+import dev.tidelog.ingest.InputFiles;
 import picocli.CommandLine.Command;
 
 @Command(

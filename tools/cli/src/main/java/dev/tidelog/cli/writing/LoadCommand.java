@@ -8,13 +8,11 @@ import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.frame.TableCommand;
 import dev.tidelog.cli.frame.UsageException;
-import dev.tidelog.cli.input.ExtraColumns;
-import dev.tidelog.cli.input.InputFiles;
-import dev.tidelog.cli.input.InputOptions;
 import dev.tidelog.data.Rows;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.WriteResult;
+import dev.tidelog.ingest.InputFiles;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.storage.Stores;
@@ -53,7 +51,7 @@ abstract class LoadCommand extends TableCommand {
       description = "A number that rises with each of the application's batches.")
   private @Nullable Long appVersion;
 
-  @Mixin private final InputOptions input = new InputOptions();
+  @Mixin private final InputFlags input = new InputFlags();
 
   abstract boolean isDryRun();
 
@@ -71,7 +69,7 @@ abstract class LoadCommand extends TableCommand {
     if (!isDryRun()) {
       session.requirePlausibleNow();
     }
-    try (InputFiles files = InputFiles.open(arguments, input, session)) {
+    try (InputFiles files = input.open(arguments, session)) {
       Optional<Table> existing = openIfThere(session);
       if (existing.isEmpty() && created(files, session)) {
         return Exit.DONE;
@@ -141,7 +139,7 @@ abstract class LoadCommand extends TableCommand {
   private Write configured(Write plain) {
     Write write =
         appId != null && appVersion != null ? plain.application(appId, appVersion) : plain;
-    write = input.extraColumns() == ExtraColumns.ADD ? write.mergeSchema() : write;
+    write = input.mergeSchema ? write.mergeSchema() : write;
     return isDryRun() ? write.dryRun() : write;
   }
 }

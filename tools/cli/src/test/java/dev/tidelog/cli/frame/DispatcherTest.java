@@ -3,10 +3,13 @@ package dev.tidelog.cli.frame;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidelog.cli.Cli;
+import dev.tidelog.cli.text.EscapingStream;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -170,8 +173,18 @@ class DispatcherTest {
   }
 
   @Test
-  void theLibrarysWarningsReachStandardErrorEscaped() {
-    assertThat(run("probe", "--log", "\033[2J").err()).isEqualTo("warning: saw \\u001b[2J\n");
+  void theLibrarysWarningsReachStandardErrorEscapedAndWithoutSecrets() {
+    assertThat(run("probe", "--log", "\033[2J\ns3a://me:hunter2@b").err())
+        .isEqualTo("warning: saw \\u001b[2J\\ns3a://***@b\n");
+  }
+
+  @Test
+  void aLoggedTraceIsEscapedToo() {
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    new IOException("\033[2J token=hunter2").printStackTrace(new EscapingStream(err));
+    assertThat(err.toString(StandardCharsets.UTF_8))
+        .contains("\\u001b[2J token=***")
+        .doesNotContain("\033", "hunter2");
   }
 
   @Test

@@ -1,0 +1,73 @@
+package dev.tidelog.internal.ingest;
+
+import dev.tidelog.ingest.ExtraColumns;
+import dev.tidelog.internal.ingest.source.NameMatch;
+import dev.tidelog.schema.ArrayType;
+import dev.tidelog.schema.DataType;
+import dev.tidelog.schema.Field;
+import dev.tidelog.schema.MapType;
+import dev.tidelog.schema.Schema;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Fits the columns that files hold to a table's: the table's names and types win. */
+final class SchemaFit {
+  private final ExtraColumns policy;
+  private final List<String> extras = new ArrayList<>();
+
+  SchemaFit(ExtraColumns policy) {
+    this.policy = policy;
+  }
+
+  /** The paths of the columns and members that the table lacks. */
+  List<String> extras() {
+    return extras;
+  }
+
+  /** The table's columns that were found, and then any that are to be added. */
+  Schema columns(Schema table, Schema found) {
+    List<String> names = table.names();
+    Set<String> present = new HashSet<>();
+    for (String name : found.names()) {
+      int at = NameMatch.find(name, names);
+      present.add(at < 0 ? name : names.get(at));
+    }
+    return new Schema(
+        struct(table, found, "").fields().stream()
+            .filter(field -> present.contains(field.name()))
+            .toList());
+  }
+
+  private Schema struct(Schema table, Schema found, String prefix) {
+    List<Field> fields = new ArrayList<>(table.fields());
+    List<String> names = table.names();
+    for (Field field : found.fields()) {
+      int at = NameMatch.find(field.name(), names);
+      if (at >= 0) {
+        Field known = fields.get(at);
+        fields.set(
+            at, known.withType(fit(known.type(), field.type(), prefix + known.name() + ".")));
+        continue;
+      }
+      extras.add(prefix + field.name());
+      if (policy == ExtraColumns.ADD) {
+        fields.add(Field.of(field.name(), TypeUnion.storable(field.type())));
+      }
+    }
+    return new Schema(fields);
+  }
+
+  private DataType fit(DataType table, DataType found, String prefix) {
+    if (table instanceof Schema known && found instanceof Schema struct) {
+      return struct(known, struct, prefix);
+    } else if (table instanceof ArrayType known && found instanceof ArrayType array) {
+      return new ArrayType(fit(known.element(), array.element(), prefix), known.containsNull());
+    } else if (table instanceof MapType known && found instanceof MapType map) {
+      return new MapType(
+          known.key(), fit(known.value(), map.value(), prefix), known.valueContainsNull());
+    }
+    return table;
+  }
+}

@@ -1,0 +1,93 @@
+package dev.tidelog.internal.ingest.source;
+
+import dev.tidelog.ingest.InputFormat;
+import dev.tidelog.internal.ingest.spelling.InputSettings;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A CSV or JSON Lines file whose encoding and layout have been worked out. */
+public final class TextSource {
+  /** Far above real tables, and low enough that keys used as data cannot fill the memory. */
+  public static final int MAX_COLUMNS = 10_000;
+
+  private static final int SAMPLE_CHARS = 1 << 18;
+  private static final Pattern JSON_START =
+      Pattern.compile("\\s*+(?:(?://|```).*+\\s*+){0,20}(?:\\[\\s*+)?\\{\\s*+[\"}]");
+  private static final Pattern JSON_NAME =
+      Pattern.compile("\\.(jsonl?|ndjson)(\\.gz)?$", Pattern.CASE_INSENSITIVE);
+
+  private final InputFile file;
+
+  private final Charset encoding;
+  private final @Nullable CsvLayout layout;
+
+  /** Examines the file. The table's columns, if there is a table, help to find the header. */
+  public TextSource(InputFile file, List<String> columns) {
+    InputSettings options = file.options;
+    this.file = file;
+    this.encoding = options.encoding != null ? options.encoding : DefaultEncoding.of(file);
+    String sample = sample(file, encoding);
+    if (sample.isBlank()) {
+      throw file.refusal("the file is empty. Check the export that made it.");
+    }
+    boolean json =
+        options.format == null
+            ? JSON_NAME.matcher(file.name()).find() || JSON_START.matcher(sample).lookingAt()
+            : options.format == InputFormat.JSONL;
+    this.layout = json ? null : new CsvSniffer(file, columns).layoutOf(sample);
+  }
+
+  public boolean isJson() {
+    return layout == null;
+  }
+
+  /** The field delimiter; a comma for JSON. */
+  public char delimiter() {
+    return layout == null ? ',' : layout.delimiter();
+  }
+
+  /** Starts a pass over the records. */
+  public RecordCursor open() {
+    try {
+      Reader text = reader(file, encoding);
+      return layout == null ? new JsonCursor(file, text) : new CsvCursor(file, text, layout);
+    } catch (IOException e) {
+      throw file.unreadable(e);
+    }
+  }
+
+  private static String sample(InputFile file, Charset encoding) {
+    CharBuffer sample = CharBuffer.allocate(SAMPLE_CHARS);
+    try (Reader text = reader(file, encoding)) {
+      int count = 0;
+      while (count >= 0 && sample.hasRemaining()) {
+        count = text.read(sample);
+      }
+      return sample.flip().toString();
+    } catch (IOException e) {
+      throw file.unreadable(e);
+    }
+  }
+
+  /** The text without its byte-order mark. Bytes that the encoding lacks are an error. */
+  private static Reader reader(InputFile file, Charset encoding) throws IOException {
+    Reader text = new BufferedReader(new InputStreamReader(file.open(), encoding.newDecoder()));
+    try {
+      text.mark(1);
+      if (text.read() != '\uFEFF') {
+        text.reset();
+      }
+      return text;
+    } catch (IOException e) {
+      text.close();
+      throw e;
+    }
+  }
+}

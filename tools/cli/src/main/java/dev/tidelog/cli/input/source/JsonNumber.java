@@ -1,6 +1,0 @@
-package dev.tidelog.cli.input.source;
-
-/**
- * A JSON number with its digits as they were written, so that none is lost before it has a type.
- */
-public record JsonNumber(String text) {}

@@ -1,8 +1,0 @@
-package dev.tidelog.cli.spelling;
-
-/** The order of day, month and year in a date that is written in digits alone. */
-public enum DateOrder {
-  DMY,
-  MDY,
-  YMD
-}
