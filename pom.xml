@@ -18,6 +18,7 @@
 
   <modules>
     <module>storage</module>
+    <module>sql</module>
     <module>parquet</module>
     <module>kernel</module>
     <module>ingest</module>
@@ -58,6 +59,11 @@
       <dependency>
         <groupId>dev.tidelog</groupId>
         <artifactId>tidelog-storage</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidelog</groupId>
+        <artifactId>tidelog-sql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -229,7 +235,7 @@
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.tidelog</arg>
+                <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.tidelog</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>

@@ -36,9 +36,8 @@
       <version>1.6.30</version>
     </dependency>
     <dependency>
-      <groupId>com.github.jsqlparser</groupId>
-      <artifactId>jsqlparser</artifactId>
-      <version>5.4</version>
+      <groupId>dev.tidelog</groupId>
+      <artifactId>tidelog-sql</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

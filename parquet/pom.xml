@@ -23,6 +23,10 @@
       <artifactId>tidelog-storage</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tidelog</groupId>
+      <artifactId>tidelog-sql</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
       <version>${jackson.version}</version>

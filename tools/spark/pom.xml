@@ -102,8 +102,8 @@
                   <shadedPattern>${shaded}.jts</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>net.sf.jsqlparser</pattern>
-                  <shadedPattern>${shaded}.jsqlparser</shadedPattern>
+                  <pattern>org.antlr</pattern>
+                  <shadedPattern>${shaded}.antlr</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>picocli</pattern>

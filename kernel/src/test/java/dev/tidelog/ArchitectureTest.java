@@ -12,6 +12,8 @@ import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.tidelog.internal.sql.SqlSyntax;
+import dev.tidelog.schema.Schema;
 import dev.tidelog.storage.Store;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -66,6 +68,16 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache.hadoop..", "com.fasterxml.jackson.databind..")
         .check(CLASSES);
+  }
+
+  @Test
+  void onlyTextFromAUserLoadsTheSqlGrammar() {
+    assertThat(CLASSES.get(Schema.class).getMethod("parse", String.class).getAccessesToSelf())
+        .extracting(access -> access.getOriginOwner().getSimpleName())
+        .containsOnly("Binder");
+    assertThat(CLASSES.get(SqlSyntax.class).getAccessesToSelf())
+        .extracting(access -> access.getOriginOwner().getSimpleName())
+        .containsOnly("Binder", "SchemaText", "PolicyStatement", "SqlSyntax");
   }
 
   @Test

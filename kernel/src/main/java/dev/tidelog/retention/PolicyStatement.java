@@ -2,7 +2,9 @@ package dev.tidelog.retention;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
-import java.util.ArrayList;
+import dev.tidelog.internal.sql.PolicySyntax;
+import dev.tidelog.internal.sql.SqlSyntax;
+import dev.tidelog.internal.sql.SyntaxException;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,12 +21,13 @@ import java.util.Optional;
  * @param policy the policy to store, or empty to remove the stored one
  */
 public record PolicyStatement(List<String> table, Optional<RetentionPolicy> policy) {
-  static final String SYNTAX =
+  private static final String SYNTAX =
       "ALTER TABLE delta.`PATH` SET POLICY (RETENTION=30D [AT TIME ZONE 'ZONE'])"
           + " [ON COLUMN NAME [WHERE PATTERN='PATTERN']], or ALTER TABLE delta.`PATH` UNSET POLICY"
           + " (RETENTION).";
 
   private static final int MAX_LENGTH = 65_536;
+  private static final int MAX_SHOWN = 40;
 
   /** Copies the name. */
   public PolicyStatement {
@@ -33,10 +36,7 @@ public record PolicyStatement(List<String> table, Optional<RetentionPolicy> poli
 
   /** Tells whether SQL starts as a policy statement. It never fails, whatever the text. */
   public static boolean matches(String sql) {
-    StatementCursor tokens = new StatementCursor(sql);
-    return !tableName(tokens).isEmpty()
-        && (tokens.accept("SET") || tokens.accept("UNSET"))
-        && tokens.accept("POLICY");
+    return SqlSyntax.startsAsPolicy(sql);
   }
 
   /**
@@ -53,20 +53,22 @@ public record PolicyStatement(List<String> table, Optional<RetentionPolicy> poli
       throw new TidelogException(
           ErrorCode.INVALID_INPUT, "This is not a policy statement. Write " + SYNTAX);
     }
-    StatementCursor tokens = new StatementCursor(sql);
-    List<String> table = tableName(tokens);
-    Optional<RetentionPolicy> policy = Optional.empty();
-    if (tokens.accept("UNSET")) {
-      tokens.expect("POLICY", "(", "RETENTION", ")");
-    } else {
-      tokens.expect("SET", "POLICY", "(", "RETENTION", "=");
-      policy = Optional.of(policy(tokens));
+    try {
+      PolicySyntax statement = SqlSyntax.policy(sql);
+      return new PolicyStatement(
+          statement.table(),
+          Optional.ofNullable(statement.retention()).map(PolicyStatement::policy));
+    } catch (SyntaxException e) {
+      int at = e.position();
+      String found =
+          at < sql.length()
+              ? "found: " + sql.substring(at, Math.min(sql.length(), at + MAX_SHOWN))
+              : "the statement ends";
+      throw new TidelogException(
+          ErrorCode.INVALID_POLICY,
+          "Expected %s at character %s, but %s. Write %s"
+              .formatted(e.subject(), at + 1, found, SYNTAX));
     }
-    tokens.accept(";");
-    if (!tokens.atEnd()) {
-      throw tokens.expected("the end");
-    }
-    return new PolicyStatement(table, policy);
   }
 
   /** Returns the path of a table written {@code delta.`PATH`}, or empty for a catalog's name. */
@@ -76,46 +78,12 @@ public record PolicyStatement(List<String> table, Optional<RetentionPolicy> poli
         : Optional.empty();
   }
 
-  private static List<String> tableName(StatementCursor tokens) {
-    if (!tokens.accept("ALTER") || !tokens.accept("TABLE")) {
-      return List.of();
-    }
-    List<String> parts = new ArrayList<>();
-    do {
-      Optional<String> part = tokens.name();
-      if (part.isEmpty()) {
-        return List.of();
-      }
-      parts.add(part.get());
-    } while (tokens.accept("."));
-    return parts;
-  }
-
-  private static RetentionPolicy policy(StatementCursor tokens) {
-    String count = tokens.number().orElseThrow(() -> tokens.expected("a count"));
-    String unit = tokens.letters().orElseThrow(() -> tokens.expected("the unit H, D, M or Y"));
-    RetentionPolicy policy = RetentionPolicy.keep(count(count), Granularity.parse(unit));
-    if (tokens.accept("AT")) {
-      tokens.expect("TIME", "ZONE");
-      policy = policy.inZone(tokens.text().orElseThrow(() -> tokens.expected("a quoted zone")));
-    }
-    policy = withColumnClause(policy, tokens);
-    tokens.expect(")");
-    return withColumnClause(policy, tokens);
-  }
-
-  private static RetentionPolicy withColumnClause(RetentionPolicy given, StatementCursor tokens) {
-    RetentionPolicy policy = given;
-    if (policy.column().isEmpty() && tokens.accept("ON")) {
-      tokens.expect("COLUMN");
-      policy = policy.onColumn(tokens.name().orElseThrow(() -> tokens.expected("a column")));
-    }
-    if (policy.pattern().isEmpty() && tokens.accept("WHERE")) {
-      tokens.expect("PATTERN", "=");
-      policy =
-          policy.withPattern(tokens.text().orElseThrow(() -> tokens.expected("a quoted pattern")));
-    }
-    return policy;
+  private static RetentionPolicy policy(PolicySyntax.Retention clauses) {
+    RetentionPolicy policy =
+        RetentionPolicy.keep(count(clauses.count()), Granularity.parse(clauses.unit()));
+    policy = clauses.zone() == null ? policy : policy.inZone(clauses.zone());
+    policy = clauses.column() == null ? policy : policy.onColumn(clauses.column());
+    return clauses.pattern() == null ? policy : policy.withPattern(clauses.pattern());
   }
 
   private static int count(String digits) {

@@ -111,7 +111,17 @@ public record RetentionPolicy(
         + count
         + granularity.letter()
         + zone.map(id -> " AT TIME ZONE '" + id + "'").orElse("")
-        + column.map(name -> " ON COLUMN " + StatementCursor.quoteName(name)).orElse("")
-        + pattern.map(text -> " WHERE PATTERN=" + StatementCursor.quoteText(text)).orElse("");
+        + column.map(name -> " ON COLUMN " + quoteName(name)).orElse("")
+        + pattern.map(text -> " WHERE PATTERN=" + quoteText(text)).orElse("");
+  }
+
+  private static String quoteName(String name) {
+    boolean plain =
+        !name.isEmpty() && name.chars().allMatch(c -> c == '_' || Character.isLetterOrDigit(c));
+    return plain ? name : '`' + name.replace("`", "``") + '`';
+  }
+
+  private static String quoteText(String text) {
+    return "'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
   }
 }

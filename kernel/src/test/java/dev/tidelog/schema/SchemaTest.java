@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidelog.error.ErrorCode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SchemaTest {
@@ -42,6 +43,31 @@ class SchemaTest {
       })
   void badTextIsRefused(String text) {
     assertFails(ErrorCode.INVALID_INPUT, () -> Schema.parse(text));
+  }
+
+  @Test
+  void aCommentKeepsItsBackslashesAndANameMayBeAnyWord() {
+    Schema schema = Schema.parse("not varchar(3) comment 'it''s C:\\', 1e5 int, comment: dec(5)");
+    assertThat(schema.names()).containsExactly("not", "1e5", "comment");
+    assertThat(schema.field(0).metadata().text("comment")).contains("it's C:\\");
+    assertThat(schema.field(2).type()).isEqualTo(new DecimalType(5, 0));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '"',
+      value = {
+        "id; the end: expected a type such as",
+        "id lnog, b int; 'lnog, b int': expected a type such as",
+        "id long b int; 'b int': expected a comma or the end",
+        "id long,; the end: expected a name",
+        "id long not; the end: expected NULL",
+        "id int(3); expected int without a size",
+        "a array<int; the end: expected '>'"
+      })
+  void anErrorSaysWhatWasExpectedAndWhere(String text, String message) {
+    assertFails(ErrorCode.INVALID_INPUT, () -> Schema.parse(text)).hasMessageContaining(message);
   }
 
   @Test

@@ -24,7 +24,8 @@ public record Field(String name, DataType type, boolean nullable, FieldMetadata 
 
   @Override
   public String toString() {
-    boolean plain = !name.isEmpty() && name.chars().allMatch(SchemaText::isNameCharacter);
+    boolean plain =
+        !name.isEmpty() && name.chars().allMatch(c -> Character.isLetterOrDigit(c) || c == '_');
     return (plain ? name : "`" + name.replace("`", "``") + "`")
         + " "
         + type

@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Delta's JSON form of a schema. */
@@ -87,12 +89,25 @@ final class SchemaJson {
       return primitive;
     }
     if (name.startsWith("decimal")) {
-      return new SchemaText(name).parseType();
+      return decimal(name);
     }
     if (name.startsWith("char(") || name.startsWith("varchar(")) {
       return PrimitiveType.STRING;
     }
     throw unsupported(name);
+  }
+
+  /** Every command reads a stored schema, so this does not load the SQL grammar. */
+  private static DecimalType decimal(String name) {
+    Matcher sizes =
+        Pattern.compile("decimal(?:\\((\\d{1,9})(?:,(\\d{1,9}))?\\))?")
+            .matcher(name.replaceAll("\\s", ""));
+    if (!sizes.matches()) {
+      throw invalid("the type '" + name + "' is not of the form decimal(10,2)");
+    }
+    return new DecimalType(
+        sizes.group(1) == null ? 10 : Integer.parseInt(sizes.group(1)),
+        sizes.group(2) == null ? 0 : Integer.parseInt(sizes.group(2)));
   }
 
   static void write(DataType type, JsonGenerator out) throws IOException {

@@ -104,6 +104,7 @@ final class Examples {
           "id BETWEEN 1 AND 9 AND NOT (city LIKE 'O%_' OR `place`.zip IS NULL)",
           "price * 2 - id % 3 >= 1.5e1 OR score / 2 <=> NULL OR day IN (DATE '2025-06-01', '2025-06-02')",
           "CAST(at AS DATE) = day AND year(at) > 2000 AND date_format(at, 'yyyy-MM') <> 'x'",
+          "(id, city, day) NOT IN ((7, 'Oslo', DATE '2025-06-01'), (8, NULL, '2025-06-02'), NULL)",
           "CASE WHEN ok THEN length(upper(city)) ELSE coalesce(abs(-id), 0) END < 5",
           "substring(concat(city, 'x'), 1, 2) = 'Os' AND at > TIMESTAMP '2025-06-01 09:00:00+02:00'");
 

@@ -1,7 +1,14 @@
 package dev.tidelog.internal.checkpoint;
 
+import static dev.tidelog.schema.PrimitiveType.BOOLEAN;
+import static dev.tidelog.schema.PrimitiveType.INTEGER;
+import static dev.tidelog.schema.PrimitiveType.LONG;
+import static dev.tidelog.schema.PrimitiveType.STRING;
+
+import dev.tidelog.schema.ArrayType;
+import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;
-import dev.tidelog.schema.PrimitiveType;
+import dev.tidelog.schema.MapType;
 import dev.tidelog.schema.Schema;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,50 +23,90 @@ final class CheckpointColumns {
 
   static final String FORMAT = "1";
 
-  private static final String TEXTS = "map<string, string>";
+  // These are not parsed from SQL, which would load the grammar for every read of a checkpoint.
+  private static final DataType TEXTS = MapType.of(STRING, STRING);
+  private static final DataType NAMES = ArrayType.of(STRING);
 
   static final Schema DELETION_VECTOR =
-      Schema.parse(
-          "storageType string, pathOrInlineDv string, offset integer, sizeInBytes integer,"
-              + " cardinality long");
+      Schema.of(
+          Field.of("storageType", STRING),
+          Field.of("pathOrInlineDv", STRING),
+          Field.of("offset", INTEGER),
+          Field.of("sizeInBytes", INTEGER),
+          Field.of("cardinality", LONG));
 
-  private static final String FILE =
-      "path string, partitionValues %s, size long, dataChange boolean, deletionVector %s,"
-              .formatted(TEXTS, DELETION_VECTOR)
-          + " baseRowId long, defaultRowCommitVersion long, ";
+  private static final Schema FILE =
+      Schema.of(
+          Field.of("path", STRING),
+          Field.of("partitionValues", TEXTS),
+          Field.of("size", LONG),
+          Field.of("dataChange", BOOLEAN),
+          Field.of("deletionVector", DELETION_VECTOR),
+          Field.of("baseRowId", LONG),
+          Field.of("defaultRowCommitVersion", LONG));
 
   /** An add without its statistics, which depend on the table. */
   static final Schema ADD =
-      Schema.parse(FILE + "modificationTime long, tags " + TEXTS + ", clusteringProvider string");
+      join(
+          FILE,
+          List.of(
+              Field.of("modificationTime", LONG),
+              Field.of("tags", TEXTS),
+              Field.of("clusteringProvider", STRING)));
 
   static final Schema REMOVE =
-      Schema.parse(FILE + "deletionTimestamp long, extendedFileMetadata boolean");
+      join(
+          FILE,
+          List.of(Field.of("deletionTimestamp", LONG), Field.of("extendedFileMetadata", BOOLEAN)));
 
-  static final Field STATS = Field.of("stats", PrimitiveType.STRING);
+  static final Field STATS = Field.of("stats", STRING);
   static final String PARSED_STATS = "stats_parsed";
   static final String PARSED_PARTITIONS = "partitionValues_parsed";
 
   static final Schema TABLE_ACTIONS =
-      Schema.parse(
-          """
-          protocol struct<minReaderVersion integer, minWriterVersion integer,
-            readerFeatures array<string>, writerFeatures array<string>>,
-          metaData struct<id string, name string, description string,
-            format struct<provider string, options map<string, string>>, schemaString string,
-            partitionColumns array<string>, configuration map<string, string>, createdTime long>,
-          txn struct<appId string, version long, lastUpdated long>,
-          domainMetadata struct<domain string, configuration string, removed boolean>
-          """);
+      Schema.of(
+          struct(
+              "protocol",
+              Field.of("minReaderVersion", INTEGER),
+              Field.of("minWriterVersion", INTEGER),
+              Field.of("readerFeatures", NAMES),
+              Field.of("writerFeatures", NAMES)),
+          struct(
+              "metaData",
+              Field.of("id", STRING),
+              Field.of("name", STRING),
+              Field.of("description", STRING),
+              struct("format", Field.of("provider", STRING), Field.of("options", TEXTS)),
+              Field.of("schemaString", STRING),
+              Field.of("partitionColumns", NAMES),
+              Field.of("configuration", TEXTS),
+              Field.of("createdTime", LONG)),
+          struct(
+              "txn",
+              Field.of("appId", STRING),
+              Field.of("version", LONG),
+              Field.of("lastUpdated", LONG)),
+          struct(
+              "domainMetadata",
+              Field.of("domain", STRING),
+              Field.of("configuration", STRING),
+              Field.of("removed", BOOLEAN)));
 
   static final Schema V2_ACTIONS =
-      Schema.parse(
-          """
-          checkpointMetadata struct<version long, tags map<string, string>>,
-          sidecar struct<path string, sizeInBytes long, modificationTime long,
-            tags map<string, string>>
-          """);
+      Schema.of(
+          struct("checkpointMetadata", Field.of("version", LONG), Field.of("tags", TEXTS)),
+          struct(
+              "sidecar",
+              Field.of("path", STRING),
+              Field.of("sizeInBytes", LONG),
+              Field.of("modificationTime", LONG),
+              Field.of("tags", TEXTS)));
 
   private CheckpointColumns() {}
+
+  private static Field struct(String name, Field... fields) {
+    return Field.of(name, Schema.of(fields));
+  }
 
   static Schema join(Schema first, List<Field> more) {
     return new Schema(Stream.concat(first.fields().stream(), more.stream()).toList());

@@ -1,8 +1,10 @@
 package dev.tidelog.internal.expression;
 
 import dev.tidelog.filter.Filter;
-import dev.tidelog.internal.sql.SqlParser;
+import dev.tidelog.internal.sql.SqlSyntax;
+import dev.tidelog.internal.sql.SyntaxException;
 import dev.tidelog.internal.sql.Term;
+import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import java.math.BigDecimal;
@@ -10,6 +12,7 @@ import java.math.BigInteger;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -31,6 +34,7 @@ final class Binder {
   private final Schema schema;
   private final ZoneId zone;
   private final Comparisons comparisons;
+  private final Map<String, DataType> types = new HashMap<>();
 
   Binder(Schema schema, ZoneId zone) {
     this.schema = schema;
@@ -57,10 +61,24 @@ final class Binder {
           or.parts().stream().map(part -> bind(part, depth + 1)).toList());
     }
     Filter.Sql sql = (Filter.Sql) filter;
-    return condition(new Binder(schema, sql.zone()).bind(SqlParser.parse(sql.text())));
+    return condition(new Binder(schema, sql.zone()).bind(sql.text()));
   }
 
-  Expression bind(Term term) {
+  Expression bind(String sql) {
+    try {
+      return bind(SqlSyntax.expression(sql));
+    } catch (SyntaxException e) {
+      throw e.kind() == SyntaxException.Kind.UNSUPPORTED
+          ? Refusals.unsupported(e.subject())
+          : Refusals.invalid(
+              "Cannot read the SQL %s: expected %s at %s. Write it as in Spark SQL, with text in single quotes and unusual column names in backticks.",
+              Refusals.quote(sql),
+              e.subject(),
+              e.position() < sql.length() ? "character " + (e.position() + 1) : "its end");
+    }
+  }
+
+  private Expression bind(Term term) {
     Expression bound = build(term);
     return bound instanceof Expression.Constant constant
         ? new Expression.Constant(constant.value(), constant.type(), isLiteral(term))
@@ -81,19 +99,51 @@ final class Binder {
       return constant(literal.value());
     } else if (term instanceof Term.Cast cast) {
       return Casts.cast(
-          bind(cast.operand()), Schema.parse("x " + cast.type()).field(0).type(), zone);
+          bind(cast.operand()),
+          types.computeIfAbsent(cast.type(), name -> Schema.parse("x " + name).field(0).type()),
+          zone);
+    } else if (term instanceof Term.Tuple) {
+      throw Refusals.invalid(
+          "Values in brackets, such as (a, b), can only be looked up in a list of the same: (a, b) IN ((1, 2), (3, 4)).");
     }
     Term.Call call = (Term.Call) term;
-    List<Expression> arguments = new ArrayList<>();
-    for (Term argument : call.arguments()) {
-      arguments.add(bind(argument));
-    }
-    Expression bound = call(new Invocation(call.function(), arguments, zone));
+    List<Term> arguments = call.arguments();
+    Expression bound =
+        call.function().equals("in")
+                && arguments.size() > 1
+                && arguments.get(0) instanceof Term.Tuple subject
+            ? tupleIn(subject, arguments.subList(1, arguments.size()))
+            : call(new Invocation(call.function(), bind(arguments), zone));
     if (remaining(bound, MAX_STEPS) < 0) {
       throw Refusals.invalid(
           "The expression takes more than %s steps for each row. Make it simpler.", MAX_STEPS);
     }
     return bound;
+  }
+
+  private List<Expression> bind(List<Term> terms) {
+    List<Expression> bound = new ArrayList<>(terms.size());
+    for (Term term : terms) {
+      bound.add(bind(term));
+    }
+    return bound;
+  }
+
+  private Expression tupleIn(Term.Tuple subject, List<Term> candidates) {
+    int size = subject.elements().size();
+    TupleIn in = new TupleIn(comparisons, bind(subject.elements()));
+    for (int i = 0; i < candidates.size(); i++) {
+      if (candidates.get(i) instanceof Term.Tuple tuple && tuple.elements().size() == size) {
+        in.add(bind(tuple.elements()));
+      } else if (candidates.get(i) instanceof Term.Literal literal && literal.value() == null) {
+        in.addNull();
+      } else {
+        throw Refusals.invalid(
+            "Entry %s of the IN list does not have %s values, as the left side does. Write it like (a, b) IN ((1, 2), (3, 4)).",
+            i + 1, size);
+      }
+    }
+    return in.build();
   }
 
   /** BETWEEN, CASE and others repeat an operand, so nesting them doubles the work at each level. */

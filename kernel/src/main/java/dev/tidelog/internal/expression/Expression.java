@@ -2,7 +2,6 @@ package dev.tidelog.internal.expression;
 
 import dev.tidelog.data.Row;
 import dev.tidelog.filter.Filter;
-import dev.tidelog.internal.sql.SqlParser;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
@@ -33,7 +32,7 @@ public sealed interface Expression {
 
   /** Binds SQL to a schema as a Spark session in UTC would. */
   static Expression parse(String sql, Schema schema) {
-    return new Binder(schema, ZoneOffset.UTC).bind(SqlParser.parse(sql));
+    return new Binder(schema, ZoneOffset.UTC).bind(sql);
   }
 
   /** Returns this expression converted to a type. */

@@ -109,7 +109,17 @@ class ExpressionTest {
         "round(2.5D) = 3 /* up */",
         "5 -1 = 4 -- four",
         "cast(1.005 as decimal(5, 2)) = price",
-        "if(n is null, 1, 2) = 1"
+        "if(n is null, 1, 2) = 1",
+        "(id, s) in ((1, 'a'), ('9007199254740993', 'O''Brien'))",
+        "(id, s) not in ((9007199254740992, 'O''Brien'), (9007199254740993, 'a'))",
+        "(price, x, f, d) in ((1.010, 'NaN', 1.1F, '2024-03-10'))",
+        "(p.`a.b`, -0.0D, x'00') in ((7.0, 0, x'00'))",
+        "(p.`a.b`, code, d) in ((7D, 'ab', timestamp '2024-03-10'))",
+        "(p.`a.b` + 1, id) in ((1, 2), (8, id))",
+        "(n, p.`a.b`) in ((null, 7), null)",
+        "(n, p.`a.b`) not in ((1, 7), (null, 8), (null, null))",
+        "- -1 = 1 and -2147483648::string = '-2147483648'",
+        "case when true then.5 end = 0.5"
       })
   void evaluatesToTrueAsInSpark(String sql) {
     assertThat(Expression.parse(sql, SCHEMA).evaluate(ROW)).isEqualTo(true);
@@ -124,6 +134,7 @@ class ExpressionTest {
         "id in (1, null)",
         "id not in (1, null)",
         "n > 1 and true",
+        "(n, id) not in ((1, 2), null)",
         "n + 1 > 0"
       })
   void comparingWithNullIsUnknown(String sql) {
@@ -152,6 +163,11 @@ class ExpressionTest {
         "cast(id as int) > 0",
         "id = 1, 2",
         "id between 1",
+        "(id, n) = (1, 2)",
+        "id in ((1, 2))",
+        "(id, n) in (1, 2)",
+        "(id, n) in ((1, 2, 3))",
+        "(id, n) in ((1, 'x'))",
         "s like 'a\\\\'"
       })
   void badInputIsRefused(String sql) {
@@ -186,6 +202,74 @@ class ExpressionTest {
         RowFilter.bind(Filter.parse("code = 'NO' and code in ('NO ', 'SE')"), schema);
     assertThat(filter.matches(Row.of(schema, stored))).isTrue();
     assertThat(Skipping.mayMatch(filter, path -> new Bounds(stored, stored, false, true))).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "and",
+        "end",
+        "when",
+        "in",
+        "cast",
+        "extract",
+        "interval",
+        "date",
+        "comment",
+        "x",
+        "set",
+        "1a",
+        "3d.x",
+        "2024.x",
+        "a.1",
+        "a.null",
+        "größe"
+      })
+  void aColumnNeedsNoBackticksFor(String name) {
+    Schema schema =
+        Schema.parse(
+            name.replaceAll("(.*)\\.(.*)", "$1 struct<$2 int>")
+                + (name.contains(".") ? "" : " int"));
+    Object value = schema.field(0).type() instanceof Schema inner ? Row.of(inner, 5) : 5;
+    assertThat(
+            Expression.parse(name + " = 5 and 6 - 1 = " + name, schema)
+                .evaluate(Row.of(schema, value)))
+        .isEqualTo(true);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '"',
+      value = {
+        "id =; a column or a value at its end",
+        "id = 1 and * 2; a column or a value at character 12",
+        "id = 1 1; an operator or the end at character 8",
+        "s 'x'; an operator at character 3",
+        "(id = 1; an operator or ')' at its end",
+        "s = '😀' and s = 'open; a closing ' for the ' at character 18",
+        "id /* = 1; a closing */ for the /* at character 4",
+        "id between 1 or 2; AND at character 14",
+        "id is 5; DISTINCT or FALSE or NULL or TRUE at character 7",
+        "id in 5; '(' at character 7",
+        "case when true 1 end; an operator or THEN at character 16",
+        "cast(id as); a type such as",
+        "id = 300Y; a number that its type can hold at character 6"
+      })
+  void aSyntaxErrorSaysWhatWasExpectedAndWhere(String sql, String expected) {
+    assertFails(ErrorCode.INVALID_INPUT, () -> Expression.parse(sql, SCHEMA))
+        .hasMessageContaining("expected " + expected);
+  }
+
+  @Test
+  void aLongListOfTuplesIsOneLookup() {
+    // Compared one by one, these would pass the limit on steps for each row.
+    String tuples =
+        IntStream.range(0, 140_000)
+            .mapToObj(i -> "(" + i + ", DATE '2024-03-10')")
+            .collect(Collectors.joining(","));
+    assertThat(Expression.parse("(p.`a.b`, d) in (" + tuples + ")", SCHEMA).evaluate(ROW))
+        .isEqualTo(true);
   }
 
   @Test

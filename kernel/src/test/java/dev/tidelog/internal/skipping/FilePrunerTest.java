@@ -64,6 +64,13 @@ class FilePrunerTest {
         "p = 2 or id = 15; true",
         "p = 2 or id = 5; false",
         "p = id; true",
+        "(p, id) in ((1, 15), (2, 30)); true",
+        "(p, id) in ((2, 15), (3, 15)); false",
+        "(p, id) in ((1, 5), (1, 25)); false",
+        "(id, s) in ((15, null)); true",
+        "(id, s) in ((null, 'a')); false",
+        "(p, id) not in ((1, 15)); true",
+        "(p, at_day) not in ((1, '2024-03-10')); false",
         "id + 1 = 0; true"
       })
   void skipsOnlyFilesThatCannotMatch(String sql, boolean kept) {
@@ -94,7 +101,9 @@ class FilePrunerTest {
     "p + 1 = 2 or id = 3, true",
     "p = 1 and id = 3, false",
     "not (p = 2 and id = 3), true",
-    "not p = null, false"
+    "not p = null, false",
+    "'(p, at_day) in ((1, \"2024-03-10\"))', true",
+    "'(p, id) in ((1, 3))', false"
   })
   void allRowsMatchOnlyWherePartitionValuesProveIt(String sql, boolean all) {
     assertThat(pruner(sql).allRowsMatch(file("{}").partitionValues())).isEqualTo(all);

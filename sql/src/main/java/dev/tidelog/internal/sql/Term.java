@@ -17,7 +17,6 @@ public sealed interface Term {
   /** An operator, or a function by its lower-case name. */
   record Call(String function, List<Term> arguments) implements Term {}
 
-  static Term call(String function, Term... arguments) {
-    return new Call(function, List.of(arguments));
-  }
+  /** Two or more values in brackets, such as {@code (a, b)}. */
+  record Tuple(List<Term> elements) implements Term {}
 }
