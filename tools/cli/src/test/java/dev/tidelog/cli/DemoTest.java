@@ -24,6 +24,6 @@ class DemoTest {
 
   @Test
   void everyRehearsedCommandSucceeds() throws IOException {
-    assertThat(Rehearsal.script(folder)).allSatisfy(command -> Cli.ok(command.toArray()));
+    assertThat(TrainingRun.script(folder)).allSatisfy(command -> Cli.ok(command.toArray()));
   }
 }

@@ -4,7 +4,7 @@ import dev.tidelog.cli.frame.CommandGroup;
 import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.frame.Subcommand;
-import dev.tidelog.cli.text.Refusal;
+import dev.tidelog.cli.text.CommandErrors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,10 +33,11 @@ public final class DemoCommand extends Subcommand {
   protected Exit run(Session session) {
     session.requirePlausibleNow();
     Path folder = emptyFolder();
-    Tour tour = new Tour(folder, new Stage(session, folder), session.clock().instant());
+    DemoScript script =
+        new DemoScript(folder, new DemoRunner(session, folder), session.clock().instant());
     try {
-      boolean sameRows = tour.travelOnACopy();
-      boolean repaired = tour.recoveryDrill();
+      boolean sameRows = script.travelOnACopy();
+      boolean repaired = script.recoveryDrill();
       session.report(
           json -> json.put("folder", folder).put("sameRows", sameRows).put("repaired", repaired),
           text ->
@@ -45,7 +46,7 @@ public final class DemoCommand extends Subcommand {
                   .line("or load a file of your own: tidelog append TABLE FILE.csv"));
       return sameRows && repaired ? Exit.DONE : Exit.NO;
     } catch (IOException e) {
-      throw Refusal.unwritable(folder, e);
+      throw CommandErrors.unwritable(folder, e);
     }
   }
 
@@ -61,7 +62,7 @@ public final class DemoCommand extends Subcommand {
           ? parent
           : Files.createTempDirectory(parent, "tidelog-demo-");
     } catch (IOException e) {
-      throw Refusal.unwritable(parent, e);
+      throw CommandErrors.unwritable(parent, e);
     }
   }
 }

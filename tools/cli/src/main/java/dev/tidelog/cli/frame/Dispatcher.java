@@ -22,15 +22,15 @@ import picocli.CommandLine;
 public final class Dispatcher {
   private static final Set<String> COMMON_WITH_VALUE = Set.of("--zone", "--now", "--conf");
 
-  private final Catalog catalog;
+  private final CommandIndex commands;
   private final Terminal terminal;
-  private final Results results;
+  private final ResultPrinter results;
   private final CommitsMade commits = new CommitsMade();
 
   public Dispatcher(List<CommandGroup> groups, Terminal terminal) {
-    this.catalog = new Catalog(groups);
+    this.commands = new CommandIndex(groups);
     this.terminal = terminal;
-    this.results = new Results(terminal);
+    this.results = new ResultPrinter(terminal);
   }
 
   /** Runs the command, and never throws. */
@@ -62,10 +62,10 @@ public final class Dispatcher {
           options, "version", options.contains("--json") ? version : "tidelog " + version + "\n");
     }
     if (options.contains("--help") || options.contains("-h")) {
-      return print(options, "help", catalog.overview());
+      return print(options, "help", commands.overview());
     }
     if (options.isEmpty()) {
-      terminal.err().print(catalog.overview());
+      terminal.err().print(commands.overview());
       return Exit.USAGE;
     }
     throw new UsageException("Name a command.");
@@ -75,12 +75,14 @@ public final class Dispatcher {
     if (name.equals("help")) {
       String topic = takeCommandName(arguments);
       return print(
-          arguments, "help", topic == null ? catalog.overview() : helpOf(catalog.parserFor(topic)));
+          arguments,
+          "help",
+          topic == null ? commands.overview() : helpOf(commands.parserFor(topic)));
     }
     if (name.equals("completion")) {
-      return print(arguments, "script", catalog.completionScript());
+      return print(arguments, "script", commands.completionScript());
     }
-    CommandLine parser = catalog.parserFor(name);
+    CommandLine parser = commands.parserFor(name);
     if (parser.parseArgs(arguments.toArray(new String[0])).isUsageHelpRequested()) {
       return print(arguments, "help", helpOf(parser));
     }
@@ -117,7 +119,7 @@ public final class Dispatcher {
       err.println("tidelog: " + Printable.lines(failure.message()));
     }
     if (failure.exit() == Exit.USAGE && !json) {
-      String topic = name != null && catalog.has(name) ? " " + name : "";
+      String topic = name != null && commands.has(name) ? " " + name : "";
       err.println("See 'tidelog help" + topic + "'.");
     }
     if (arguments.contains("--verbose")) {

@@ -1,7 +1,7 @@
 package dev.tidelog.cli.frame;
 
+import dev.tidelog.cli.text.CommandErrors;
 import dev.tidelog.cli.text.Hints;
-import dev.tidelog.cli.text.Refusal;
 import dev.tidelog.cli.text.Units;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
@@ -20,7 +20,7 @@ record Failure(Exit exit, String code, String message) {
     } else if (thrown instanceof TidelogException refusal) {
       return failed(refusal.code().name(), refusal.getMessage());
     } else if (thrown instanceof UsageException || thrown instanceof ParameterException) {
-      return new Failure(Exit.USAGE, "USAGE", Stores.redact(Refusal.reason(thrown)));
+      return new Failure(Exit.USAGE, "USAGE", Stores.redact(CommandErrors.reason(thrown)));
     } else if (thrown instanceof InvalidPathException) {
       return failed(
           ErrorCode.INVALID_INPUT.name(), "This is not a usable path: " + thrown.getMessage());

@@ -2,7 +2,7 @@ package dev.tidelog.cli.frame;
 
 import dev.tidelog.Table;
 import dev.tidelog.TableOptions;
-import dev.tidelog.cli.text.JsonObject;
+import dev.tidelog.cli.text.JsonMembers;
 import dev.tidelog.cli.text.Printable;
 import dev.tidelog.cli.text.Text;
 import dev.tidelog.cli.text.Units;
@@ -24,13 +24,13 @@ public final class Session {
   private static final Duration MAX_UNFORCED_LEAD = Duration.ofDays(1);
 
   private final Terminal terminal;
-  private final Results results;
+  private final ResultPrinter results;
   private final CommitsMade commits;
   private final CommonOptions options;
   private final Clock clock;
   private final Map<String, String> conf;
 
-  Session(Terminal terminal, Results results, CommitsMade commits, CommonOptions options) {
+  Session(Terminal terminal, ResultPrinter results, CommitsMade commits, CommonOptions options) {
     this.commits = commits;
     this.terminal = terminal;
     this.results = results;
@@ -40,7 +40,7 @@ public final class Session {
         options.now == null
             ? terminal.clock()
             : Clock.fixed(
-                TimeText.parse("--now", options.now, options.zone, terminal.clock()),
+                TimeArgument.parse("--now", options.now, options.zone, terminal.clock()),
                 ZoneOffset.UTC);
   }
 
@@ -72,7 +72,7 @@ public final class Session {
 
   /** Reads the TIME that was given for an option, such as {@code time("--since", since)}. */
   public Instant time(String option, String text) {
-    return TimeText.parse(option, text, options.zone, clock);
+    return TimeArgument.parse(option, text, options.zone, clock);
   }
 
   /** The clock and the {@code --conf} pairs, for the library. */
@@ -115,7 +115,7 @@ public final class Session {
   }
 
   /** Prints the result in the form that the user asked for. With {@code --json}, call it once. */
-  public void report(Consumer<JsonObject> json, Consumer<Text> text) {
+  public void report(Consumer<JsonMembers> json, Consumer<Text> text) {
     if (options.json) {
       results.json(json);
     } else {

@@ -1,6 +1,6 @@
 package dev.tidelog.cli.frame;
 
-import dev.tidelog.cli.text.Refusal;
+import dev.tidelog.cli.text.CommandErrors;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import java.io.ByteArrayOutputStream;
@@ -42,12 +42,12 @@ final class StandardOutput extends OutputStream {
       held.writeTo(out);
       out.flush();
     } catch (IOException e) {
-      if (Refusal.reason(e).contains("Broken pipe")) {
+      if (CommandErrors.reason(e).contains("Broken pipe")) {
         throw new ReaderGone();
       }
       throw new TidelogException(
           ErrorCode.STORAGE_FAILURE,
-          "Cannot write to standard output: " + Refusal.reason(e) + ".",
+          "Cannot write to standard output: " + CommandErrors.reason(e) + ".",
           e);
     } finally {
       held.reset();

@@ -3,7 +3,7 @@ package dev.tidelog.cli.housekeeping;
 import dev.tidelog.cli.frame.DryRun;
 import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Session;
-import dev.tidelog.cli.text.JsonObject;
+import dev.tidelog.cli.text.JsonMembers;
 import dev.tidelog.cli.text.Text;
 import dev.tidelog.cli.text.Units;
 import dev.tidelog.error.ErrorCode;
@@ -29,7 +29,7 @@ final class DeletionOutput {
     return failure.isPresent() ? Exit.FAILED : Exit.DONE;
   }
 
-  static void json(DeletionReport report, JsonObject json) {
+  static void json(DeletionReport report, JsonMembers json) {
     json.put("cutoffMillis", report.cutoff().toEpochMilli())
         .put("earliestVersion", report.earliestVersion())
         .put("bytes", report.bytes())
@@ -40,7 +40,7 @@ final class DeletionOutput {
             (file, object) -> object.put("path", file.path()).put("reason", file.reason()));
   }
 
-  static void error(String code, String message, JsonObject json) {
+  static void error(String code, String message, JsonMembers json) {
     json.object("error", error -> error.put("code", code).put("message", message));
   }
 

@@ -7,7 +7,7 @@ import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.frame.Subcommand;
 import dev.tidelog.cli.retention.RetentionOutput;
-import dev.tidelog.cli.text.JsonObject;
+import dev.tidelog.cli.text.JsonMembers;
 import dev.tidelog.cli.text.Units;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
@@ -97,7 +97,7 @@ final class MaintainCommand extends Subcommand {
     }
   }
 
-  private static void json(Result result, JsonObject json) {
+  private static void json(Result result, JsonMembers json) {
     json.put("table", result.table()).put("ok", result.problem().isEmpty());
     result
         .report()

@@ -4,9 +4,9 @@ import dev.tidelog.cli.frame.Progress;
 import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.frame.Terminal;
 import dev.tidelog.cli.frame.UsageException;
-import dev.tidelog.cli.text.JsonObject;
+import dev.tidelog.cli.text.CommandErrors;
+import dev.tidelog.cli.text.JsonMembers;
 import dev.tidelog.cli.text.Printable;
-import dev.tidelog.cli.text.Refusal;
 import dev.tidelog.cli.text.Units;
 import dev.tidelog.data.Row;
 import dev.tidelog.data.Rows;
@@ -37,7 +37,7 @@ public final class RowOutput {
   private @Nullable String output;
 
   /** Prints or saves the rows. With {@code --json}, the facts open the document. */
-  public void deliver(Rows rows, Session session, Consumer<JsonObject> facts) {
+  public void deliver(Rows rows, Session session, Consumer<JsonMembers> facts) {
     if (output != null && !output.equals("-")) {
       save(rows, output, session, facts);
       return;
@@ -56,7 +56,7 @@ public final class RowOutput {
     }
   }
 
-  private void save(Rows rows, String name, Session session, Consumer<JsonObject> facts) {
+  private void save(Rows rows, String name, Session session, Consumer<JsonMembers> facts) {
     if (name.contains("://")) {
       throw new UsageException(
           "--output takes a local path. For another store, pipe the rows to its own client.");
@@ -75,7 +75,7 @@ public final class RowOutput {
       replace(file, out -> writer.write(chosen, out));
       count = writer.count();
     } catch (IOException e) {
-      throw Refusal.unwritable(file, e);
+      throw CommandErrors.unwritable(file, e);
     }
     session.report(
         facts.andThen(json -> json.put("rows", count).put("output", name)),

@@ -7,7 +7,7 @@ import dev.tidelog.cli.frame.AsOf;
 import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.frame.TableCommand;
-import dev.tidelog.cli.text.JsonObject;
+import dev.tidelog.cli.text.JsonMembers;
 import dev.tidelog.cli.text.Printable;
 import dev.tidelog.cli.text.Text;
 import dev.tidelog.cli.text.Units;
@@ -55,7 +55,7 @@ final class DescribeCommand extends TableCommand {
     return Exit.DONE;
   }
 
-  private static void put(Description description, JsonObject json) {
+  private static void put(Description description, JsonMembers json) {
     Snapshot snapshot = description.snapshot();
     TimeJson.put(description.time(), json)
         .put("id", snapshot.tableId())

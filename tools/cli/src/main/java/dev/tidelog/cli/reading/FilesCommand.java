@@ -8,7 +8,7 @@ import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.frame.TableCommand;
 import dev.tidelog.cli.frame.Where;
-import dev.tidelog.cli.text.JsonObject;
+import dev.tidelog.cli.text.JsonMembers;
 import dev.tidelog.cli.text.Text;
 import dev.tidelog.cli.text.Units;
 import java.util.ArrayList;
@@ -45,7 +45,7 @@ final class FilesCommand extends TableCommand {
     return Exit.DONE;
   }
 
-  private static void put(DataFile file, JsonObject json) {
+  private static void put(DataFile file, JsonMembers json) {
     json.put("path", file.path())
         .put("size", file.size())
         .put("partitionValues", file.partitionValues());

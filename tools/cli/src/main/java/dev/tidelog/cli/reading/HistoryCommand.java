@@ -6,7 +6,7 @@ import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.frame.TableCommand;
 import dev.tidelog.cli.frame.UsageException;
-import dev.tidelog.cli.text.JsonObject;
+import dev.tidelog.cli.text.JsonMembers;
 import dev.tidelog.cli.text.Text;
 import dev.tidelog.history.Commit;
 import dev.tidelog.history.CommitTime;
@@ -70,7 +70,7 @@ final class HistoryCommand extends TableCommand {
     return Exit.DONE;
   }
 
-  private static void put(Commit commit, JsonObject json) {
+  private static void put(Commit commit, JsonMembers json) {
     TimeJson.put(
             new CommitTime(commit.version(), commit.timestamp(), commit.timestampSource()), json)
         .put("operation", commit.operation())

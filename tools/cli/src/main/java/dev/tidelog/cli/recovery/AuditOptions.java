@@ -2,7 +2,7 @@ package dev.tidelog.cli.recovery;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidelog.cli.text.Refusal;
+import dev.tidelog.cli.text.CommandErrors;
 import dev.tidelog.cli.text.Units;
 import dev.tidelog.history.VersionRange;
 import dev.tidelog.recovery.Depth;
@@ -37,7 +37,7 @@ final class AuditOptions {
       try {
         Files.write(html, page.get().getBytes(UTF_8));
       } catch (IOException e) {
-        throw Refusal.unwritable(html, e);
+        throw CommandErrors.unwritable(html, e);
       }
     }
   }

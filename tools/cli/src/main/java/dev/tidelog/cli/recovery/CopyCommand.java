@@ -80,9 +80,9 @@ final class CopyCommand extends PairCommand {
   /** Runs until the process is told to stop, and then reports the sum of all passes. */
   private void follow(Replication replication, Session session) {
     AtomicReference<@Nullable CopyReport> total = new AtomicReference<>();
-    Thread farewell =
+    Thread reportOnExit =
         new Thread(() -> Optional.ofNullable(total.get()).ifPresent(sum -> report(sum, session)));
-    Runtime.getRuntime().addShutdownHook(farewell);
+    Runtime.getRuntime().addShutdownHook(reportOnExit);
     try {
       replication.follow(
           interval,
@@ -96,7 +96,7 @@ final class CopyCommand extends PairCommand {
             return true;
           });
     } finally {
-      Runtime.getRuntime().removeShutdownHook(farewell);
+      Runtime.getRuntime().removeShutdownHook(reportOnExit);
     }
     report(requireNonNull(total.get()), session);
   }

@@ -1,7 +1,7 @@
 package dev.tidelog.cli.recovery;
 
 import dev.tidelog.cli.frame.Session;
-import dev.tidelog.cli.text.JsonObject;
+import dev.tidelog.cli.text.JsonMembers;
 import dev.tidelog.cli.text.Text;
 import dev.tidelog.recovery.Finding;
 import java.util.ArrayList;
@@ -18,12 +18,12 @@ final class FindingsOutput {
 
   private FindingsOutput() {}
 
-  static void put(List<Finding> findings, JsonObject json) {
+  static void put(List<Finding> findings, JsonMembers json) {
     put(findings, json, (finding, item) -> {});
   }
 
   /** Does the same, and lets {@code more} add keys to each finding. */
-  static void put(List<Finding> findings, JsonObject json, BiConsumer<Finding, JsonObject> more) {
+  static void put(List<Finding> findings, JsonMembers json, BiConsumer<Finding, JsonMembers> more) {
     json.objects(
         "findings",
         findings,

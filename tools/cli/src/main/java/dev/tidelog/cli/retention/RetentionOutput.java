@@ -1,7 +1,7 @@
 package dev.tidelog.cli.retention;
 
 import dev.tidelog.cli.frame.DryRun;
-import dev.tidelog.cli.text.JsonObject;
+import dev.tidelog.cli.text.JsonMembers;
 import dev.tidelog.cli.text.Text;
 import dev.tidelog.cli.text.Units;
 import dev.tidelog.retention.RetentionReport;
@@ -15,7 +15,7 @@ public final class RetentionOutput {
   private RetentionOutput() {}
 
   /** Puts the report's keys into an object. */
-  public static void json(RetentionReport report, JsonObject json) {
+  public static void json(RetentionReport report, JsonMembers json) {
     json.put("version", report.version())
         .put("policy", report.policy().toString())
         .put("column", report.policy().column())

@@ -5,7 +5,7 @@ import dev.tidelog.Table;
 import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.frame.Subcommand;
-import dev.tidelog.cli.text.Refusal;
+import dev.tidelog.cli.text.CommandErrors;
 import dev.tidelog.retention.PolicyStatement;
 import dev.tidelog.retention.RetentionPolicy;
 import java.util.Optional;
@@ -33,7 +33,7 @@ final class SqlCommand extends Subcommand {
             .path()
             .orElseThrow(
                 () ->
-                    Refusal.invalid(
+                    CommandErrors.invalid(
                         "There is no catalog here in which to look up "
                             + String.join(".", statement.table())
                             + ". Write the table as delta.`PATH`, in quotes that keep the shell from the backquotes."));

@@ -1,4 +1,9 @@
-/** Text for people and JSON for scripts, safe to print whatever a table holds. */
+/**
+ * Text for people and JSON for scripts. Names, paths and values come from tables and files that
+ * anyone may have written, so whatever reaches a terminal passes through {@code Printable}, which
+ * escapes control characters. The libraries' messages name no flag or command; {@code Hints} adds
+ * those from typed data.
+ */
 @NullMarked
 package dev.tidelog.cli.text;
 

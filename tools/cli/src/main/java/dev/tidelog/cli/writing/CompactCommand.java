@@ -40,7 +40,7 @@ final class CompactCommand extends TableCommand {
       Write write =
           targetSize == null ? dryRun.write(table) : dryRun.write(table).targetFileSize(targetSize);
       WriteResult result = write.compact(where.filter(session).orElse(Filter.all()));
-      return new Outcomes(session, table, result).ofData(result.rowsAdded());
+      return new WriteOutput(session, table, result).ofData(result.rowsAdded());
     }
   }
 }

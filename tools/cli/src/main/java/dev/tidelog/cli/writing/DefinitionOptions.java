@@ -3,8 +3,8 @@ package dev.tidelog.cli.writing;
 import dev.tidelog.Snapshot;
 import dev.tidelog.cli.frame.KeyValues;
 import dev.tidelog.cli.frame.NameList;
+import dev.tidelog.cli.text.CommandErrors;
 import dev.tidelog.cli.text.Printable;
-import dev.tidelog.cli.text.Refusal;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.schema.TableDefinition;
@@ -62,12 +62,12 @@ final class DefinitionOptions {
     if (!partitions.isEmpty()
         && !String.join(", ", partitions)
             .equalsIgnoreCase(String.join(", ", table.partitionColumns()))) {
-      throw Refusal.invalid(
+      throw CommandErrors.invalid(
           "The table exists, and is partitioned by %s, not by %s. Leave out --partition-by, or use overwrite --replace-schema."
               .formatted(table.partitionColumns(), asked.partitioning()));
     }
     if (!clusterBy.isEmpty() && !table.features().contains("clustering")) {
-      throw Refusal.invalid(
+      throw CommandErrors.invalid(
           "The table exists, and is not clustered. Leave out --cluster-by, or use overwrite --replace-schema.");
     }
     for (Field field : schema().map(Schema::fields).orElse(List.of())) {
@@ -79,7 +79,7 @@ final class DefinitionOptions {
               .type()
               .toString()
               .equalsIgnoreCase(field.type().toString())) {
-        throw Refusal.invalid(
+        throw CommandErrors.invalid(
             "The table exists, and has no column '%s'. Leave out --schema, or use overwrite --replace-schema."
                 .formatted(field));
       }
@@ -89,7 +89,7 @@ final class DefinitionOptions {
         .forEach(
             (key, value) -> {
               if (!value.equals(table.properties().get(key))) {
-                throw Refusal.invalid(
+                throw CommandErrors.invalid(
                     "The table exists, and its property %s is not %s. Leave out --property, or change it with 'tidelog set'."
                         .formatted(Printable.quoted(key), Printable.quoted(value)));
               }

@@ -34,7 +34,7 @@ final class DeleteCommand extends TableCommand {
                         "Say which rows to delete with --where. For all of them, pass --where true."));
     try (Table table = session.openToChange(location, dryRun)) {
       WriteResult result = dryRun.write(table).delete(filter);
-      return new Outcomes(session, table, result).ofData(result.rowsRemoved());
+      return new WriteOutput(session, table, result).ofData(result.rowsRemoved());
     }
   }
 }

@@ -3,8 +3,8 @@ package dev.tidelog.cli.writing;
 import dev.tidelog.cli.frame.Progress;
 import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.frame.UsageException;
+import dev.tidelog.cli.text.CommandErrors;
 import dev.tidelog.cli.text.Hints;
-import dev.tidelog.cli.text.Refusal;
 import dev.tidelog.ingest.DateOrder;
 import dev.tidelog.ingest.DecimalMark;
 import dev.tidelog.ingest.ExtraColumns;
@@ -129,7 +129,7 @@ final class InputFlags {
       if (argument.equals("-")) {
         files.add("standard input", session.terminal().in());
       } else if (argument.contains("://") && !argument.startsWith("file:")) {
-        throw Refusal.invalid(
+        throw CommandErrors.invalid(
             Stores.redact(argument)
                 + " is not a local file. Download it, or pipe it in and pass - as the file.");
       } else {

@@ -76,7 +76,7 @@ abstract class LoadCommand extends TableCommand {
       }
       try (Table table = existing.orElseGet(() -> session.open(location))) {
         WriteResult result = load(files, table.latest(), configured(table.write()), session);
-        return new Outcomes(session, table, result).ofData(result.rowsAdded());
+        return new WriteOutput(session, table, result).ofData(result.rowsAdded());
       }
     }
   }
@@ -111,7 +111,7 @@ abstract class LoadCommand extends TableCommand {
                           .map(Field::toString)
                           .collect(Collectors.joining(", "))
                       + "."));
-      new Outcomes(session, result, result.commit().orElseThrow().timestamp())
+      new WriteOutput(session, result, result.commit().orElseThrow().timestamp())
           .ofData(result.rowsAdded());
       return true;
     } catch (TidelogException e) {

@@ -29,7 +29,7 @@ final class RestoreCommand extends TableCommand {
     }
     try (Table table = session.openToChange(location, dryRun)) {
       WriteResult result = dryRun.write(table).restore(asOf.snapshot(table, session));
-      return new Outcomes(session, table, result).ofData(result.rowsAdded());
+      return new WriteOutput(session, table, result).ofData(result.rowsAdded());
     }
   }
 }

@@ -34,7 +34,7 @@ final class SetCommand extends TableCommand {
   protected Exit run(Session session) {
     Map<String, String> properties = KeyValues.parse("property", pairs);
     try (Table table = session.openToChange(location, dryRun)) {
-      return new Outcomes(session, table, dryRun.write(table).set(properties))
+      return new WriteOutput(session, table, dryRun.write(table).set(properties))
           .ofDefinition("set " + String.join(", ", properties.keySet()));
     }
   }

@@ -24,7 +24,7 @@ final class UnsetCommand extends TableCommand {
   @Override
   protected Exit run(Session session) {
     try (Table table = session.openToChange(location, dryRun)) {
-      return new Outcomes(session, table, dryRun.write(table).unset(keys))
+      return new WriteOutput(session, table, dryRun.write(table).unset(keys))
           .ofDefinition("unset " + String.join(", ", keys));
     }
   }

@@ -12,16 +12,16 @@ import java.util.stream.Stream;
  * Runs the everyday commands once on a scratch table. The start script records the classes that
  * this loads in a class-data archive, from which later commands start faster.
  */
-public final class Rehearsal {
+public final class TrainingRun {
   private static final String CSV =
       "id,city,amount,at\n1,Oslo,1.5,2025-06-01T08:00:00Z\n2,Bergen,2,2025-06-01T09:00:00Z\n";
 
-  private Rehearsal() {}
+  private TrainingRun() {}
 
   /** Takes no arguments. */
   public static void main(String[] arguments) throws IOException {
     Main.configureLibraries();
-    Path folder = Files.createTempDirectory("tidelog-rehearsal-");
+    Path folder = Files.createTempDirectory("tidelog-training-");
     try {
       for (List<String> command : script(folder)) {
         Main.run(command, Terminal.ofProcess());
@@ -52,7 +52,7 @@ public final class Rehearsal {
         List.of("resolve", table, "--at", "2999-01-01T00:00:00Z", "--or-latest", "--json"),
         List.of("read", table, "--where", "id > 1", "--format", "csv"),
         List.of("changes", table, "--from", "0"),
-        List.of("set", table, "owner=rehearsal"),
+        List.of("set", table, "owner=training"),
         List.of("copy", table, replica, "--json"),
         List.of("verify", table, replica, "--deep", "--json"),
         List.of("cleanup", table, "--json"),

@@ -10,12 +10,12 @@ import java.util.regex.Pattern;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads a DURATION argument: 90s, 1h30m, 7d, or a Delta interval such as "interval 2 weeks". */
-final class DurationText {
+final class DurationArgument {
   private static final Pattern PART =
       Pattern.compile("\\s*(\\d{1,15}(?:\\.\\d{1,9})?)\\s*([a-z]+)\\s*");
   private static final Duration LONGEST = Duration.ofDays(365L * 10_000);
 
-  private DurationText() {}
+  private DurationArgument() {}
 
   static Duration parse(String text) {
     String parts = text.strip().toLowerCase(Locale.ROOT).replaceFirst("^interval\\s+", "");

@@ -1,7 +1,7 @@
 package dev.tidelog.cli.frame;
 
+import dev.tidelog.cli.text.CommandErrors;
 import dev.tidelog.cli.text.Printable;
-import dev.tidelog.cli.text.Refusal;
 import dev.tidelog.ingest.InputException;
 import dev.tidelog.ingest.InputTimes;
 import java.math.BigInteger;
@@ -21,7 +21,7 @@ import picocli.CommandLine.TypeConversionException;
 /**
  * Reads a TIME argument: ISO 8601, a date, epoch milliseconds, "3h ago" or "last Tuesday 09:00".
  */
-final class TimeText {
+final class TimeArgument {
   /** March 1973. A smaller number is far more likely to be seconds, a version or 20250601. */
   private static final BigInteger EARLIEST_MILLIS = BigInteger.valueOf(100_000_000_000L);
 
@@ -40,7 +40,7 @@ final class TimeText {
   /** Only a region: an abbreviation such as CST stands for several zones. */
   private static final Pattern REGION = Pattern.compile(" ([A-Za-z]+/[\\w/+-]+)$");
 
-  private TimeText() {}
+  private TimeArgument() {}
 
   static Instant parse(String option, String argument, ZoneId zone, Clock clock) {
     String text = argument.strip();
@@ -55,7 +55,7 @@ final class TimeText {
       return lower.endsWith(" ago")
           ? clock
               .instant()
-              .minus(DurationText.parse(text.substring(0, text.length() - " ago".length())))
+              .minus(DurationArgument.parse(text.substring(0, text.length() - " ago".length())))
           : calendarTime(option, text, zone, clock);
     } catch (TypeConversionException e) {
       throw new UsageException(option + ": " + e.getMessage());
@@ -108,7 +108,7 @@ final class TimeText {
   private static Instant epochMillis(String option, String text) {
     BigInteger millis = new BigInteger(text);
     if (millis.compareTo(EARLIEST_MILLIS) < 0 || millis.compareTo(LATEST_MILLIS) > 0) {
-      throw Refusal.invalid(
+      throw CommandErrors.invalid(
           option
               + " "
               + text

@@ -14,57 +14,57 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 
-/** The demo's story. */
-final class Tour {
+/** The demo's steps, each of which checks what it claims. */
+final class DemoScript {
   private static final int SCRAMBLE_MINUTES = 5 * 365 * 24 * 60;
 
   private final Path folder;
   private final Path table;
-  private final Stage stage;
+  private final DemoRunner runner;
   private final Instant now;
 
-  Tour(Path folder, Stage stage, Instant now) {
+  DemoScript(Path folder, DemoRunner runner, Instant now) {
     this.folder = folder;
     this.table = folder.resolve("sales");
-    this.stage = stage;
+    this.runner = runner;
     this.now = now;
   }
 
   /** Returns whether the scrambled copy gave the same rows for the same moment. */
   boolean travelOnACopy() throws IOException {
-    stage.heading("1. Write a table over three days");
-    stage.run(
+    runner.heading("1. Write a table over three days");
+    runner.run(
         "append",
         table,
         csv("first.csv", "1,Oslo,120.50", "2,Bergen,75.00"),
         "--now",
         daysAgo(3, 9));
-    stage.run(
+    runner.run(
         "append",
         table,
         csv("second.csv", "3,Tromsø,310.25", "4,Oslo,42.00"),
         "--now",
         daysAgo(2, 9));
-    stage.run("delete", table, "--where", "city = 'Bergen'", "--now", daysAgo(1, 9));
-    stage.run("history", table);
+    runner.run("delete", table, "--where", "city = 'Bergen'", "--now", daysAgo(1, 9));
+    runner.run("history", table);
 
-    stage.heading("2. Ask what it held two days ago at noon");
+    runner.heading("2. Ask what it held two days ago at noon");
     Instant moment = daysAgo(2, 12);
-    List<String> original = stage.run("read", table, "--at", moment);
+    List<String> original = runner.run("read", table, "--at", moment);
 
-    stage.heading("3. Copy it, and scramble every mtime");
+    runner.heading("3. Copy it, and scramble every mtime");
     Path copy = folder.resolve("copy");
     copyWithScrambledTimes(copy);
-    stage.explain(
+    runner.explain(
         "A backup, a restore or a move to another bucket gives files new mtimes. A Delta table",
         "without in-commit timestamps would now take these for its commit times:");
     showCommitFileTimes(copy);
 
-    stage.heading("4. Ask the copy the same question");
-    stage.run("history", copy);
-    List<String> copied = stage.run("read", copy, "--at", moment);
+    runner.heading("4. Ask the copy the same question");
+    runner.run("history", copy);
+    List<String> copied = runner.run("read", copy, "--at", moment);
     boolean same = original.stream().sorted().toList().equals(copied.stream().sorted().toList());
-    stage.explain(
+    runner.explain(
         same
             ? "The same rows for the same moment: each commit carries its own time."
             : "The rows differ, which is a fault in Tidelog.");
@@ -73,23 +73,23 @@ final class Tour {
 
   /** Returns whether the damaged file got its bytes back. */
   boolean recoveryDrill() throws IOException {
-    stage.heading("5. A recovery drill: replicate, damage, verify, repair");
+    runner.heading("5. A recovery drill: replicate, damage, verify, repair");
     Path replica = folder.resolve("replica");
-    stage.run("copy", table, replica);
-    Path victim =
+    runner.run("copy", table, replica);
+    Path damaged =
         files(replica).stream()
             .filter(
                 file -> replica.equals(file.getParent()) && file.toString().endsWith(".parquet"))
             .findFirst()
             .orElseThrow();
-    byte[] bytes = Files.readAllBytes(victim);
+    byte[] bytes = Files.readAllBytes(damaged);
     bytes[bytes.length / 2] ^= 1;
-    Files.write(victim, bytes);
-    stage.explain("One bit flips in " + folder.relativize(victim) + ".");
-    stage.run(Exit.NO, "verify", table, replica, "--deep");
-    stage.run("repair", replica, "--from", table);
-    stage.run("verify", table, replica, "--deep");
-    return Files.mismatch(victim, table.resolve(replica.relativize(victim))) < 0;
+    Files.write(damaged, bytes);
+    runner.explain("One bit flips in " + folder.relativize(damaged) + ".");
+    runner.run(Exit.NO, "verify", table, replica, "--deep");
+    runner.run("repair", replica, "--from", table);
+    runner.run("verify", table, replica, "--deep");
+    return Files.mismatch(damaged, table.resolve(replica.relativize(damaged))) < 0;
   }
 
   private Instant daysAgo(int days, int hour) {
@@ -121,7 +121,7 @@ final class Tour {
         times.put(folder.relativize(file).toString(), Files.getLastModifiedTime(file).toInstant());
       }
     }
-    stage.show(
+    runner.show(
         text ->
             text.table(
                 List.of("commit file", "mtime"),

@@ -13,11 +13,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The members of a JSON object, written to the output as they are put. */
-public final class JsonObject {
+public final class JsonMembers {
   private final JsonGenerator json;
 
   /** Takes a generator that is inside an object. */
-  public JsonObject(JsonGenerator json) {
+  public JsonMembers(JsonGenerator json) {
     this.json = json;
   }
 
@@ -25,12 +25,12 @@ public final class JsonObject {
    * Puts null, a Boolean, a Number, a String, an Optional or OptionalLong, or an Iterable or Map of
    * these. A Path or URI is written as its text.
    */
-  public JsonObject put(String key, @Nullable Object value) {
+  public JsonMembers put(String key, @Nullable Object value) {
     return member(key, out -> write(value));
   }
 
   /** Puts a nested object. */
-  public JsonObject object(String key, Consumer<JsonObject> members) {
+  public JsonMembers object(String key, Consumer<JsonMembers> members) {
     return member(
         key,
         out -> {
@@ -41,7 +41,8 @@ public final class JsonObject {
   }
 
   /** Puts an array with an object for each item, without holding the items in memory. */
-  public <T> JsonObject objects(String key, Iterable<T> items, BiConsumer<T, JsonObject> members) {
+  public <T> JsonMembers objects(
+      String key, Iterable<T> items, BiConsumer<T, JsonMembers> members) {
     return member(
         key,
         out -> {
@@ -56,7 +57,7 @@ public final class JsonObject {
   }
 
   /** Puts a value that the caller writes itself. */
-  public JsonObject member(String key, Value value) {
+  public JsonMembers member(String key, Value value) {
     try {
       json.writeFieldName(key);
       value.writeTo(json);

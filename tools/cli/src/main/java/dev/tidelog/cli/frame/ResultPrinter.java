@@ -3,7 +3,7 @@ package dev.tidelog.cli.frame;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.tidelog.cli.text.JsonObject;
+import dev.tidelog.cli.text.JsonMembers;
 import dev.tidelog.cli.text.JsonOutput;
 import dev.tidelog.cli.text.Text;
 import java.io.IOException;
@@ -15,13 +15,13 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a command's result as text or as one JSON document, which holds even if it fails. */
-final class Results {
+final class ResultPrinter {
   private final StandardOutput out;
   private final boolean onScreen;
   private @Nullable JsonGenerator unfinished;
   private boolean readerGone;
 
-  Results(Terminal terminal) {
+  ResultPrinter(Terminal terminal) {
     this.out = new StandardOutput(terminal.out());
     this.onScreen = terminal.screens().contains(Terminal.Screen.OUT);
   }
@@ -53,7 +53,7 @@ final class Results {
         });
   }
 
-  void json(Consumer<JsonObject> members) {
+  void json(Consumer<JsonMembers> members) {
     bytes(
         stream -> {
           JsonGenerator json =
@@ -62,7 +62,7 @@ final class Results {
                   : JsonOutput.to(stream);
           unfinished = json;
           json.writeStartObject();
-          members.accept(new JsonObject(json));
+          members.accept(new JsonMembers(json));
           finish(json);
         });
   }
@@ -72,7 +72,7 @@ final class Results {
    * false if a whole document is out already.
    */
   boolean error(Failure failure) {
-    Consumer<JsonObject> error =
+    Consumer<JsonMembers> error =
         document ->
             document.object(
                 "error",
@@ -86,7 +86,7 @@ final class Results {
       bytes(
           stream -> {
             closeInnerValues(json);
-            error.accept(new JsonObject(json));
+            error.accept(new JsonMembers(json));
             finish(json);
           });
     }

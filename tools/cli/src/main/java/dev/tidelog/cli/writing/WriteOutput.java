@@ -3,7 +3,7 @@ package dev.tidelog.cli.writing;
 import dev.tidelog.Table;
 import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Session;
-import dev.tidelog.cli.text.JsonObject;
+import dev.tidelog.cli.text.JsonMembers;
 import dev.tidelog.cli.text.Text;
 import dev.tidelog.cli.text.Units;
 import dev.tidelog.history.Commit;
@@ -13,13 +13,13 @@ import java.util.Locale;
 import java.util.StringJoiner;
 
 /** Reports what a write did, under the same keys for every command. */
-final class Outcomes {
+final class WriteOutput {
   private final Session session;
   private final WriteResult result;
   private final Instant time;
 
   /** For a write that may have made no commit, in which case the table gives the version's time. */
-  Outcomes(Session session, Table table, WriteResult result) {
+  WriteOutput(Session session, Table table, WriteResult result) {
     this(
         session,
         result,
@@ -29,7 +29,7 @@ final class Outcomes {
             .orElseGet(() -> table.timeOf(result.version()).timestamp()));
   }
 
-  Outcomes(Session session, WriteResult result, Instant time) {
+  WriteOutput(Session session, WriteResult result, Instant time) {
     this.session = session;
     this.result = result;
     this.time = time;
@@ -56,7 +56,7 @@ final class Outcomes {
     return Exit.DONE;
   }
 
-  private JsonObject common(JsonObject json) {
+  private JsonMembers common(JsonMembers json) {
     return json.put("version", result.version())
         .put("timestampMillis", time.toEpochMilli())
         .put("committed", result.outcome() == WriteResult.Outcome.COMMITTED)

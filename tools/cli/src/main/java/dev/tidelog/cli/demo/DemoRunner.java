@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Runs real commands in the demo's folder, and shows each with what it prints. */
-final class Stage {
+final class DemoRunner {
   private static final List<CommandGroup> COMMANDS =
       List.of(ReadingCommands.GROUP, WritingCommands.GROUP, RecoveryCommands.GROUP);
   private static final Pattern NEEDS_NO_QUOTES = Pattern.compile("[\\w./:=,+-]+");
@@ -33,7 +33,7 @@ final class Stage {
   private final Session session;
   private final Path folder;
 
-  Stage(Session session, Path folder) {
+  DemoRunner(Session session, Path folder) {
     this.session = session;
     this.folder = folder;
   }

@@ -10,8 +10,8 @@ import java.nio.file.Path;
 import java.util.Objects;
 
 /** Builds the errors that the command line raises itself. */
-public final class Refusal {
-  private Refusal() {}
+public final class CommandErrors {
+  private CommandErrors() {}
 
   public static TidelogException invalid(String message) {
     return new TidelogException(ErrorCode.INVALID_INPUT, message);

@@ -17,12 +17,12 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.TypeConversionException;
 
 /** The commands by name, with the help and the completion script that list them all. */
-final class Catalog {
+final class CommandIndex {
   private static final int MAX_TYPOS = 2;
 
   private final List<CommandGroup> groups;
 
-  Catalog(List<CommandGroup> groups) {
+  CommandIndex(List<CommandGroup> groups) {
     this.groups = groups;
   }
 
@@ -39,7 +39,7 @@ final class Catalog {
     }
     String hint =
         all()
-            .map(Catalog::nameOf)
+            .map(CommandIndex::nameOf)
             .filter(known -> isClose(name, known))
             .collect(Collectors.joining(" or "));
     throw new UsageException(
@@ -106,7 +106,7 @@ final class Catalog {
     return new CommandLine(type)
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
-        .registerConverter(Duration.class, DurationText::parse)
+        .registerConverter(Duration.class, DurationArgument::parse)
         .registerConverter(
             ZoneId.class, explained(ZoneId::of, "a time zone such as Europe/Oslo, UTC or +02:00"))
         .registerConverter(
