@@ -1,6 +1,7 @@
 package dev.tidelog.internal.sql;
 
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HexFormat;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -44,8 +45,8 @@ abstract class GrammarActions extends Parser {
     OTHER
   }
 
-  private final int[] levels = new int[Nesting.values().length];
-  private final Map<Term, Integer> heights = new IdentityHashMap<>();
+  private final Map<Nesting, Integer> levels = new EnumMap<>(Nesting.class);
+  private final IdentityHashMap<Term, Integer> heights = new IdentityHashMap<>();
   private int terms;
   private Phrase phrase = Phrase.OTHER;
   private int phraseEnd;
@@ -57,11 +58,11 @@ abstract class GrammarActions extends Parser {
   // Limits and errors
 
   void deeper(Nesting nesting) {
-    requireLevel(nesting, ++levels[nesting.ordinal()]);
+    requireLevel(nesting, levels.merge(nesting, 1, Integer::sum));
   }
 
   void shallower(Nesting nesting) {
-    levels[nesting.ordinal()]--;
+    levels.merge(nesting, -1, Integer::sum);
   }
 
   private void requireLevel(Nesting nesting, int level) {

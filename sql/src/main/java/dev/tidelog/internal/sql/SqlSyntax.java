@@ -38,10 +38,8 @@ public final class SqlSyntax {
   }
 
   private static SqlParser parser(String sql) {
-
     SqlParser parser =
         new SqlParser(new UnbufferedTokenStream<>(new SqlLexer(new SourceText(sql))));
-
     parser.setBuildParseTree(false);
     parser.setErrorHandler(new Expectations());
     // No choice in the grammar depends on the rules around it, so the cheap mode is exact.
