@@ -13,7 +13,7 @@ public final class TimeArguments {
 
   public static Instant time(String text) {
     try {
-      return TimeText.parse(
+      return TimeArgument.parse(
           "--as-of", text, ZoneId.of("Europe/Oslo"), Clock.fixed(Instant.EPOCH, ZoneOffset.UTC));
     } catch (UsageException refusal) {
       throw new TidelogException(
