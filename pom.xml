@@ -32,7 +32,6 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
-    <module.name>dev.tidelog.unnamed</module.name>
     <jdk.flags/>
     <test.jvm.flags>-XX:TieredStopAtLevel=1</test.jvm.flags>
 
@@ -135,12 +134,15 @@
           <version>3.16.0</version>
           <configuration>
             <proc>none</proc>
+            <!-- Tests reach into internal packages. .ci/packages tries the module path. -->
+            <useModulePath>false</useModulePath>
           </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
+            <useModulePath>false</useModulePath>
             <!-- A zone far from UTC, so that any use of the machine's zone shows. -->
             <argLine>-Duser.timezone=Pacific/Chatham ${jdk.flags} ${test.jvm.flags}</argLine>
             <environmentVariables>
@@ -156,9 +158,6 @@
               <manifest>
                 <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
               </manifest>
-              <manifestEntries>
-                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
-              </manifestEntries>
             </archive>
           </configuration>
         </plugin>
@@ -195,7 +194,8 @@
       </activation>
       <properties>
         <formatter.version>1.30.0</formatter.version>
-        <jdk.flags>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</jdk.flags>
+        <!-- The last flag is for UnloadingTest: this JDK holds the classes of records softly. -->
+        <jdk.flags>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:SoftRefLRUPolicyMSPerMB=0</jdk.flags>
       </properties>
     </profile>
     <!-- The tests on HDFS's mini-cluster, and on S3 when TIDELOG_S3_ENDPOINT is set. -->

@@ -12,10 +12,6 @@
   <artifactId>tidelog-ingest</artifactId>
   <name>Tidelog ingest</name>
 
-  <properties>
-    <module.name>dev.tidelog.ingest</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.tidelog</groupId>

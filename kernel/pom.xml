@@ -12,10 +12,6 @@
   <artifactId>tidelog-kernel</artifactId>
   <name>Tidelog kernel</name>
 
-  <properties>
-    <module.name>dev.tidelog</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.tidelog</groupId>

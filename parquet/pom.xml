@@ -13,10 +13,6 @@
   <name>Tidelog columns and Parquet</name>
   <description>Schemas, column batches, and Parquet files. It knows nothing of the Delta log.</description>
 
-  <properties>
-    <module.name>dev.tidelog.parquet</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.tidelog</groupId>

@@ -13,7 +13,6 @@
   <name>Tidelog SQL grammar</name>
 
   <properties>
-    <module.name>dev.tidelog.sql</module.name>
     <antlr.version>4.13.2</antlr.version>
   </properties>
 

@@ -13,7 +13,6 @@
   <name>Tidelog storage</name>
 
   <properties>
-    <module.name>dev.tidelog.storage</module.name>
     <excludedGroups>server</excludedGroups>
   </properties>
 
@@ -60,6 +59,25 @@
       </exclusions>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <!-- Hadoop stays on the class path. Connectors does the same when the code runs. -->
+              <compilerArgs combine.children="append">
+                <arg>--add-reads=dev.tidelog.storage=ALL-UNNAMED</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 
   <profiles>
     <!-- Adds the tests that need a server: HDFS's mini-cluster, and S3 when one is configured. -->

@@ -12,10 +12,6 @@
   <artifactId>tidelog-cli</artifactId>
   <name>Tidelog command line</name>
 
-  <properties>
-    <module.name>dev.tidelog.cli</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.tidelog</groupId>

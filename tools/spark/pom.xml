@@ -13,7 +13,6 @@
   <name>Tidelog for Spark</name>
 
   <properties>
-    <module.name>dev.tidelog.spark</module.name>
     <shaded>dev.tidelog.shaded</shaded>
   </properties>
 

@@ -2,9 +2,22 @@ package dev.tidelog.storage;
 
 import java.net.URI;
 
-/** Says what to add when a file system's classes are missing. It loads none of them itself. */
+/** Finds the optional jars of Hadoop, or says which to add. It loads none of them itself. */
 final class Connectors {
   private Connectors() {}
+
+  /**
+   * Lets this module use Hadoop, which it does not require, on the module path or the class path.
+   */
+  static void makeReadable() {
+    Module self = Connectors.class.getModule();
+    if (self.getLayer() != null) {
+      self.getLayer().modules().forEach(self::addReads);
+    }
+    for (ClassLoader loader = self.getClassLoader(); loader != null; loader = loader.getParent()) {
+      self.addReads(loader.getUnnamedModule());
+    }
+  }
 
   static UnsupportedStoreException missing(URI root, Throwable cause) {
     UnsupportedStoreException failure =

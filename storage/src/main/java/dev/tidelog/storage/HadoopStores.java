@@ -11,6 +11,10 @@ import org.apache.hadoop.fs.UnsupportedFileSystemException;
 
 /** Stores for a program that already has a Hadoop configuration. Others use {@link Stores}. */
 public final class HadoopStores {
+  static {
+    Connectors.makeReadable();
+  }
+
   private HadoopStores() {}
 
   /**

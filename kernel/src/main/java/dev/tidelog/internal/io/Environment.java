@@ -39,8 +39,8 @@ public record Environment(
         clock,
         SystemResources::randomLong,
         SystemResources::sleep,
-        SystemResources::work,
-        SystemResources::background,
+        SharedThreads::work,
+        SharedThreads::background,
         Map.copyOf(conf));
   }
 

@@ -47,21 +47,32 @@ public final class TableRoot implements AutoCloseable {
   private final Environment environment;
   private final Store store;
   private final LogPaths paths;
+  private final Runnable releaseThreads;
   private final Map<String, Store> outside = new ConcurrentHashMap<>();
 
   public TableRoot(URI location, Environment environment) {
+    this(openStore(location, environment), environment, SharedThreads.hold());
+  }
+
+  private TableRoot(Store store, Environment environment, Runnable releaseThreads) {
     this.environment = environment;
+    this.store = store;
+    this.paths = new LogPaths(store.root());
+    this.releaseThreads = releaseThreads;
+  }
+
+  private static Store openStore(URI location, Environment environment) {
     try {
-      this.store = environment.stores().open(location);
+      return environment.stores().open(location);
     } catch (IOException e) {
       throw StoreErrors.failure("open", location.toString(), e);
     }
-    this.paths = new LogPaths(store.root());
   }
 
   /** Wraps a store that a task was handed. The task closes it, and reads nothing outside it. */
   public static TableRoot over(Store store) {
-    return new TableRoot(store.root(), Environment.of(own -> store, Clock.systemUTC(), Map.of()));
+    return new TableRoot(
+        store, Environment.of(own -> store, Clock.systemUTC(), Map.of()), () -> {});
   }
 
   public Environment environment() {
@@ -229,6 +240,8 @@ public final class TableRoot implements AutoCloseable {
       }
     } catch (IOException e) {
       throw StoreErrors.failure("close", toString(), e);
+    } finally {
+      releaseThreads.run();
     }
   }
 }

@@ -7,6 +7,7 @@ import dev.tidelog.internal.expression.Refusals;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.FieldMetadata;
 import dev.tidelog.schema.Schema;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
@@ -14,15 +15,17 @@ import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between one record class and rows. */
 public final class RecordMapping {
-  private static final ClassValue<RecordMapping> KNOWN =
+  /** Held weakly, or a record class of the host would keep Tidelog's class loader alive. */
+  private static final ClassValue<AtomicReference<WeakReference<RecordMapping>>> KNOWN =
       new ClassValue<>() {
         @Override
-        protected RecordMapping computeValue(Class<?> type) {
-          return new RecordMapping(type, List.of());
+        protected AtomicReference<WeakReference<RecordMapping>> computeValue(Class<?> type) {
+          return new AtomicReference<>(new WeakReference<>(null));
         }
       };
 
@@ -67,7 +70,13 @@ public final class RecordMapping {
   }
 
   public static RecordMapping of(Class<? extends Record> type) {
-    return KNOWN.get(type);
+    AtomicReference<WeakReference<RecordMapping>> known = KNOWN.get(type);
+    RecordMapping mapping = Objects.requireNonNull(known.get()).get();
+    if (mapping == null) {
+      mapping = new RecordMapping(type, List.of());
+      known.set(new WeakReference<>(mapping));
+    }
+    return mapping;
   }
 
   public Schema schema() {
@@ -111,8 +120,8 @@ public final class RecordMapping {
   private <T extends AccessibleObject> T opened(T member) {
     if (!member.trySetAccessible()) {
       throw Refusals.invalid(
-          "The record %s is closed to Tidelog. Make it public, or open its package.",
-          type.getName());
+          "The record %s is closed to Tidelog. Add `opens %s to dev.tidelog;` to its module.",
+          type.getName(), type.getPackageName());
     }
     return member;
   }

@@ -1,12 +1,14 @@
 package dev.tidelog.internal.json;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -24,7 +26,7 @@ public final class Json {
   public static final int MAX_DEPTH = 500;
 
   public static final JsonFactory FACTORY =
-      JsonFactory.builder()
+      withOwnBuffers(new JsonFactoryBuilder())
           .streamReadConstraints(
               StreamReadConstraints.builder()
                   .maxStringLength(MAX_STRING_LENGTH)
@@ -39,6 +41,15 @@ public final class Json {
   }
 
   private Json() {}
+
+  /** Jackson's default keeps buffers in the caller's thread, where they hold its class loader. */
+  private static JsonFactoryBuilder withOwnBuffers(JsonFactoryBuilder builder) {
+    try {
+      return builder.recyclerPool(JsonRecyclerPools.newConcurrentDequePool());
+    } catch (NoClassDefFoundError beforeJackson216) {
+      return builder;
+    }
+  }
 
   /** Parses exactly one value. The caller turns a failure into an error that names the source. */
   public static JsonValue parse(String text) throws IOException {

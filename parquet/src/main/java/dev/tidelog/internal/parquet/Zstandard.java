@@ -6,6 +6,9 @@ import com.github.luben.zstd.util.Native;
 import io.airlift.compress.zstd.ZstdCompressor;
 import io.airlift.compress.zstd.ZstdDecompressor;
 import java.io.IOException;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
  * Zstandard, by the native library for large pages and in Java for the rest. The native one is
@@ -17,9 +20,8 @@ final class Zstandard {
   /** Higher levels gain little on pages that are already encoded. */
   private static final int LEVEL = 1;
 
-  /** Making one costs more than a small page does. */
-  private static final ThreadLocal<ZstdDecompressor> IN_JAVA =
-      ThreadLocal.withInitial(ZstdDecompressor::new);
+  /** Making one costs more than a small page does. A thread-local would pin the class loader. */
+  private static final Queue<ZstdDecompressor> IDLE = new ConcurrentLinkedQueue<>();
 
   private Zstandard() {}
 
@@ -38,7 +40,12 @@ final class Zstandard {
   static int expand(byte[] stored, int start, int length, byte[] page, int size)
       throws IOException {
     if (size < NATIVE_FROM_BYTES || !Library.LOADED) {
-      return IN_JAVA.get().decompress(stored, start, length, page, 0, size);
+      ZstdDecompressor inJava = Objects.requireNonNullElseGet(IDLE.poll(), ZstdDecompressor::new);
+      try {
+        return inJava.decompress(stored, start, length, page, 0, size);
+      } finally {
+        IDLE.add(inJava);
+      }
     }
     try {
       return (int) Zstd.decompressByteArray(page, 0, size, stored, start, length);

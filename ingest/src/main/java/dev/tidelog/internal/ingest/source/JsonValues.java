@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import dev.tidelog.internal.ingest.spelling.BadValue;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -24,6 +25,8 @@ public final class JsonValues {
 
   static final JsonFactory FACTORY =
       JsonFactory.builder()
+          // The default keeps buffers in the caller's thread, where they hold this class loader.
+          .recyclerPool(JsonRecyclerPools.newConcurrentDequePool())
           .enable(
               JsonReadFeature.ALLOW_JAVA_COMMENTS,
               JsonReadFeature.ALLOW_TRAILING_COMMA,

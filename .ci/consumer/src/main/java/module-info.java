@@ -1,0 +1,6 @@
+module example {
+  requires dev.tidelog;
+
+  opens example to
+      dev.tidelog;
+}
