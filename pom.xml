@@ -306,7 +306,6 @@
               <excludePackageNames>dev.tidelog.internal.*</excludePackageNames>
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>
-              <legacyMode>true</legacyMode>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>
             </configuration>

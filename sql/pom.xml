@@ -14,6 +14,8 @@
 
   <properties>
     <antlr.version>4.13.2</antlr.version>
+    <!-- There is no API to document. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>

@@ -80,6 +80,19 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <configuration>
+              <additionalOptions>--add-reads=dev.tidelog.storage=ALL-UNNAMED</additionalOptions>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Adds the tests that need a server: HDFS's mini-cluster, and S3 when one is configured. -->
     <profile>
       <id>stores</id>
