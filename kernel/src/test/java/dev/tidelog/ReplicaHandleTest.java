@@ -99,7 +99,7 @@ class ReplicaHandleTest {
         ReplicaManifest.blank(table.latest().state().metadata().id()).withTimes(times);
     large.promotedAt(1).write(root);
     table.appendFiles(engineFile());
-    large.following(there, -1).write(root);
+    large.following(there, -1, -1).write(root);
     assertFails(ErrorCode.READ_ONLY_REPLICA, () -> table.appendFiles(engineFile()));
   }
 

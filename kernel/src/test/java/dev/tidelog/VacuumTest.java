@@ -308,7 +308,7 @@ class VacuumTest {
     on(2, 2, remove("old"));
     folder.put(OLD, "old", "arriving");
     try (Table table = open()) {
-      new ReplicaManifest("table-1", "file:///source/", null, 0, 0, List.of(), new TreeMap<>())
+      new ReplicaManifest("table-1", "file:///source/", null, 0, 0, 0, List.of(), new TreeMap<>())
           .write(table.context().root());
     }
     assertThat(vacuum().deleted()).containsExactly("old");

@@ -50,8 +50,9 @@ final class Catalog {
   boolean logWasDamaged;
 
   /**
-   * Whether a writer has put a commit where damage left a gap. That log then mixes two histories,
-   * and the model no longer knows its rows.
+   * Whether a writer has put a commit where damage left a gap, or has taken the number of a lost
+   * newest commit which was then cleaned up too. Nothing tells the two histories apart, and the
+   * model no longer knows their rows.
    */
   boolean gapWasFilled;
 
@@ -86,7 +87,9 @@ final class Catalog {
     files.keySet().removeAll(version.removed());
     for (String path : version.added()) {
       Set<Long> rows = new TreeSet<>(parent.rowsIn(old -> isRewrittenTo(old, path, version)));
-      mayDrop.forEach(rows::remove);
+      if (!"OPTIMIZE".equals(version.info().text("operation"))) {
+        mayDrop.forEach(rows::remove);
+      }
       rows.addAll(request.adds());
       byte[] bytes = volume.file(path).map(file -> file.bytes).orElse(new byte[0]);
       files.put(

@@ -156,12 +156,17 @@ final class CommandRunner {
                   && (head.dropped.contains(row)
                       || (effect == Effect.TRANSFERS && otherHead.dropped.contains(row))
                       || movedToDamagedFile(row, old, head)));
-      if (!excused && old.holds(row)) {
-        world.require(
-            after.stream().anyMatch(now -> now.holds(row)),
-            Invariant.NO_ROW_IS_LOST,
-            () -> operation + " lost row " + row + " of " + old.site() + "'s " + old.head());
-      } else if (!excused && effect == Effect.TRANSFERS && catalog.logWasDamaged) {
+      if (excused || (old.holds(row) && after.stream().anyMatch(now -> now.holds(row)))) {
+        continue;
+      }
+      // A copy that dies among vacuumed versions leaves the row in an older version.
+      boolean copyDied =
+          operation.metFault && old.site().isReplica() && !old.site().harmedFiles(head).isEmpty();
+      world.require(
+          !old.holds(row) || !wasNamed(row, old) || copyDied,
+          Invariant.NO_ROW_IS_LOST,
+          () -> operation + " lost row " + row + " of " + old.site() + "'s " + old.head());
+      if (old.holds(row) || (effect == Effect.TRANSFERS && catalog.logWasDamaged)) {
         world.require(
             old.head().dropped.contains(row)
                 || after.stream().anyMatch(now -> now.stored().contains(row)),
@@ -169,6 +174,13 @@ final class CommandRunner {
             () -> operation + " destroyed the last file with row " + row + " at " + old.site());
       }
     }
+  }
+
+  /** Where damage broke the log, no command can know the rows of the commits that it took. */
+  private boolean wasNamed(long row, Holdings old) {
+    return !catalog.logWasDamaged
+        || old.setAside().contains(row)
+        || deployment.inspector.files(old.files(), Inspector.LATEST).isPresent();
   }
 
   /** A compaction or a restore can move a row into a file of which damage took the only copy. */
@@ -182,7 +194,21 @@ final class CommandRunner {
   private void requireStillReadable(Holdings old, Effect effect, Operation operation) {
     Location site = old.site();
     Revision head = site.head();
-    boolean switchesHistory = effect == Effect.TRANSFERS && !head.includes(old.head());
+    // A resync that is cut short has set the fork aside, and not yet taken all of it away.
+    boolean isBeingResynced =
+        site.isReplica()
+            && !deployment.otherThan(site).has(head)
+            && !site.volume.under("_tidelog/forks/").isEmpty();
+    // To a resync, a commit that was edited with no trace is a fork.
+    boolean followsAnEdit =
+        deployment.sites.stream().anyMatch(any -> any.oldestEdit <= head.number())
+            && !old.files()
+                .under("_tidelog/forks/")
+                .keySet()
+                .containsAll(site.volume.under("_tidelog/forks/").keySet());
+    boolean switchesHistory =
+        effect == Effect.TRANSFERS
+            && (!head.includes(old.head()) || isBeingResynced || followsAnEdit);
     if (site.removals == old.removals() || switchesHistory || !catalog.knowsRows()) {
       return;
     }

@@ -3,7 +3,9 @@ package dev.tidelog.simulation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** What a failing disk or a careless hand does to a site's files. */
 enum Damage {
@@ -46,7 +48,10 @@ enum Damage {
       harmDataFile(site, path, by);
     } else {
       deployment.catalog.logWasDamaged = true;
+      Set<Long> before = new HashSet<>(site.commits.keySet());
       harmLog(deployment.catalog, site, path, by);
+      before.removeAll(site.commits.keySet());
+      site.lost.addAll(before);
     }
   }
 

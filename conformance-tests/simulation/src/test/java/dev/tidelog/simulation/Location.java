@@ -1,7 +1,9 @@
 package dev.tidelog.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import dev.tidelog.internal.json.JsonObject;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -29,6 +31,9 @@ final class Location implements Volume.Observer {
   /** The oldest version that has ever had an edited commit here. */
   long oldestEdit = Long.MAX_VALUE;
 
+  /** The version up to which the last copy to here is known to have got. */
+  long settled = -1;
+
   private final Catalog catalog;
   private final NavigableMap<Long, Revision> checkpoints = new TreeMap<>();
 
@@ -36,6 +41,11 @@ final class Location implements Volume.Observer {
   private final Map<Long, Revision> lastSeen = new HashMap<>();
 
   private final Set<String> paths = new HashSet<>();
+
+  /** The numbers whose commits damage took, and those of them that a writer has used again. */
+  final Set<Long> lost = new HashSet<>();
+
+  private final Set<Long> reused = new HashSet<>();
   private boolean replica;
 
   Location(World world, Catalog catalog, StoreKind kind, String name) {
@@ -78,6 +88,12 @@ final class Location implements Volume.Observer {
         .or(() -> Optional.ofNullable(checkpoints.get(number)));
   }
 
+  /** Tells whether a revision is in this site's history, even if its commit is torn. */
+  boolean has(Revision revision) {
+    return revisionAt(newestNumber()).orElseGet(this::head).includes(revision)
+        || head().includes(revision);
+  }
+
   boolean hasGoodCommitOf(Revision revision) {
     return new Catalog.LogEntry(revision, Catalog.Condition.GOOD)
         .equals(commits.get(revision.number()));
@@ -102,7 +118,9 @@ final class Location implements Volume.Observer {
       removals++;
     }
     if (path.equals(MANIFEST)) {
-      replica = Version.parse(new String(file.bytes, UTF_8)).text("source") != null;
+      JsonObject manifest = Version.parse(new String(file.bytes, UTF_8));
+      replica = manifest.text("source") != null;
+      settled = requireNonNull(manifest.number("settledVersion"));
     } else if (log.isPresent() && log.get().isCommit()) {
       long number = log.get().version();
       Catalog.LogEntry commit =
@@ -133,10 +151,20 @@ final class Location implements Volume.Observer {
     removals += path.startsWith("_tidelog/") ? 0 : 1;
     LogName.of(path)
         .ifPresent(log -> (log.isCommit() ? commits : checkpoints).remove(log.version()));
+    // With that commit goes the last sign that the number once stood for another.
+    catalog.gapWasFilled |=
+        LogName.of(path)
+            .filter(log -> log.isCommit() && reused.contains(log.version()))
+            .isPresent();
   }
 
   private Catalog.LogEntry newCommit(long number, String path, Volume.Blob file, Operation by) {
-    catalog.gapWasFilled |= catalog.logWasDamaged && number <= newestNumber();
+    catalog.gapWasFilled |=
+        (catalog.logWasDamaged && number <= newestNumber())
+            || (replica && lost.contains(number) && number <= settled);
+    if (lost.remove(number)) {
+      reused.add(number);
+    }
     Revision parent =
         revisionAt(number - 1).orElse(lastSeen.getOrDefault(number - 1, Revision.NONE));
     by.versions.add(number);

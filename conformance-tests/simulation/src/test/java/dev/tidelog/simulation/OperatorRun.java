@@ -192,12 +192,17 @@ final class OperatorRun {
     Location other = deployment.otherThan(site);
     Revision head = site.head();
     boolean hasTwin =
-        deployment.catalog.damages == 0 && other.head() == head && deployment.standby().isReplica();
+        deployment.catalog.damages == 0
+            && other.head() == head
+            && deployment.standby().isReplica()
+            && deployment.standby().settled == head.number();
     Damage damage = world.oneOf(List.of(Damage.values()));
     if (!damage.strike(deployment, site)) {
       return;
     }
     hasTwin &= deployment.catalog.damages == 1;
+    // With no log and no live file, nothing shows whose folder it is.
+    hasTwin &= site.hasTable() || !head.files.isEmpty();
     if (world.chance(hasTwin ? 0.2 : 0.6)) {
       hasTwin = false;
       recovery.copy(recovery.someOptions(0.5));

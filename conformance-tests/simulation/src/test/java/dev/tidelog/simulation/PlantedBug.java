@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A realistic mistake, as a patch to one source file of the kernel.
@@ -27,7 +28,7 @@ record PlantedBug(
     List<Invariant> breaks) {
   private static final String STAMP = "Math.max(root.environment().clock().millis(), floor + 1)";
 
-  static final List<PlantedBug> ALL =
+  private static final List<PlantedBug> CONCURRENT =
       List.of(
           of(
                   "no restamp after a conflict",
@@ -49,7 +50,7 @@ record PlantedBug(
                   "root.stat(draft.path()).isEmpty() && overwrite(",
                   Invariant.NO_ACKNOWLEDGED_COMMIT_IS_LOST)
               .with(
-                  "boolean overwrite(String path, dev.tidelog.storage.Content content) { try { root.store().replace(path, content); return true; } catch (java.io.IOException e) { throw root.failure(\"write\", path, e); } }"),
+                  "boolean overwrite(String path, dev.tidelog.storage.Content content) { return root.doing(\"write\", path, (store, file) -> { store.replace(file, content); return true; }); }"),
           of(
               "a lost reply is taken for a lost race",
               "commit/Publication",
@@ -104,6 +105,90 @@ record PlantedBug(
               "waiting.add(commit);",
               "waiting.add(commit); publishWaiting();",
               Invariant.A_REPLICA_IS_A_VALID_TABLE));
+
+  /** What only an operator's commands, slips and outages bring out. */
+  private static final List<PlantedBug> OPERATOR =
+      List.of(
+          of(
+              "prune deletes files that no log named",
+              "recovery/copy/Pruning",
+              "this::isAbandoned",
+              "file -> true",
+              Invariant.FOREIGN_FILES_ARE_UNTOUCHED),
+          of(
+              "vacuum deletes a file that is older than the table",
+              "housekeeping/Vacuum",
+              "&& !file.modified().isBefore(created)",
+              "",
+              Invariant.FOREIGN_FILES_ARE_UNTOUCHED),
+          of(
+              "a table beneath the table is swept",
+              "reachability/TableWalk",
+              "!path.isEmpty() && marksATable(entry)",
+              "false",
+              Invariant.FOREIGN_FILES_ARE_UNTOUCHED),
+          of(
+              "a fork is missed once the log is cleaned past it",
+              "recovery/audit/Comparison",
+              "long shared = provenUpTo(limit);",
+              "long shared = limit;",
+              Invariant.NO_ROW_IS_LOST),
+          of(
+              "one file name on both forks is taken for one file",
+              "recovery/copy/ForkedTail",
+              "twin -> areSame.next()",
+              "twin -> true",
+              Invariant.A_COPY_EQUALS_ITS_SOURCE,
+              Invariant.NO_ROW_IS_LOST),
+          of(
+              "a resync with swapped arguments runs",
+              "recovery/copy/Roles",
+              "if (isSwapped &&",
+              "if (false &&",
+              Invariant.ROLES_ARE_RESPECTED),
+          of(
+              "an open handle commits to a replica",
+              "commit/Committer",
+              "now = replicaGuard.requirePrimary(head);",
+              "now = role;",
+              Invariant.ROLES_ARE_RESPECTED),
+          of(
+              "repair takes the other copy's edited commit",
+              "recovery/audit/CommitDispute",
+              "return weighed == Favours.THEIRS && isUnknown ? Favours.NEITHER : weighed;",
+              "return Favours.THEIRS;",
+              Invariant.A_REPAIR_RESTORES),
+          of(
+              "repair does not bring back a lost newest commit",
+              "recovery/repair/CommitChoice",
+              "comparison.lostUpTo()",
+              "-1L",
+              Invariant.A_REPAIR_RESTORES),
+          of(
+              "verify passes a file that was damaged before it was copied",
+              "recovery/audit/FileComparison",
+              "FileState copy = new FileExam",
+              "if (new SameBytes(path).in(source, replica)) { return FileState.SOUND; } FileState copy = new FileExam",
+              Invariant.VERDICTS_ARE_TRUE),
+          of(
+              "verify passes a file that both sides lost",
+              "recovery/audit/FileComparison",
+              "? FileState.GONE :",
+              "? FileState.SOUND :",
+              Invariant.VERDICTS_ARE_TRUE),
+          of(
+              "damage at the source counts against the replica",
+              "recovery/audit/FileComparison",
+              "-> FileState.DAMAGED_AT_SOURCE;",
+              "-> FileState.DAMAGED;",
+              Invariant.VERDICTS_ARE_TRUE));
+
+  static final List<PlantedBug> ALL =
+      Stream.concat(CONCURRENT.stream(), OPERATOR.stream()).toList();
+
+  boolean needsAnOperator() {
+    return OPERATOR.contains(this);
+  }
 
   private static PlantedBug of(
       String name, String file, String original, String replacement, Invariant... breaks) {

@@ -57,8 +57,12 @@ class PlantedBugTest {
       Object failure =
           loader
               .loadClass(Simulation.class.getName())
-              .getMethod("firstFailure", long.class, List.class)
-              .invoke(null, MAX_SEEDS, bug.breaks().stream().map(Invariant::name).toList());
+              .getMethod("firstFailure", long.class, long.class, List.class)
+              .invoke(
+                  null,
+                  bug.needsAnOperator() ? 1 : 0,
+                  MAX_SEEDS,
+                  bug.breaks().stream().map(Invariant::name).toList());
 
       System.out.println(bug + ": " + failure);
       assertThat(failure.toString())

@@ -75,14 +75,28 @@ final class RecoveryCommands {
             });
   }
 
-  /** Copies from the standby to the primary, which must come to no harm. */
+  /**
+   * Copies from the standby to the primary, which must come to no harm. The one exception is how a
+   * drill ends: a resync from the old primary makes that the primary again.
+   */
   void copySwapped(Set<Option> options) {
     Location primary = deployment.primary;
     Location standby = deployment.standby();
+    if (primary.volume.under("").isEmpty()) {
+      // Filling a place that has lost everything is no slip.
+      return;
+    }
+    boolean endsADrill = !standby.isReplica() && options.contains(Option.RESYNC);
     world.count(
         standby.isReplica() ? "slip: copy from the replica" : "slip: copy from the old primary");
     Map<Long, Catalog.LogEntry> commits = new TreeMap<>(primary.commits);
-    CommandRunner.Result<?> result = copy(standby.uri(), primary.uri(), options);
+    CommandRunner.Result<CopyReport> result = copy(standby.uri(), primary.uri(), options);
+    if (endsADrill && primary.isReplica()) {
+      world.count("operator: drill ended");
+      deployment.primary = standby;
+      result.value().ifPresent(report -> requireEqual(standby, primary, result.operation()));
+      return;
+    }
     world.require(
         !primary.isReplica() && primary.commits.equals(commits),
         Invariant.ROLES_ARE_RESPECTED,
@@ -125,6 +139,11 @@ final class RecoveryCommands {
     if (wasReplica && !site.isReplica()) {
       count("operator: fail back", site == deployment.sites.get(0));
       deployment.primary = site;
+      // A copy that died among versions whose files the source had vacuumed left such a head.
+      for (RowFile lacking : site.harmedFiles(site.head()).values()) {
+        lacking.wasDamaged = true;
+        catalog.damages++;
+      }
     }
   }
 

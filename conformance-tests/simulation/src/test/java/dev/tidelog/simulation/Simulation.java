@@ -20,11 +20,14 @@ public final class Simulation {
     return play(seed, Optional.of(trace));
   }
 
-  /** Runs seeds from 0 on, and describes the first that breaks one of the named invariants. */
-  public static Optional<String> firstFailure(long seeds, List<String> invariants)
+  /**
+   * Runs every second seed from {@code first} on, and describes the first that breaks one of the
+   * named invariants.
+   */
+  public static Optional<String> firstFailure(long first, long end, List<String> invariants)
       throws InterruptedException {
     Optional<String> failure = Optional.empty();
-    for (long seed = 0; seed < seeds && failure.isEmpty(); seed++) {
+    for (long seed = first; seed < end && failure.isEmpty(); seed += 2) {
       Outcome outcome = run(seed);
       failure =
           outcome

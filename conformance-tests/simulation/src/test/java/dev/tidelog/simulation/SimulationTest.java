@@ -75,6 +75,7 @@ class SimulationTest {
         "seal times",
         "promote",
         "fail back",
+        "drill ended",
         "fork refused",
         "fork set aside",
         "files pruned",

@@ -65,7 +65,7 @@ final class Verdicts {
     if (report.isOk()) {
       requireLatestReads(replica, depth);
       require(
-          source.head().includes(replica.head()) || catalog.gapWasFilled,
+          source.has(replica.head()) || catalog.gapWasFilled,
           () -> "passed " + replica.head() + ", which is not in the history of " + source.head());
     } else {
       require(
@@ -120,8 +120,7 @@ final class Verdicts {
     if (safe.isPresent()) {
       long version = safe.getAsLong();
       require(
-          inspector.rows(replica, version).isPresent()
-              && source.head().includes(replica.head().at(version)),
+          inspector.rows(replica, version).isPresent() && source.has(replica.head().at(version)),
           () -> "called version " + version + " safe, which does not read or is not the source's");
     }
     for (long version : replica.commits.tailMap(safe.orElse(-1), false).keySet()) {

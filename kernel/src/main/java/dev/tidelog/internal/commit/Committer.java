@@ -275,7 +275,8 @@ public final class Committer implements AutoCloseable {
 
   /**
    * Fails if the table is a replica, and otherwise returns the state to commit on. If it has been a
-   * replica since the last commit, a resync may have set the remembered head aside.
+   * replica since the last commit, a copy may have set the remembered head aside, or left a hole
+   * after it.
    */
   private LogState confirmed(LogState head) {
     ReplicaGuard.Role now = replicaGuard.requirePrimary(head);
@@ -283,6 +284,7 @@ public final class Committer implements AutoCloseable {
       return head;
     }
     upkeep.forgetCheckpoint();
+    log.forget();
     LogState latest = log.latest();
     role = now;
     return latest;

@@ -16,10 +16,13 @@ import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.internal.json.JsonValue;
+import dev.tidelog.internal.log.CommitFiles;
 import dev.tidelog.internal.log.CommitMark;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.time.Timeline;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -120,6 +123,9 @@ final class Stamper {
   private long floor(LogState previous) {
     if (previous.hasInCommitTimestamps()) {
       Long stamp = previous.commitInfo().inCommitTimestamp();
+      if (previous.mark().isEmpty() && ReplicaManifest.isHole(root, previous.version())) {
+        return floorInAHole(previous.version());
+      }
       if (stamp == null) {
         throw previous.mark().isEmpty()
             ? LogErrors.missingCommit(root, previous.version())
@@ -139,6 +145,18 @@ final class Stamper {
             .map(file -> file.modified().toEpochMilli())
             .orElse(Long.MIN_VALUE);
     return Math.max(raised, mtime);
+  }
+
+  /** A replica that was promoted at a checkpoint whose commit never arrived has no time there. */
+  private long floorInAHole(long version) {
+    LogListing log = LogListing.of(root, 0, version);
+    Optional<Long> earlier =
+        Optional.ofNullable(log.commits().floorKey(version))
+            .flatMap(last -> CommitFiles.info(root, last))
+            .map(CommitInfo::inCommitTimestamp);
+    return log.derivedFiles().stream()
+        .mapToLong(file -> file.entry().modified().toEpochMilli())
+        .reduce(earlier.orElse(Long.MIN_VALUE), Math::max);
   }
 
   private static Metadata withEnablement(

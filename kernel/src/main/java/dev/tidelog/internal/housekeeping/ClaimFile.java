@@ -177,7 +177,7 @@ final class ClaimFile {
           if (isClaim && !file.path().equals(path)) {
             others.add(new Other(file, Claim.parseName(file.name(), claim.tableId())));
           }
-          return isClaim;
+          return isClaim || file.name().compareTo(Claim.NAME_PREFIX) < 0;
         });
     return others;
   }

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param promotedMillis when it stopped being a replica
  * @param settled the version up to which a copy is known to be whole, or -1
  * @param claimed the newest version that a copy may have published, or -1
+ * @param compared the latest version that the replica had when the last copy began, or -1
  * @param holes versions that the source had cleaned up before they could be copied
  * @param times the source's times of versions that carry none of their own
  */
@@ -36,6 +37,7 @@ public record ReplicaManifest(
     @Nullable Long promotedMillis,
     long settled,
     long claimed,
+    long compared,
     List<VersionRange> holes,
     NavigableMap<Long, RecordedTime> times) {
   public static final String PATH = TableRoot.RECORDS + "/replica.json";
@@ -48,7 +50,7 @@ public record ReplicaManifest(
 
   /** Returns a manifest that says nothing yet. */
   public static ReplicaManifest blank(String tableId) {
-    return new ReplicaManifest(tableId, null, null, -1, -1, List.of(), new TreeMap<>());
+    return new ReplicaManifest(tableId, null, null, -1, -1, -1, List.of(), new TreeMap<>());
   }
 
   /** Returns the manifest of one table. */
@@ -84,18 +86,22 @@ public record ReplicaManifest(
     return holes.stream().anyMatch(hole -> hole.contains(version));
   }
 
-  /** Returns the manifest of a replica that is about to receive versions up to one. */
-  public ReplicaManifest following(String newSource, long upTo) {
+  /**
+   * Returns the manifest of a replica that has the source's versions up to {@code held}, and is
+   * about to receive those up to {@code upTo}.
+   */
+  public ReplicaManifest following(String newSource, long held, long upTo) {
     return new ReplicaManifest(
-        tableId, newSource, null, settled, Math.max(claimed, upTo), holes, times);
+        tableId, newSource, null, settled, Math.max(claimed, upTo), held, holes, times);
   }
 
   public ReplicaManifest settledAt(long version) {
-    return new ReplicaManifest(tableId, source, promotedMillis, version, claimed, holes, times);
+    return new ReplicaManifest(
+        tableId, source, promotedMillis, version, claimed, compared, holes, times);
   }
 
   public ReplicaManifest promotedAt(long millis) {
-    return new ReplicaManifest(tableId, null, millis, settled, claimed, holes, times);
+    return new ReplicaManifest(tableId, null, millis, settled, claimed, compared, holes, times);
   }
 
   /** Returns the manifest with a hole, which takes the place of those inside it. */
@@ -105,13 +111,14 @@ public record ReplicaManifest(
     all.add(hole);
     all.sort(Comparator.comparingLong(VersionRange::first));
     return new ReplicaManifest(
-        tableId, source, promotedMillis, settled, claimed, List.copyOf(all), times);
+        tableId, source, promotedMillis, settled, claimed, compared, List.copyOf(all), times);
   }
 
   public ReplicaManifest withTimes(Map<Long, RecordedTime> more) {
     NavigableMap<Long, RecordedTime> all = new TreeMap<>(times);
     all.putAll(more);
-    return new ReplicaManifest(tableId, source, promotedMillis, settled, claimed, holes, all);
+    return new ReplicaManifest(
+        tableId, source, promotedMillis, settled, claimed, compared, holes, all);
   }
 
   /** Returns what the manifest says of the versions up to one. */
@@ -122,6 +129,7 @@ public record ReplicaManifest(
         promotedMillis,
         Math.min(settled, version),
         Math.min(claimed, version),
+        Math.min(compared, version),
         holes.stream().filter(hole -> hole.last() <= version).toList(),
         new TreeMap<>(times.headMap(version, true)));
   }
@@ -147,6 +155,7 @@ public record ReplicaManifest(
             .with("promotedAt", promotedMillis)
             .with("settledVersion", settled)
             .with("claimedVersion", claimed)
+            .with("comparedVersion", compared)
             .with("holes", new JsonValue.Array(holeItems))
             .with("times", new JsonValue.Array(timeItems));
     root.deleter().writeRecord(PATH, json);
@@ -174,6 +183,7 @@ public record ReplicaManifest(
         json.number("promotedAt"),
         Objects.requireNonNullElse(json.number("settledVersion"), -1L),
         Objects.requireNonNullElse(json.number("claimedVersion"), -1L),
+        Objects.requireNonNullElse(json.number("comparedVersion"), -1L),
         List.copyOf(holes),
         times);
   }

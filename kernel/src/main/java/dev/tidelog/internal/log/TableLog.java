@@ -21,6 +21,9 @@ public final class TableLog {
   /** Past this many new commits, a listing and a checkpoint are the shorter way. */
   private static final int MAX_STEPS = 200;
 
+  /** How long a handle on a replica can stay behind a hole that a copy has left. */
+  private static final Duration LOOK_PAST_HOLES_EVERY = Duration.ofMinutes(1);
+
   /** How sure the handle is that no commit lies beyond a gap after its head. */
   private enum Basis {
     PROBED,
@@ -34,6 +37,7 @@ public final class TableLog {
   private final AtomicReference<@Nullable String> tableId = new AtomicReference<>();
   private final AtomicLong rewrites = new AtomicLong();
   private volatile long earliest;
+  private volatile Instant lookedPastHoles = Instant.MIN;
 
   public TableLog(TableRoot root) {
     this.root = root;
@@ -67,6 +71,7 @@ public final class TableLog {
   public LogState latestBeforeAnyGap() {
     Head known = head.get();
     if (known == null && !root.store().listsFromName()) {
+      lookedPastHoles = now();
       known =
           new StateLoader(root)
               .hinted()
@@ -165,6 +170,9 @@ public final class TableLog {
 
   /** Records a state that this handle committed, and that was the latest at {@code confirmed}. */
   public void committed(LogState state, Instant confirmed) {
+    if (state.version() == 0) {
+      lookedPastHoles = confirmed;
+    }
     tableId.compareAndSet(null, state.metadata().id());
     offer(new Head(state, Basis.LISTED, confirmed));
   }
@@ -191,7 +199,7 @@ public final class TableLog {
       Optional<LogState> stepped = step(known.state());
       // Checked last. Cleanup deletes oldest first, so nothing that the steps missed was deleted.
       boolean holds = known.state().stillHolds();
-      if (holds && stepped.isPresent()) {
+      if (holds && stepped.isPresent() && !isBeforeAHole(stepped.get(), asked)) {
         tableId.set(stepped.get().metadata().id());
         return offer(new Head(stepped.get(), known.basis(), asked));
       }
@@ -199,6 +207,7 @@ public final class TableLog {
         forget();
       }
     }
+    lookedPastHoles = asked;
     LogState state = new StateLoader(root).latest();
     String id = tableId.updateAndGet(old -> old == null ? state.metadata().id() : old);
     if (!state.metadata().id().equals(id) && (known == null || !known.state().stillHolds())) {
@@ -206,6 +215,15 @@ public final class TableLog {
     }
     tableId.set(state.metadata().id());
     return offer(new Head(state, Basis.LISTED, asked));
+  }
+
+  /** A copy that skips versions starts again at a checkpoint, which no step would ever reach. */
+  private boolean isBeforeAHole(LogState state, Instant now) {
+    if (Duration.between(lookedPastHoles, now).abs().compareTo(LOOK_PAST_HOLES_EVERY) < 0) {
+      return false;
+    }
+    lookedPastHoles = now;
+    return CheckpointHint.read(root).orElse(-1) > state.version();
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.tidelog.internal.recovery;
 
+import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogFile;
@@ -27,7 +28,12 @@ public final class Promotion {
       Lineage.of(root, manifest)
           .with(new Lineage.Takeover(id, head.version(), hash, now))
           .write(root);
-      manifest.get().upTo(head.version()).promotedAt(now).write(root);
+      ReplicaManifest promoted = manifest.get().upTo(head.version()).promotedAt(now);
+      // A copy that died between a checkpoint and its commit will not bring that commit now.
+      (hash == null && !promoted.isHole(head.version())
+              ? promoted.withHole(new VersionRange(head.version(), head.version()))
+              : promoted)
+          .write(root);
     }
     return head.version();
   }

@@ -45,6 +45,7 @@ public final class Comparison {
   private final NavigableSet<Long> differing = new TreeSet<>();
   private @Nullable Long takeover;
   private @Nullable Long sharedThrough;
+  private @Nullable Long untraced;
   private @Nullable CommitDispute dispute;
 
   private Comparison(
@@ -93,7 +94,11 @@ public final class Comparison {
       return Optional.empty();
     }
     Optional<String> own = idOf(ours);
-    Optional<String> other = own.isEmpty() ? Optional.empty() : idOf(theirs);
+    Optional<String> other = ours.latest() < 0 && own.isEmpty() ? Optional.empty() : idOf(theirs);
+    if (own.isEmpty()) {
+      // Damage has taken our id, so only another sign of a common past will do.
+      return other.filter(id -> same.isEmpty() && !areRelated()).map(id -> List.of("unknown", id));
+    }
     if (other.isEmpty() || own.equals(other)) {
       return Optional.empty();
     }
@@ -130,7 +135,16 @@ public final class Comparison {
 
   /** Tells whether their commit is a fix of ours that an operator has accepted there. */
   public boolean isAmended(long version) {
-    return theirs.isAccepted(version) && (version <= copiedUpTo() || isSharedAt(version));
+    Optional<String> own =
+        theirs.isAccepted(version) ? CommitDispute.txnId(ours, version) : Optional.empty();
+    // Accepting a commit that another writer made does not turn it into a fix of ours.
+    boolean isRival =
+        own.isPresent()
+            && CommitDispute.txnId(theirs, version).filter(id -> !id.equals(own.get())).isPresent();
+    long settled = ours.manifest().map(ReplicaManifest::settled).orElse(-1L);
+    return theirs.isAccepted(version)
+        && !isRival
+        && (version <= Math.min(settled, copiedUpTo()) || isSharedAt(version));
   }
 
   /**
@@ -145,6 +159,18 @@ public final class Comparison {
       sharedThrough = findSharedThrough();
     }
     return version <= sharedThrough;
+  }
+
+  /** Tells whether a data file that a version names is the same file in both, whatever its name. */
+  public boolean sharesFilesOf(long version) {
+    if (untraced == null) {
+      untraced =
+          fork()
+              .filter(at -> at.cause() == Fork.Cause.UNKNOWN)
+              .map(Fork::version)
+              .orElse(Long.MAX_VALUE);
+    }
+    return version < untraced && version <= theirs.latest() && isSharedAt(version);
   }
 
   /** Judges a version at which the two do not hold the same bytes. */
@@ -227,14 +253,22 @@ public final class Comparison {
       return last;
     }
     boolean isOurReplica = TableFolders.isReplicaOf(theirs.manifest(), ours.root());
-    boolean areRelated =
-        last >= 0
-            || isOurReplica
-            || ours.claimed() >= 0
-            || FileEvidence.showsTable(theirs.root(), ours.root());
+
     // A replica's takeovers are its source's, even if the source has lost the record of them.
     long limit = isOurReplica ? ours.lineage().firstUnknownTo(theirs.lineage()) : takeover();
-    return areRelated ? Math.max(last, limit) : -1;
+    // What a replica has beyond its copies, another engine wrote there.
+    if (ours.isReplica()) {
+      limit = Math.min(limit, ours.claimed());
+    } else if (theirs.isReplica()) {
+      limit = Math.min(limit, lostUpTo());
+    }
+    return last >= 0 || areRelated() ? Math.max(last, limit) : -1;
+  }
+
+  private boolean areRelated() {
+    return TableFolders.isReplicaOf(theirs.manifest(), ours.root())
+        || ours.manifest().filter(own -> own.claimed() >= 0).isPresent()
+        || FileEvidence.showsTable(theirs.root(), ours.root());
   }
 
   /** Returns the newest version that a copy brought us from a history that is still theirs. */

@@ -92,9 +92,33 @@ public record LogInventory(
         .map(ReplicaManifest.RecordedTime::commitSha256);
   }
 
-  /** Returns the newest version that a copy may have brought, or -1. */
+  /**
+   * Returns the newest version that a copy may have brought, or -1. After a copy that died, another
+   * engine may have taken a version that the copy had claimed, so there the last commit must show
+   * where it is from.
+   */
   public long claimed() {
-    return manifest.map(ReplicaManifest::claimed).orElse(-1L);
+    if (manifest.isEmpty()) {
+      return -1;
+    }
+    long certain = Math.max(manifest.get().settled(), manifest.get().compared());
+    long last = Math.min(manifest.get().claimed(), latest());
+    return last <= certain
+            || commit(last)
+                .or(() -> CommitFacts.read(root, last))
+                .filter(this::wasCopied)
+                .isPresent()
+        ? manifest.get().claimed()
+        : certain;
+  }
+
+  /** Only Tidelog chains its commits, and it makes none on a replica. */
+  private boolean wasCopied(CommitFacts commit) {
+    return commit.previousHash() != null
+        || manifest
+            .map(own -> own.times().get(commit.version()))
+            .filter(time -> time.commitSha256().equals(commit.sha256()))
+            .isPresent();
   }
 
   public boolean isReplica() {

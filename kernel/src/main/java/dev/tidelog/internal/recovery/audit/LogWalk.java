@@ -5,7 +5,6 @@ import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.ChangeFile;
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.log.Checkpoint;
 import dev.tidelog.internal.log.CommitFiles;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogFile;
@@ -55,11 +54,7 @@ final class LogWalk {
 
   Survey run() {
     TreeSet<Long> versions = new TreeSet<>(log.commits().keySet());
-    log.listing().checkpoints().stream()
-        .map(Checkpoint::version)
-        // A slow writer can leave a lone checkpoint in a range that was cleaned up.
-        .filter(version -> version == log.latest() || log.commits().floorKey(version + 1) != null)
-        .forEach(versions::add);
+    log.listing().checkpoints().forEach(checkpoint -> versions.add(checkpoint.version()));
     long previous = -1;
     for (long version : versions) {
       if (version != previous + 1 || !log.commits().containsKey(version)) {

@@ -108,8 +108,13 @@ public final class Copier {
   /** Refuses a copy that must not run, and returns the fork that this one has to set aside. */
   private Optional<Fork> judge(
       LogState head, LogInventory ours, LogInventory theirs, Comparison comparison) {
+    boolean resyncs = settings.has(CopySettings.Option.RESYNC);
     if (ours.latest() < 0) {
+      Roles.requireNotSwapped(theirs, ours);
       Roles.requireRoomForAReplica(source, ours, head.metadata().id());
+      if (!resyncs && Roles.isTargetTheNewerPrimary(theirs, ours)) {
+        throw Roles.promoted(replica);
+      }
       return Optional.empty();
     }
     Optional<List<String>> ids = comparison.otherTable();
@@ -117,7 +122,7 @@ public final class Copier {
       throw Roles.otherTable(source, replica, ids.get());
     }
     Roles.requireNotSwapped(theirs, ours);
-    boolean resyncs = settings.has(CopySettings.Option.RESYNC);
+
     Optional<Fork> fork = comparison.fork();
     if (fork.isPresent() && (!resyncs || fork.get().blamesTheSource())) {
       throw Roles.forked(source, replica, fork.get());
@@ -204,7 +209,7 @@ public final class Copier {
             .orElse(ReplicaManifest.blank(id))
             .upTo(tail.first() - 1)
             // What stays is known to be the source's, whatever the source cleans up from now on.
-            .following(source.store().root().toString(), tail.first() - 1)
+            .following(source.store().root().toString(), tail.first() - 1, tail.first() - 1)
             .settledAt(-1);
     if (!preview) {
       // Writers are shut out first.

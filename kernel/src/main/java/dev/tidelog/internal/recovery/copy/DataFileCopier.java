@@ -13,13 +13,17 @@ import dev.tidelog.internal.reachability.Reachability;
 import dev.tidelog.internal.recovery.FileCopy;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.internal.recovery.TableFolders;
+import dev.tidelog.internal.recovery.audit.VersionSet;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
 import dev.tidelog.recovery.Severity;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +42,8 @@ final class DataFileCopier {
   private final CopyTally tally;
   private final Map<String, Item> waiting = new LinkedHashMap<>();
 
+  private final Map<Long, Set<String>> namedBeforeFix = new HashMap<>();
+  private final VersionSet vacuumed = new VersionSet();
   private @Nullable Boolean logOnly;
   private @Nullable Reachability live;
   private long liveAt = -1;
@@ -113,10 +119,18 @@ final class DataFileCopier {
     }
   }
 
+  /**
+   * Tells whether a version adds a file that the source has vacuumed, so that it cannot be read.
+   */
+  boolean lacksFilesOf(long version) {
+    return vacuumed.contains(version);
+  }
+
   private FileCopy copyOf(Item item) {
     NeededFile file = item.file();
     FileCopy.Mode mode;
-    if (!file.hasUniqueName() && item.version() > status.replica().latestVersion()) {
+    boolean isNew = item.version() > status.replica().latestVersion() || isAddedByAFix(item);
+    if (!file.hasUniqueName() && isNew) {
       // A fork or a failed write may have left another file under a name such as batch-1.parquet.
       mode = FileCopy.Mode.UNLESS_SAME_CONTENT;
     } else if (status.manifest().map(ReplicaManifest::source).isPresent()) {
@@ -127,11 +141,25 @@ final class DataFileCopier {
     return new FileCopy(file.path(), file.size(), file.sha256(), mode, tally.replaced);
   }
 
+  private boolean isAddedByAFix(Item item) {
+    return status.amended().containsKey(item.version())
+        && !namedBeforeFix
+            .computeIfAbsent(item.version(), this::namedInReplica)
+            .contains(item.file().path());
+  }
+
+  private Set<String> namedInReplica(long version) {
+    Set<String> paths = new HashSet<>();
+    Findings.damageIn(() -> Reachability.visitCommit(replica, version, paths::add));
+    return paths;
+  }
+
   private void judge(Item item, FileCopy.Outcome outcome) {
     NeededFile file = item.file();
     boolean missing = outcome == FileCopy.Outcome.MISSING_AT_SOURCE;
     boolean needed = isLive(file.path());
     if (missing && !needed) {
+      vacuumed.add(item.version());
       return;
     }
     String fault =

@@ -5,15 +5,18 @@ import static java.util.Objects.requireNonNull;
 import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.TimestampSource;
 import dev.tidelog.history.VersionRange;
+import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.io.Sha256;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.reachability.Reachability;
 import dev.tidelog.internal.recovery.AcceptedEdits;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.FileCopy;
 import dev.tidelog.internal.recovery.FileTimes;
+import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.internal.recovery.Lineage;
 import dev.tidelog.internal.recovery.audit.Fork;
 import dev.tidelog.internal.time.CommitTimes;
@@ -28,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** Publishes the source's commits in a replica, byte for byte, and keeps its manifest. */
 final class ReplicaLog {
@@ -83,7 +87,10 @@ final class ReplicaLog {
     }
     save(
         manifest
-            .following(source.store().root().toString(), status.source().latestVersion())
+            .following(
+                source.store().root().toString(),
+                status.replica().latestVersion(),
+                status.source().latestVersion())
             .settledAt(status.settled())
             .withTimes(found));
     if (!preview && lineage.isReadable() && !lineage.equals(Lineage.of(replica, stored))) {
@@ -141,6 +148,7 @@ final class ReplicaLog {
     if (preview) {
       size[0] = source.stat(path).map(Entry::size).orElse(0L);
     } else if (present) {
+      keepFilesThatOnlyWeName(version);
       replica
           .deleter()
           .replace(path, content, requireNonNull(tally.replaced))
@@ -189,6 +197,20 @@ final class ReplicaLog {
     if (!status.amended().isEmpty() && !preview) {
       AcceptedEdits.of(replica).with(status.amended()).write(replica);
     }
+  }
+
+  /** A fix may drop a file from a commit, and then no log would name that file's rows. */
+  private void keepFilesThatOnlyWeName(long version) {
+    Set<String> paths = new TreeSet<>();
+    Findings.damageIn(() -> Reachability.visitCommit(replica, version, paths::add));
+    Reachability.visitCommit(source, version, paths::remove);
+    paths.removeIf(LogPaths::isOutside);
+    paths.forEach(
+        path ->
+            replica
+                .deleter()
+                .keep(path, requireNonNull(tally.replaced))
+                .ifPresent(tally.setAside::add));
   }
 
   private boolean isAmended(CommitFacts commit) {

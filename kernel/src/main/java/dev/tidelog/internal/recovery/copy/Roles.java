@@ -17,15 +17,18 @@ final class Roles {
 
   /**
    * Refuses to make a table follow one of its own replicas, which would leave no table that takes
-   * commits. No option overrides this.
+   * commits. No option overrides this. A place that is wholly empty may be filled again that way.
    */
   static void requireNotSwapped(LogInventory source, LogInventory target) {
+    if (target.isReplica() && TableFolders.isReplicaOf(target.manifest(), source.root())) {
+      return;
+    }
     // Under another mount or host name the source's manifest does not show whose replica it is.
     // But a replica is never ahead of its source, unless that has lost commits.
     boolean isSwapped =
         TableFolders.isReplicaOf(source.manifest(), target.root())
             || (source.isReplica() && !target.isReplica() && target.latest() >= source.latest());
-    if (isSwapped && target.latest() >= 0) {
+    if (isSwapped && (target.latest() >= 0 || !target.root().list("").isEmpty())) {
       throw new TidelogException(
           ErrorCode.UNSAFE_OPERATION,
           source.root()

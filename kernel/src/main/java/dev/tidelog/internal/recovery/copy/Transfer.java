@@ -68,7 +68,14 @@ final class Transfer {
       commits(((CopyPlan.Commits) step).versions());
     } catch (SourceDamaged damage) {
       // Files are sent in the order of their versions, so all before this one are in place.
-      waiting.removeIf(commit -> commit.version() >= damage.version());
+      // The copy must not stop at one that lacks a file, which would leave the replica unreadable.
+      long stop =
+          waiting.stream()
+              .mapToLong(CommitFacts::version)
+              .filter(dataFiles::lacksFilesOf)
+              .min()
+              .orElse(Long.MAX_VALUE);
+      waiting.removeIf(commit -> commit.version() >= Math.min(stop, damage.version()));
       publishWaiting();
       throw damage;
     }

@@ -9,6 +9,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** Decides which commits to take from another copy, and in which order. */
@@ -41,8 +42,8 @@ final class CommitChoice {
                 .tailMap(Math.min(latest, start(own)), true)
                 .descendingMap()
                 .values());
-    for (long next = latest + 1; wanted.containsKey(next); next++) {
-      commits.add(wanted.get(next));
+    for (long next = latest + 1; wanted.containsKey(next) || own.log().isHole(next); next++) {
+      Optional.ofNullable(wanted.get(next)).ifPresent(commits::add);
     }
     return commits;
   }

@@ -205,7 +205,7 @@ final class Fetching {
           boolean isOneFile =
               file.sha256() != null
                   || file.hasUniqueName()
-                  || history.isSharedAt(need.versions().first());
+                  || history.sharesFilesOf(need.versions().first());
           if (!file.isOutside() && !file.isUnsafe() && isOneFile) {
             waiting.add(need.use());
           }
