@@ -23,6 +23,8 @@ module dev.tidelog.parquet {
   exports dev.tidelog.schema;
 
   // What the kernel builds on.
+  exports dev.tidelog.internal.column to
+      dev.tidelog;
   exports dev.tidelog.internal.error to
       dev.tidelog;
   exports dev.tidelog.internal.json to

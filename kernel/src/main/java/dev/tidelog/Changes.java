@@ -86,7 +86,6 @@ public final class Changes {
           "The changes would start at version %d and end at version %d. Put the earlier one first."
               .formatted(from, to));
     }
-    Rows rows = new ChangeFeed(context.log(), context.timeline(), from, to).rows();
-    return Rows.of(rows.schema(), rows.iterator(), rows::close);
+    return new ChangeFeed(context.log(), context.timeline(), from, to).rows();
   }
 }

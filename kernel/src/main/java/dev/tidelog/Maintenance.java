@@ -236,7 +236,7 @@ public final class Maintenance {
 
   private static long filesWorthCompacting(LogState head) {
     try (Stream<AddFile> files = head.requireReadable().files()) {
-      List<List<AddFile>> groups = Compaction.plan(files, WriteSettings.DEFAULT_FILE_SIZE);
+      List<List<AddFile>> groups = Compaction.groups(files, WriteSettings.DEFAULT_FILE_SIZE);
       long rewritten = groups.stream().mapToLong(List::size).sum();
       return rewritten - groups.size() >= MIN_FILES_SAVED ? rewritten : 0;
     }

@@ -1,7 +1,8 @@
 package dev.tidelog;
 
-import dev.tidelog.data.Row;
+import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.data.Rows;
+import dev.tidelog.internal.column.Batching;
 import dev.tidelog.internal.error.StoreErrors;
 import dev.tidelog.internal.parquet.Codec;
 import dev.tidelog.internal.parquet.FileRows;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.HexFormat;
+import java.util.Iterator;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
@@ -71,8 +73,8 @@ public final class ParquetFiles {
 
   private static long copy(Rows rows, OutputStream out) throws IOException {
     ParquetWriter writer = new ParquetWriter(out, rows.schema(), Codec.ZSTD);
-    for (Row row : rows) {
-      writer.write(row);
+    for (Iterator<ColumnBatch> batches = Batching.of(rows); batches.hasNext(); ) {
+      writer.write(batches.next());
     }
     writer.finish();
     out.flush();

@@ -1,5 +1,6 @@
 package dev.tidelog;
 
+import dev.tidelog.data.ColumnBatches;
 import dev.tidelog.data.Rows;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
@@ -73,8 +74,15 @@ public final class Scan {
 
   /** Reads the rows, in no promised order and in bounded memory. Close them. */
   public Rows rows() {
-    Rows rows = TableScan.rows(state, schema(), filter, limit);
-    return Rows.of(rows.schema(), rows.iterator(), rows::close);
+    return batches().rows();
+  }
+
+  /**
+   * Reads the same rows as columns, with no object for each value. A batch has from one to a few
+   * thousand rows, and fewer the larger they are. Close the batches.
+   */
+  public ColumnBatches batches() {
+    return TableScan.batches(state, schema(), filter, limit);
   }
 
   /**

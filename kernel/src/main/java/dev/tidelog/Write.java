@@ -1,5 +1,6 @@
 package dev.tidelog;
 
+import dev.tidelog.data.ColumnBatches;
 import dev.tidelog.data.Rows;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.filter.Filter;
@@ -9,16 +10,19 @@ import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.housekeeping.Holds;
 import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.io.Warnings;
+import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.operation.Alteration;
 import dev.tidelog.internal.operation.Compaction;
 import dev.tidelog.internal.operation.ConstraintCheck;
 import dev.tidelog.internal.operation.Insertion;
 import dev.tidelog.internal.operation.OperationRunner;
+import dev.tidelog.internal.operation.Plan;
 import dev.tidelog.internal.operation.Removal;
 import dev.tidelog.internal.operation.Restoration;
 import dev.tidelog.internal.retention.StoredPolicy;
 import dev.tidelog.internal.write.WriteSettings;
 import dev.tidelog.schema.TableDefinition;
+import dev.tidelog.work.Operation;
 import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -87,6 +91,14 @@ public final class Write {
     return new Write(table, settings.withFileSize(bytes));
   }
 
+  /**
+   * Adds batches, whose columns are matched and checked as those of rows are. Any other operation
+   * takes them as {@link ColumnBatches#rows}, at the same speed.
+   */
+  public WriteResult append(ColumnBatches batches) {
+    return append(batches.rows());
+  }
+
   /** Adds rows. Appends do not conflict with each other. */
   public WriteResult append(Rows rows) {
     return closing(rows, () -> writer().run(job -> Insertion.append(job, rows)));
@@ -114,7 +126,19 @@ public final class Write {
 
   /** Replaces the rows that match a filter. Every new row must match it too. */
   public WriteResult overwrite(Rows rows, Filter where) {
-    return closing(rows, () -> writer().run(job -> Insertion.overwrite(job, rows, where)));
+    return overwriting(() -> rows, where).commit();
+  }
+
+  /**
+   * Describes an {@link #overwrite(Rows, Filter)}. Each preview and commit asks for the rows anew.
+   */
+  public Operation<WriteResult> overwriting(Supplier<Rows> source, Filter where) {
+    return new Described(
+        this,
+        runner -> {
+          Rows rows = source.get();
+          return closing(rows, () -> runner.run(job -> Insertion.overwrite(job, rows, where)));
+        });
   }
 
   /**
@@ -127,7 +151,12 @@ public final class Write {
 
   /** Deletes the rows that match. It rewrites only files that hold both matching and other rows. */
   public WriteResult delete(Filter where) {
-    return writer().run(job -> Removal.delete(job, where));
+    return deleting(where).commit();
+  }
+
+  /** Describes a {@link #delete}. */
+  public Operation<WriteResult> deleting(Filter where) {
+    return planned(basis -> Removal.delete(basis, where, settings.applications()));
   }
 
   /** Merges small files within each partition, and drops rows that deletion vectors hide. */
@@ -137,7 +166,12 @@ public final class Write {
 
   /** Compacts only among the files that may hold rows matching a filter. */
   public WriteResult compact(Filter where) {
-    return writer().run(job -> Compaction.run(job, where));
+    return compacting(where).commit();
+  }
+
+  /** Describes a {@link #compact(Filter)}. */
+  public Operation<WriteResult> compacting(Filter where) {
+    return planned(basis -> Compaction.plan(basis, where, settings.fileSize()));
   }
 
   /**
@@ -169,6 +203,24 @@ public final class Write {
   /** Removes properties. One that is not set is ignored. */
   public WriteResult unset(Collection<String> keys) {
     return writer().replan(job -> Alteration.unset(job, keys));
+  }
+
+  private Operation<WriteResult> planned(Function<LogState, Plan> planning) {
+    return new Described(
+        this, runner -> runner.run(job -> planning.apply(job.basis()).carryOut(job)));
+  }
+
+  private record Described(Write write, Function<OperationRunner, WriteResult> body)
+      implements Operation<WriteResult> {
+    @Override
+    public WriteResult preview() {
+      return body.apply(write.dryRun().writer());
+    }
+
+    @Override
+    public WriteResult commit() {
+      return body.apply(write.writer());
+    }
   }
 
   OperationRunner writer() {

@@ -173,7 +173,7 @@ class ScanTest {
 
     try (Table table = raw.open()) {
       var reader = new DataFileReader(table.context().root(), RawTable.PROTOCOL, TABLE);
-      assertThat(reader.read(file, wanted).toList())
+      assertThat(reader.read(file, wanted).rows().toList())
           .containsExactly(Row.of(wanted, 0L, 10L), Row.of(wanted, 2L, 12L));
     }
   }

@@ -37,6 +37,6 @@ public interface Rows extends Iterable<Row>, AutoCloseable {
 
   /** Returns the rows of an iterator, and runs {@code onClose} when they are closed. */
   static Rows of(Schema schema, Iterator<Row> rows, Runnable onClose) {
-    return new SinglePassRows(schema, rows, onClose);
+    return new SinglePass.OfRows(schema, rows, onClose);
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.column.Vector;
 import dev.tidelog.schema.DecimalType;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
@@ -60,17 +61,25 @@ public final class PartitionValues {
       }
       throw new IllegalArgumentException("not a partition type");
     } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
-      throw new TidelogException(
-          ErrorCode.CORRUPT_LOG,
-          "The partition value '"
-              + text
-              + "' of the column "
-              + column.name()
-              + " is not a "
-              + column.type()
-              + ". Correct the commit that adds its file.",
-          e);
+      throw unreadable(column, text, e);
     }
+  }
+
+  /** Parses a value into a vector of one position. */
+  public static Vector vector(Field column, @Nullable String text) {
+    try {
+      return Vector.constant(column.type(), parse(column, text), 1);
+    } catch (ArithmeticException outOfRange) {
+      throw unreadable(column, text, outOfRange);
+    }
+  }
+
+  private static TidelogException unreadable(Field column, @Nullable String text, Exception cause) {
+    return new TidelogException(
+        ErrorCode.CORRUPT_LOG,
+        "The partition value '%s' of the column %s is not a %s. Correct the commit that adds its file."
+            .formatted(text, column.name(), column.type()),
+        cause);
   }
 
   /** Tells whether a timestamp's text says which offset it is in. */

@@ -63,6 +63,9 @@ final class CheckpointColumns {
   static final String PARSED_STATS = "stats_parsed";
   static final String PARSED_PARTITIONS = "partitionValues_parsed";
 
+  static final Schema DATA_FORMAT =
+      Schema.of(Field.of("provider", STRING), Field.of("options", TEXTS));
+
   static final Schema TABLE_ACTIONS =
       Schema.of(
           struct(
@@ -76,7 +79,7 @@ final class CheckpointColumns {
               Field.of("id", STRING),
               Field.of("name", STRING),
               Field.of("description", STRING),
-              struct("format", Field.of("provider", STRING), Field.of("options", TEXTS)),
+              Field.of("format", DATA_FORMAT),
               Field.of("schemaString", STRING),
               Field.of("partitionColumns", NAMES),
               Field.of("configuration", TEXTS),

@@ -1,17 +1,17 @@
 package dev.tidelog.internal.checkpoint;
 
+import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.data.Row;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.FileAction;
 import dev.tidelog.internal.action.FileProjection;
+import dev.tidelog.internal.column.Vector;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.parquet.Batches;
 import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.internal.parquet.FileErrors;
 import dev.tidelog.internal.parquet.ParquetReader;
-import dev.tidelog.internal.parquet.StructVector;
-import dev.tidelog.internal.parquet.Vector;
+import dev.tidelog.internal.parquet.RowGroupReader;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.storage.RangeReader;
 import java.util.ArrayList;
@@ -63,11 +63,12 @@ public final class CheckpointFile implements AutoCloseable {
       if (present.size() == 0) {
         continue;
       }
-      for (Batches batches = file.project(present, ColumnMapping.NONE).read(group);
+      for (RowGroupReader batches = file.project(present, ColumnMapping.NONE).read(group);
           batches.hasNext(); ) {
-        StructVector batch = batches.next();
+        ColumnBatch batch = batches.next();
         for (int column = 0; column < present.size(); column++) {
-          decode(rows, present.field(column).name(), batch.member(column), batch.size(), actions);
+          decode(
+              rows, present.field(column).name(), Vector.of(batch, column), batch.size(), actions);
         }
       }
     }

@@ -1,5 +1,7 @@
 package dev.tidelog.internal.checkpoint;
 
+import dev.tidelog.data.ColumnBatch;
+import dev.tidelog.data.Row;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.CheckpointMetadata;
@@ -8,6 +10,8 @@ import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.action.RemoveFile;
 import dev.tidelog.internal.action.Sidecar;
+import dev.tidelog.internal.column.Batching;
+import dev.tidelog.internal.io.Iterators;
 import dev.tidelog.internal.parquet.ParquetWriter;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.Schema;
@@ -15,7 +19,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -33,10 +37,6 @@ public final class CheckpointWriter implements AutoCloseable {
   /** Sidecars are written without the protocol, so there the mapping property alone decides. */
   private static final Protocol WITH_MAPPING = new Protocol(2, 5, List.of(), List.of());
 
-  private static final int ADD = 0;
-  private static final int REMOVE = 1;
-  private static final int ROWS_AT_ONCE = 512;
-
   private final OutputStream out;
   private final Metadata table;
   private final Executor workers;
@@ -45,11 +45,26 @@ public final class CheckpointWriter implements AutoCloseable {
   private @Nullable Started started;
 
   private record Started(ParquetWriter parquet, Schema columns, FileActionEncoder files) {
-    @Nullable Object[] row(FileAction action) {
+    /** Writes actions as one row group. */
+    void write(List<? extends Action> actions) throws IOException {
+      Iterator<ColumnBatch> batches =
+          Batching.of(columns, Iterators.map(actions.iterator(), this::row));
+      while (batches.hasNext()) {
+        parquet.write(batches.next());
+      }
+      parquet.flushRowGroup();
+    }
+
+    private Row row(Action action) {
       @Nullable Object[] row = new Object[columns.size()];
-      row[ADD] = action instanceof AddFile add ? files.add(add) : null;
-      row[REMOVE] = action instanceof RemoveFile remove ? FileActionEncoder.remove(remove) : null;
-      return row;
+      if (action instanceof AddFile add) {
+        row[0] = files.add(add);
+      } else if (action instanceof RemoveFile remove) {
+        row[1] = FileActionEncoder.remove(remove);
+      } else {
+        TableActionRows.encode(action, columns, row);
+      }
+      return Row.of(columns, row);
     }
   }
 
@@ -136,22 +151,9 @@ public final class CheckpointWriter implements AutoCloseable {
   private ParquetWriter drain() {
     Started file = start();
     try {
-      List<FileAction> taken = files.take();
-      for (int from = 0; from < taken.size(); from += ROWS_AT_ONCE) {
-        file.parquet.writeAll(
-            taken.subList(from, Math.min(taken.size(), from + ROWS_AT_ONCE)).stream()
-                .map(file::row)
-                .toList());
-      }
-      file.parquet.flushRowGroup();
-      @Nullable Object[] row = new Object[file.columns.size()];
-      for (Action action : waiting) {
-        Arrays.fill(row, null);
-        TableActionRows.encode(action, file.columns, row);
-        file.parquet.write(row);
-      }
+      file.write(files.take());
+      file.write(waiting);
       waiting.clear();
-      file.parquet.flushRowGroup();
       return file.parquet;
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,11 +1,12 @@
 package dev.tidelog.internal.checkpoint;
 
+import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.internal.action.FileAction;
 import dev.tidelog.internal.action.FileProjection;
-import dev.tidelog.internal.parquet.Batches;
+import dev.tidelog.internal.column.Vector;
 import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.internal.parquet.ParquetReader;
-import dev.tidelog.internal.parquet.StructVector;
+import dev.tidelog.internal.parquet.RowGroupReader;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
@@ -24,12 +25,12 @@ import org.jspecify.annotations.Nullable;
 final class FileActionBatches implements Iterator<List<FileAction>> {
   private static final String PARTITION_VALUES = "partitionValues";
 
-  private final Batches leading;
-  private final Supplier<Batches> opening;
+  private final RowGroupReader leading;
+  private final Supplier<RowGroupReader> opening;
   private final boolean hasRemoves;
   private final Partitions partitions;
   private final FileActionDecoder decoder;
-  private @Nullable Batches rest;
+  private @Nullable RowGroupReader rest;
   private long passed;
 
   private FileActionBatches(
@@ -44,8 +45,7 @@ final class FileActionBatches implements Iterator<List<FileAction>> {
                         && file.mayHaveValues(group, add.name(), member.name())),
             remove);
     this.leading = file.project(first, ColumnMapping.NONE).read(group);
-    this.opening =
-        () -> file.project(others, ColumnMapping.NONE).read(group, Batches.Demand.EVERY_VALUE);
+    this.opening = () -> file.project(others, ColumnMapping.NONE).read(group);
     this.hasRemoves = remove.type() != PrimitiveType.VOID;
     this.partitions = new Partitions(projection.partitions());
     this.decoder = new FileActionDecoder(file.errors(), partitions);
@@ -84,9 +84,10 @@ final class FileActionBatches implements Iterator<List<FileAction>> {
 
   @Override
   public List<FileAction> next() {
-    StructVector batch = leading.next();
+    ColumnBatch batch = leading.next();
     Partitions.Entry[] ofAdds =
-        partitions.all(batch.member(0).member(FileActionDecoder.PARTITION_VALUES), batch.size());
+        partitions.all(
+            Vector.of(batch, 0).member(FileActionDecoder.PARTITION_VALUES), batch.size());
     int from = 0;
     int to = ofAdds.length;
     while (!hasRemoves && from < to && !ofAdds[from].wanted()) {
@@ -101,7 +102,7 @@ final class FileActionBatches implements Iterator<List<FileAction>> {
       rest = rest != null ? rest : opening.get();
       rest.skip(passed);
       passed = 0;
-      StructVector rows = rest.next(to - from);
+      ColumnBatch rows = rest.next(to - from);
       decoder.decode(rows, ofAdds, from, actions);
       from += rows.size();
     }

@@ -2,16 +2,16 @@ package dev.tidelog.internal.checkpoint;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.data.Row;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.DeletionVector;
 import dev.tidelog.internal.action.FileAction;
 import dev.tidelog.internal.action.FileProjection;
 import dev.tidelog.internal.action.RemoveFile;
+import dev.tidelog.internal.column.ListVector;
+import dev.tidelog.internal.column.Vector;
 import dev.tidelog.internal.parquet.FileErrors;
-import dev.tidelog.internal.parquet.MapVector;
-import dev.tidelog.internal.parquet.StructVector;
-import dev.tidelog.internal.parquet.Vector;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
@@ -78,9 +78,9 @@ final class FileActionDecoder {
   }
 
   /** Decodes a batch whose first add is in the partition at {@code offset}, and so on. */
-  void decode(StructVector batch, Partitions.Entry[] ofAdds, int offset, List<FileAction> into) {
-    Vector adds = batch.member(0);
-    Vector removes = batch.member(1);
+  void decode(ColumnBatch batch, Partitions.Entry[] ofAdds, int offset, List<FileAction> into) {
+    Vector adds = Vector.of(batch, 0);
+    Vector removes = Vector.of(batch, 1);
     for (int row = 0; row < batch.size(); row++) {
       if (ofAdds[offset + row].wanted() && holdsAction(adds, row)) {
         into.add(add(adds, row, ofAdds[offset + row].values()));
@@ -139,9 +139,9 @@ final class FileActionDecoder {
   }
 
   private static Map<String, String> tags(Vector column, int row) {
-    if (column instanceof MapVector maps) {
+    if (column instanceof ListVector maps) {
       // The usual case is the checksum alone, which deserves the smallest map.
-      @Nullable Object[] pair = maps.entries(row);
+      @Nullable Object[] pair = maps.contents(row);
       if (pair.length == 2 && pair[0] instanceof String key && pair[1] instanceof String value) {
         return Map.of(key, value);
       }

@@ -1,5 +1,6 @@
 package dev.tidelog.internal.checkpoint;
 
+import dev.tidelog.data.Row;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.DeletionVector;
 import dev.tidelog.internal.action.Metadata;
@@ -18,37 +19,41 @@ final class FileActionEncoder {
   private static final String AS_JSON = "delta.checkpoint.writeStatsAsJson";
   private static final String AS_STRUCT = "delta.checkpoint.writeStatsAsStruct";
 
-  private final boolean json;
+  private final Schema addColumn;
   private final Schema parsedStats;
   private final Schema parsedPartitions;
 
   FileActionEncoder(Metadata table, ColumnMapping mapping) {
-    this.json = !"false".equalsIgnoreCase(table.configuration().get(AS_JSON));
-    if (!table.isEnabled(AS_STRUCT)) {
-      this.parsedStats = Schema.of();
-      this.parsedPartitions = Schema.of();
-      return;
+    boolean json = !"false".equalsIgnoreCase(table.configuration().get(AS_JSON));
+    List<Field> partitions = List.of();
+    Schema stats = Schema.of();
+    if (table.isEnabled(AS_STRUCT)) {
+      partitions = table.partitionColumns().stream().map(table.schema()::field).toList();
+      List<Field> data = new ArrayList<>(table.schema().fields());
+      data.removeAll(partitions);
+      stats = ParsedStatistics.schemaFor(new Schema(data), mapping);
     }
-    List<Field> partitions = table.partitionColumns().stream().map(table.schema()::field).toList();
-    List<Field> data = new ArrayList<>(table.schema().fields());
-    data.removeAll(partitions);
-    this.parsedStats = ParsedStatistics.schemaFor(new Schema(data), mapping);
+    this.parsedStats = stats;
     this.parsedPartitions =
         new Schema(
             partitions.stream()
                 .filter(field -> field.type() != PrimitiveType.VOID)
                 .map(field -> Field.of(mapping.physicalName(field), field.type()))
                 .toList());
+    this.addColumn =
+        CheckpointColumns.join(
+            CheckpointColumns.ADD,
+            List.of(
+                json
+                    ? CheckpointColumns.STATS
+                    : CheckpointColumns.STATS.withType(PrimitiveType.VOID),
+                unlessEmpty(CheckpointColumns.PARSED_PARTITIONS, parsedPartitions),
+                unlessEmpty(CheckpointColumns.PARSED_STATS, parsedStats)));
   }
 
   /** Returns the type of the {@code add} column. Its void members are not stored. */
   Schema addColumn() {
-    return CheckpointColumns.join(
-        CheckpointColumns.ADD,
-        List.of(
-            json ? CheckpointColumns.STATS : CheckpointColumns.STATS.withType(PrimitiveType.VOID),
-            unlessEmpty(CheckpointColumns.PARSED_PARTITIONS, parsedPartitions),
-            unlessEmpty(CheckpointColumns.PARSED_STATS, parsedStats)));
+    return addColumn;
   }
 
   private static Field unlessEmpty(String name, Schema struct) {
@@ -56,56 +61,58 @@ final class FileActionEncoder {
   }
 
   /** A checkpoint is a state and not a change, so {@code dataChange} is always false. */
-  @Nullable Object[] add(AddFile add) {
-    return new @Nullable Object[] {
-      add.path(),
-      add.partitionValues(),
-      add.size(),
-      false,
-      deletionVector(add.deletionVector()),
-      add.baseRowId(),
-      add.defaultRowCommitVersion(),
-      add.modificationTime(),
-      add.tags().isEmpty() ? null : add.tags(),
-      add.clusteringProvider(),
-      add.stats(),
-      parsedPartitions.size() == 0 ? null : partitions(add),
-      parsedStats.size() == 0 ? null : ParsedStatistics.fromJson(add.stats(), parsedStats)
-    };
+  Row add(AddFile add) {
+    return Row.of(
+        addColumn,
+        add.path(),
+        add.partitionValues(),
+        add.size(),
+        false,
+        deletionVector(add.deletionVector()),
+        add.baseRowId(),
+        add.defaultRowCommitVersion(),
+        add.modificationTime(),
+        add.tags().isEmpty() ? null : add.tags(),
+        add.clusteringProvider(),
+        add.stats(),
+        parsedPartitions.size() == 0 ? null : partitions(add),
+        parsedStats.size() == 0 ? null : ParsedStatistics.fromJson(add.stats(), parsedStats));
   }
 
-  static @Nullable Object[] remove(RemoveFile remove) {
-    return new @Nullable Object[] {
-      remove.path(),
-      remove.partitionValues(),
-      remove.size(),
-      false,
-      deletionVector(remove.deletionVector()),
-      remove.baseRowId(),
-      remove.defaultRowCommitVersion(),
-      remove.deletionTimestamp(),
-      remove.extendedFileMetadata()
-    };
+  static Row remove(RemoveFile remove) {
+    return Row.of(
+        CheckpointColumns.REMOVE,
+        remove.path(),
+        remove.partitionValues(),
+        remove.size(),
+        false,
+        deletionVector(remove.deletionVector()),
+        remove.baseRowId(),
+        remove.defaultRowCommitVersion(),
+        remove.deletionTimestamp(),
+        remove.extendedFileMetadata());
   }
 
-  private Object partitions(AddFile add) {
-    return parsedPartitions.fields().stream()
-        .map(
-            field ->
-                ParsedStatistics.storable(
-                    field, PartitionValues.text(add.partitionValues(), field.name())))
-        .toArray();
+  private Row partitions(AddFile add) {
+    return Row.of(
+        parsedPartitions,
+        parsedPartitions.fields().stream()
+            .map(
+                field ->
+                    ParsedStatistics.storable(
+                        field, PartitionValues.text(add.partitionValues(), field.name())))
+            .toArray());
   }
 
   private static @Nullable Object deletionVector(@Nullable DeletionVector vector) {
     return vector == null
         ? null
-        : new @Nullable Object[] {
-          vector.storageType(),
-          vector.pathOrInlineDv(),
-          vector.offset(),
-          vector.sizeInBytes(),
-          vector.cardinality()
-        };
+        : Row.of(
+            CheckpointColumns.DELETION_VECTOR,
+            vector.storageType(),
+            vector.pathOrInlineDv(),
+            vector.offset(),
+            vector.sizeInBytes(),
+            vector.cardinality());
   }
 }

@@ -93,7 +93,9 @@ final class ParsedStatistics {
   private static @Nullable Object value(@Nullable JsonValue json, Field field) {
     if (field.type() instanceof Schema struct) {
       return json instanceof JsonObject object
-          ? struct.fields().stream().map(each -> value(object.get(each.name()), each)).toArray()
+          ? Row.of(
+              struct,
+              struct.fields().stream().map(each -> value(object.get(each.name()), each)).toArray())
           : null;
     }
     if (field.type() == PrimitiveType.STRING) {

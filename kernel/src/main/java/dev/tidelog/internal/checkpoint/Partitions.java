@@ -1,7 +1,7 @@
 package dev.tidelog.internal.checkpoint;
 
-import dev.tidelog.internal.parquet.MapVector;
-import dev.tidelog.internal.parquet.Vector;
+import dev.tidelog.internal.column.ListVector;
+import dev.tidelog.internal.column.Vector;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -28,16 +28,15 @@ final class Partitions {
   Entry[] all(Vector column, int size) {
     Entry[] entries = new Entry[size];
     for (int row = 0; row < size; row++) {
-      boolean same = column instanceof MapVector maps ? maps.repeatsPrevious(row) : row > 0;
-      entries[row] = same ? entries[row - 1] : at(column, row);
+      entries[row] = column.repeatsPrevious(row) ? entries[row - 1] : at(column, row);
     }
     return entries;
   }
 
   Entry at(Vector column, int row) {
     List<@Nullable Object> pairs =
-        column instanceof MapVector maps
-            ? Arrays.asList(maps.entries(row))
+        column instanceof ListVector maps
+            ? Arrays.asList(maps.contents(row))
             : Collections.emptyList();
     Entry entry = known.get(pairs);
     if (entry == null) {

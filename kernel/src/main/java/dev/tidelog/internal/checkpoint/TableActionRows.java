@@ -36,40 +36,43 @@ final class TableActionRows {
     if (action instanceof Protocol protocol) {
       boolean readers = protocol.minReaderVersion() >= Protocol.FEATURE_READER_VERSION;
       boolean writers = protocol.minWriterVersion() >= Protocol.FEATURE_WRITER_VERSION;
-      row[schema.position("protocol")] =
-          struct(
-              protocol.minReaderVersion(),
-              protocol.minWriterVersion(),
-              readers ? protocol.readerFeatures() : null,
-              writers ? protocol.writerFeatures() : null);
+      set(
+          row,
+          schema,
+          "protocol",
+          protocol.minReaderVersion(),
+          protocol.minWriterVersion(),
+          readers ? protocol.readerFeatures() : null,
+          writers ? protocol.writerFeatures() : null);
     } else if (action instanceof Metadata table) {
-      row[schema.position("metaData")] =
-          struct(
-              table.id(),
-              table.name(),
-              table.description(),
-              struct(table.formatProvider(), table.formatOptions()),
-              table.schemaString().json(),
-              table.partitionColumns(),
-              table.configuration(),
-              table.createdTime());
+      set(
+          row,
+          schema,
+          "metaData",
+          table.id(),
+          table.name(),
+          table.description(),
+          Row.of(CheckpointColumns.DATA_FORMAT, table.formatProvider(), table.formatOptions()),
+          table.schemaString().json(),
+          table.partitionColumns(),
+          table.configuration(),
+          table.createdTime());
     } else if (action instanceof AppTransaction txn) {
-      row[schema.position("txn")] = struct(txn.appId(), txn.version(), txn.lastUpdated());
+      set(row, schema, "txn", txn.appId(), txn.version(), txn.lastUpdated());
     } else if (action instanceof DomainMetadata domain) {
-      row[schema.position("domainMetadata")] =
-          struct(domain.domain(), domain.configuration(), domain.removed());
+      set(row, schema, "domainMetadata", domain.domain(), domain.configuration(), domain.removed());
     } else if (action instanceof CheckpointMetadata mark) {
-      row[schema.position("checkpointMetadata")] = struct(mark.version(), null);
+      set(row, schema, "checkpointMetadata", mark.version(), null);
     } else if (action instanceof Sidecar file) {
-      row[schema.position("sidecar")] =
-          struct(file.path(), file.sizeInBytes(), file.modificationTime(), null);
+      set(row, schema, "sidecar", file.path(), file.sizeInBytes(), file.modificationTime(), null);
     } else {
       throw new IllegalArgumentException("A checkpoint cannot hold " + action);
     }
   }
 
-  private static Object struct(@Nullable Object... members) {
-    return members;
+  private static void set(
+      @Nullable Object[] row, Schema schema, String column, @Nullable Object... members) {
+    row[schema.position(column)] = Row.of((Schema) schema.field(column).type(), members);
   }
 
   /** Returns the action in a column, or null for the empty struct that some writers pad with. */

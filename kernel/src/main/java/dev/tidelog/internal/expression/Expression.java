@@ -1,7 +1,10 @@
 package dev.tidelog.internal.expression;
+import java.util.BitSet;
 
+import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.data.Row;
 import dev.tidelog.filter.Filter;
+import dev.tidelog.internal.column.Vector;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
@@ -20,6 +23,20 @@ public sealed interface Expression {
 
   /** Returns the value for a row of the schema that this was bound to. */
   @Nullable Object evaluate(Row row);
+
+  /** Clears those of a batch's rows for which this is false or unknown. */
+  default void keepTrue(ColumnBatch batch, BitSet rows) {
+    BatchEvaluation.keep(true, this, batch, rows);
+  }
+
+  /** Returns the rows of a batch for which this is false or unknown. */
+  default BitSet rowsNotTrue(ColumnBatch batch) {
+    BitSet rows = new BitSet();
+    rows.set(0, batch.size());
+    keepTrue(batch, rows);
+    rows.flip(0, batch.size());
+    return rows;
+  }
 
   default List<Expression> operands() {
     return List.of();
@@ -45,6 +62,14 @@ public sealed interface Expression {
     @Override
     public DataType type() {
       return field().type();
+    }
+
+    Vector in(ColumnBatch batch) {
+      Vector values = Vector.of(batch, positions.get(0));
+      for (int i = 1; i < positions.size(); i++) {
+        values = values.member(positions.get(i));
+      }
+      return values;
     }
 
     public Field field() {
@@ -122,7 +147,10 @@ public sealed interface Expression {
       if (a == null || b == null) {
         return null;
       }
-      int order = ValueOrder.compare(a, b);
+      return holds(ValueOrder.compare(a, b));
+    }
+
+    boolean holds(int order) {
       return switch (operator) {
         case EQUAL -> order == 0;
         case NOT_EQUAL -> order != 0;

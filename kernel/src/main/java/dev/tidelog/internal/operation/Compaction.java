@@ -7,6 +7,8 @@ import dev.tidelog.internal.action.DeletionVector;
 import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.commit.ReadSet;
 import dev.tidelog.internal.definition.RowTracking;
+import dev.tidelog.internal.definition.SchemaRules;
+import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.scan.TableScan;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,30 +27,38 @@ public final class Compaction {
 
   private Compaction() {}
 
-  public static PreparedChange run(Job job, Filter where) {
+  /** Plans the compaction of the files that may hold rows matching a filter. */
+  public static Plan plan(LogState basis, Filter where, long targetSize) {
     List<List<AddFile>> groups;
-    try (Stream<AddFile> files = TableScan.files(job.basis(), where)) {
-      groups = plan(files, job.settings().fileSize());
+    try (Stream<AddFile> files = TableScan.files(basis, where)) {
+      groups = groups(files, targetSize);
     }
     if (groups.isEmpty()) {
-      return PreparedChange.NOTHING;
+      return Plan.NOTHING;
     }
-    Rewrite rewrite = new Rewrite(job);
+    SchemaRules.requireStorable(basis.metadata());
+    return new Plan(
+        groups.stream().map(group -> new Rewrite(group, null, false)).toList(),
+        written -> change(basis, groups, written));
+  }
+
+  private static PreparedChange change(
+      LogState basis, List<List<AddFile>> groups, List<Action> written) {
     List<Action> actions = new ArrayList<>();
     Set<String> read = new HashSet<>();
+    written.forEach(file -> actions.add(((AddFile) file).withDataChange(false)));
     for (List<AddFile> group : groups) {
-      rewrite.copy(group, row -> true).forEach(file -> actions.add(file.withDataChange(false)));
       for (AddFile file : group) {
         actions.add(file.remove(false));
-        read.add(job.basis().root().paths().plain(file.path()));
+        read.add(basis.root().paths().plain(file.path()));
       }
     }
-    Change change = RowTracking.copying(Change.of("OPTIMIZE", actions), job.basis());
+    Change change = RowTracking.copying(Change.of("OPTIMIZE", actions), basis);
     return new PreparedChange(change.withReads(new ReadSet(file -> false, read::contains)), 0, 0);
   }
 
   /** Returns the groups that each become one file. Files that an engine has clustered stay. */
-  public static List<List<AddFile>> plan(Stream<AddFile> files, long targetSize) {
+  public static List<List<AddFile>> groups(Stream<AddFile> files, long targetSize) {
     Map<Map<String, @Nullable String>, List<AddFile>> partitions = new LinkedHashMap<>();
     files
         .filter(

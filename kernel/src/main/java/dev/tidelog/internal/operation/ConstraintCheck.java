@@ -1,7 +1,7 @@
 package dev.tidelog.internal.operation;
 
-import dev.tidelog.data.Row;
-import dev.tidelog.data.Rows;
+import dev.tidelog.data.ColumnBatch;
+import dev.tidelog.data.ColumnBatches;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.RemoveFile;
@@ -52,7 +52,7 @@ public final class ConstraintCheck {
     if (added.isPresent()) {
       added.get().forEach(file -> check(job.reader().read(file, columns), bound));
     } else {
-      check(TableScan.rows(state, columns, null, Long.MAX_VALUE), bound);
+      check(TableScan.batches(state, columns, null, Long.MAX_VALUE), bound);
     }
     proof = new Proof(state, constraints);
   }
@@ -107,14 +107,15 @@ public final class ConstraintCheck {
     return earlier.stillHolds() ? Optional.of(added.values()) : Optional.empty();
   }
 
-  private static void check(Rows rows, List<Constraint> constraints) {
-    try (rows) {
-      for (Row row : rows) {
+  private static void check(ColumnBatches batches, List<Constraint> constraints) {
+    try (batches) {
+      for (ColumnBatch batch : batches) {
         for (Constraint constraint : constraints) {
-          if (!constraint.holds(row)) {
+          Optional<String> breach = constraint.breach(batch);
+          if (breach.isPresent()) {
             throw Refusals.invalid(
                 "The constraint %s, a row that the table already has. Delete such rows first, or allow for them.",
-                constraint.breach(row));
+                breach.get());
           }
         }
       }

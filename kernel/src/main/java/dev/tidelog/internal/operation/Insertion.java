@@ -1,6 +1,6 @@
 package dev.tidelog.internal.operation;
 
-import dev.tidelog.data.Row;
+import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.data.Rows;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.internal.action.Action;
@@ -13,21 +13,17 @@ import dev.tidelog.internal.definition.TargetTable;
 import dev.tidelog.internal.expression.Refusals;
 import dev.tidelog.internal.expression.RowFilter;
 import dev.tidelog.internal.json.JsonValue;
-import dev.tidelog.internal.rows.ArrayRow;
 import dev.tidelog.internal.rows.RowRules;
 import dev.tidelog.internal.write.BatchPipe;
 import dev.tidelog.internal.write.FileLayout;
 import dev.tidelog.internal.write.PartitionedWriter;
 import dev.tidelog.internal.write.StagedFiles;
-import dev.tidelog.schema.Schema;
 import dev.tidelog.schema.TableDefinition;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** The operations that bring new rows: append, overwrite, replace and the first commit. */
 public final class Insertion {
@@ -47,7 +43,7 @@ public final class Insertion {
   public static PreparedChange append(Job job, Rows rows) {
     Insertion insertion = new Insertion(job.staged(), destinationFor(job, rows), rows);
     List<Action> actions = insertion.destination.actionsAfter(job.basis());
-    actions.addAll(insertion.write(insertion.rules::apply, batch -> {}));
+    actions.addAll(insertion.write(batch -> {}));
     return new PreparedChange(
         Change.of("WRITE", actions).withParameters(insertion.parameters("Append")),
         insertion.rules.count(),
@@ -56,48 +52,58 @@ public final class Insertion {
 
   public static PreparedChange overwrite(Job job, Rows rows, Filter where) {
     Insertion insertion = new Insertion(job.staged(), destinationFor(job, rows), rows);
-    Removal removal = Removal.plan(job, where);
-    Function<Row, @Nullable Object[]> convert = insertion.confinedTo(where);
+    Removal removal = Removal.find(job.basis(), where);
     List<Action> actions = insertion.destination.actionsAfter(job.basis());
-    if (removal.writesChangeFiles()) {
+    Consumer<ColumnBatch> confined = insertion.confinedTo(where);
+    if (removal.needsChangeFiles() && !job.settings().preview()) {
       // Once a commit has a change file, readers of the feed look at nothing else in it.
-      PartitionedWriter changes =
-          new PartitionedWriter(job.staged(), FileLayout.changes(insertion.destination));
+      FileLayout layout = FileLayout.changes(insertion.destination);
+      PartitionedWriter changes = new PartitionedWriter(job.staged(), layout);
       actions.addAll(
           insertion.write(
-              convert, batch -> changes.write(batch.stream().map(Insertion::inserted).toList())));
+              confined.andThen(batch -> changes.write(layout.asChanges(batch, "insert")))));
       actions.addAll(Removal.asChangeFiles(changes.finish()));
     } else {
-      actions.addAll(insertion.write(convert, batch -> {}));
+      actions.addAll(insertion.write(confined));
     }
-    actions.addAll(removal.run());
     Map<String, String> parameters = insertion.parameters("Overwrite");
     parameters.putAll(removal.parameters());
-    return new PreparedChange(
-        removal.partOf(Change.of("WRITE", actions).withParameters(parameters)),
-        insertion.rules.count(),
-        removal.rows());
+    return removal
+        .plan(
+            removing -> {
+              actions.addAll(removing);
+              return new PreparedChange(
+                  removal.partOf(Change.of("WRITE", actions).withParameters(parameters)),
+                  insertion.rules.count(),
+                  removal.rows());
+            })
+        .carryOut(job);
   }
 
   public static PreparedChange replace(Job job, TableDefinition definition, Rows rows) {
     TargetTable destination = Definitions.replace(job.basis(), definition);
     job.settings().approval().accept(job.basis().metadata(), destination.metadata());
     Insertion insertion = new Insertion(job.staged(), destination, rows);
-    Removal removal = Removal.plan(job, Filter.all());
+    Removal removal = Removal.find(job.basis(), Filter.all());
     List<Action> actions = destination.actionsAfter(job.basis());
-    actions.addAll(insertion.write(insertion.rules::apply, batch -> {}));
-    actions.addAll(removal.run());
-    Change change =
-        Change.of("REPLACE TABLE AS SELECT", actions)
-            .withParameters(insertion.parameters("Overwrite"));
-    return new PreparedChange(
-        change.withReads(ReadSet.WHOLE_TABLE), insertion.rules.count(), removal.rows());
+    actions.addAll(insertion.write(batch -> {}));
+    return removal
+        .plan(
+            removing -> {
+              actions.addAll(removing);
+              Change change =
+                  Change.of("REPLACE TABLE AS SELECT", actions)
+                      .withParameters(insertion.parameters("Overwrite"));
+              return new PreparedChange(
+                  change.withReads(ReadSet.WHOLE_TABLE), insertion.rules.count(), removal.rows());
+            })
+        .carryOut(job);
   }
 
   static PreparedChange first(StagedFiles staged, TargetTable destination, Rows rows) {
     Insertion insertion = new Insertion(staged, destination, rows);
     List<Action> actions = destination.actionsAfter(null);
-    actions.addAll(insertion.write(insertion.rules::apply, batch -> {}));
+    actions.addAll(insertion.write(batch -> {}));
     Change change =
         Change.of("CREATE TABLE AS SELECT", actions)
             .withParameters(insertion.parameters("ErrorIfExists"));
@@ -110,35 +116,28 @@ public final class Insertion {
         : job.destination();
   }
 
-  private List<AddFile> write(
-      Function<Row, @Nullable Object[]> convert, Consumer<List<@Nullable Object[]>> also) {
+  /** Writes the rows, and shows each batch to {@code also} first. */
+  private List<AddFile> write(Consumer<ColumnBatch> also) {
     SchemaRules.requireStorable(destination.metadata());
     PartitionedWriter writer =
         new PartitionedWriter(staged, FileLayout.data(destination, List.of()));
     BatchPipe.pipe(
-        staged.root().environment().workers(), rows, convert, also.andThen(writer::write));
+        staged.root().environment().workers(), rules.apply(rows), also.andThen(writer::write));
     return writer.finish();
   }
 
-  private Function<Row, @Nullable Object[]> confinedTo(Filter where) {
-    Schema schema = destination.schema();
-    RowFilter range = RowFilter.bind(where, schema);
-    return given -> {
-      @Nullable Object[] values = rules.apply(given);
-      Row row = new ArrayRow(schema, values);
-      if (!range.matches(row)) {
+  private Consumer<ColumnBatch> confinedTo(Filter where) {
+    RowFilter range = RowFilter.bind(where, destination.schema());
+    AtomicLong seen = new AtomicLong();
+    return batch -> {
+      long before = seen.getAndAdd(batch.size());
+      int outside = range.condition().rowsNotTrue(batch).nextSetBit(0);
+      if (outside >= 0) {
         throw Refusals.invalid(
             "Row %s, %s, lies outside the overwritten range %s, so nothing was written. Widen the condition, or leave the row out.",
-            rules.count(), Refusals.quote(row), Refusals.quote(where));
+            before + outside + 1, Refusals.quote(batch.row(outside)), Refusals.quote(where));
       }
-      return values;
     };
-  }
-
-  private static @Nullable Object[] inserted(@Nullable Object[] row) {
-    @Nullable Object[] change = Arrays.copyOf(row, row.length + 1);
-    change[row.length] = "insert";
-    return change;
   }
 
   private Map<String, String> parameters(String mode) {

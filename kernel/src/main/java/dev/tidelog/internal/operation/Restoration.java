@@ -56,7 +56,7 @@ public final class Restoration {
     }
     missing.removeIf(file -> surplus.remove(file.key(paths)) != null);
     if (!surplus.isEmpty()) {
-      job.requireRemovable();
+      Removal.requireAllowed(now);
     }
     ParallelTasks.all(
         now.root().environment().workers(),
@@ -160,7 +160,7 @@ public final class Restoration {
   private static long statedRows(Collection<AddFile> files, Job job) {
     return files.stream()
         .filter(file -> file.numRecords().isPresent())
-        .mapToLong(job::liveRows)
+        .mapToLong(job.reader()::liveRows)
         .sum();
   }
 

@@ -1,79 +1,152 @@
 package dev.tidelog.internal.operation;
+import java.util.BitSet;
+import dev.tidelog.data.ColumnVector;
 
-import dev.tidelog.data.Row;
-import dev.tidelog.data.Rows;
+import dev.tidelog.data.ColumnBatch;
+import dev.tidelog.filter.Filter;
+import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.column.Batching;
+import dev.tidelog.internal.column.Vector;
+import dev.tidelog.internal.column.VectorBuilder;
 import dev.tidelog.internal.definition.RowTracking;
-import dev.tidelog.internal.definition.SchemaRules;
-import dev.tidelog.internal.rows.ArrayRow;
+import dev.tidelog.internal.expression.RowFilter;
+import dev.tidelog.internal.io.Iterators;
 import dev.tidelog.internal.scan.DataFileReader;
+import dev.tidelog.internal.scan.OpenFile;
 import dev.tidelog.internal.write.FileLayout;
 import dev.tidelog.internal.write.PartitionFiles;
 import dev.tidelog.schema.Field;
+import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies rows from files of one partition into a new file, with their row ids where those are
- * tracked.
+ * A task that copies files of one partition into one new file, with their row ids where those are
+ * tracked. It only creates files, under new names, so it can run twice: the files of the run that
+ * is not committed are orphans for vacuum.
+ *
+ * @param dropped the rows to leave out, or null for none
+ * @param recordsChanges whether those rows go into change files
  */
-final class Rewrite {
-  private final Job job;
-  private final int columns;
-  private final List<Field> tracking;
-  private final FileLayout layout;
-  private final Schema wanted;
-
-  Rewrite(Job job) {
-    SchemaRules.requireStorable(job.basis().metadata());
-    this.job = job;
-    this.columns = job.basis().metadata().schema().size();
-    this.tracking = RowTracking.columns(job.basis());
-    this.layout = FileLayout.data(job.destination(), tracking);
-    List<Field> fields = new ArrayList<>(layout.rowSchema().fields());
-    if (!tracking.isEmpty()) {
-      fields.add(DataFileReader.ROW_INDEX);
-    }
-    this.wanted = new Schema(fields);
+record Rewrite(List<AddFile> sources, @Nullable Filter dropped, boolean recordsChanges) {
+  /** Returns what stands for the file that this would write. */
+  List<Action> preview() {
+    return Filter.all().equals(dropped)
+        ? List.of()
+        : List.of(PartitionFiles.placeholder(partition()));
   }
 
-  /**
-   * Copies the rows to keep. Partition values stay as they were spelled, since a time may lack its
-   * zone.
-   */
-  List<AddFile> copy(List<AddFile> sources, Predicate<Row> keep) {
-    Map<String, @Nullable String> partition = sources.get(0).partitionValues();
-    if (job.settings().preview()) {
-      return List.of(PartitionFiles.placeholder(partition));
+  /** Writes the files, and returns the actions that add them. */
+  List<Action> run(Job job) {
+    Run run = new Run(job, this);
+    sources.forEach(run::copy);
+    List<Action> actions = new ArrayList<>(run.kept.finish());
+    actions.addAll(Removal.asChangeFiles(run.changes.finish()));
+    return actions;
+  }
+
+  /** The values stay as they were spelled, since a time may lack its zone. */
+  private Map<String, @Nullable String> partition() {
+    return sources.get(0).partitionValues();
+  }
+
+  private static final class Run {
+    private final Rewrite task;
+    private final DataFileReader reader;
+    private final @Nullable RowFilter dropped;
+    private final int columns;
+    private final FileLayout layout;
+    private final FileLayout changeLayout;
+    private final PartitionFiles kept;
+    private final PartitionFiles changes;
+
+    Run(Job job, Rewrite task) {
+      Schema schema = job.basis().metadata().schema();
+      this.task = task;
+      this.reader = job.reader();
+      this.dropped = task.dropped == null ? null : RowFilter.bind(task.dropped, schema);
+      this.columns = schema.size();
+      this.layout = FileLayout.data(job.destination(), RowTracking.columns(job.basis()));
+      this.changeLayout = FileLayout.changes(job.destination());
+      this.kept = new PartitionFiles(job.staged(), layout, task.partition(), Long.MAX_VALUE);
+      this.changes =
+          new PartitionFiles(
+              job.staged(), changeLayout, task.partition(), job.settings().fileSize());
     }
-    PartitionFiles out = new PartitionFiles(job.staged(), layout, partition, Long.MAX_VALUE);
-    for (AddFile source : sources) {
-      try (Rows rows = job.reader().read(source, wanted)) {
-        for (Row row : rows) {
-          if (keep.test(row)) {
-            out.write(values(source, row));
-          }
+
+    void copy(AddFile source) {
+      List<Field> wanted = new ArrayList<>(layout.rowSchema().fields());
+      if (tracksRows()) {
+        wanted.add(DataFileReader.ROW_INDEX);
+      }
+      try (OpenFile file = reader.open(source, new Schema(wanted))) {
+        for (int group = 0; group < file.parquet().groups(); group++) {
+          copy(source, file, group);
         }
       }
     }
-    return out.finish();
-  }
 
-  private @Nullable Object[] values(AddFile source, Row row) {
-    @Nullable Object[] values = ArrayRow.valuesOf(row, columns + tracking.size());
-    if (!tracking.isEmpty()) {
-      Long base = source.baseRowId();
-      if (values[columns] == null && base != null) {
-        values[columns] = base + row.getLong(columns + tracking.size());
-      }
-      if (values[columns + 1] == null) {
-        values[columns + 1] = source.defaultRowCommitVersion();
+    private void copy(AddFile source, OpenFile file, int group) {
+      Function<Set<String>, Iterator<ColumnBatch>> reading =
+          unread -> Iterators.map(file.read(group, unread), batch -> withRowIds(source, batch));
+      boolean keepsAll =
+          (dropped == null || !file.mayMatch(group, dropped)) && !file.hidesRows(group);
+      if (!keepsAll || !kept.copy(file.parquet(), group, reading)) {
+        reading.apply(Set.of()).forEachRemaining(this::write);
       }
     }
-    return values;
+
+    private void write(ColumnBatch batch) {
+      if (dropped == null) {
+        kept.write(batch);
+        return;
+      }
+      BitSet rows = dropped.condition().rowsNotTrue(batch);
+      kept.write(Batching.select(batch, rows));
+      if (task.recordsChanges) {
+        rows.flip(0, batch.size());
+        changes.write(changeLayout.asChanges(Batching.select(batch, rows), "delete"));
+      }
+    }
+
+    private boolean tracksRows() {
+      return layout.rowSchema().size() > columns;
+    }
+
+    /** Fills in the ids and commit versions that rows had only through their file's defaults. */
+    private ColumnBatch withRowIds(AddFile source, ColumnBatch batch) {
+      if (!tracksRows()) {
+        return batch;
+      }
+      Long base = source.baseRowId();
+      ColumnVector indexes = batch.column(columns + 2);
+      return Batching.batch(
+          layout.rowSchema(),
+          batch.size(),
+          i ->
+              i < columns
+                  ? batch.column(i)
+                  : orElse(
+                      batch.column(i),
+                      i == columns
+                          ? row -> base == null ? null : base + indexes.getLong(row)
+                          : row -> source.defaultRowCommitVersion()));
+    }
+
+    private static Vector orElse(ColumnVector stored, IntFunction<@Nullable Long> otherwise) {
+      VectorBuilder filled = VectorBuilder.of(PrimitiveType.LONG, stored.size());
+      for (int row = 0; row < stored.size(); row++) {
+        filled.add(stored.isNull(row) ? otherwise.apply(row) : stored.get(row));
+      }
+      return filled.build();
+    }
   }
 }

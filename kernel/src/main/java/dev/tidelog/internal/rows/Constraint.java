@@ -1,5 +1,6 @@
 package dev.tidelog.internal.rows;
 
+import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.data.Row;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** A CHECK constraint or a column invariant. Delta rejects a row for which it is false or null. */
@@ -84,12 +86,13 @@ public record Constraint(String name, String sql, Expression condition) {
     }
   }
 
-  public boolean holds(Row row) {
-    return Boolean.TRUE.equals(condition.evaluate(row));
+  /** Names the constraint and the values of the first row that breaks it, if one does. */
+  public Optional<String> breach(ColumnBatch batch) {
+    int first = condition.rowsNotTrue(batch).nextSetBit(0);
+    return first < 0 ? Optional.empty() : Optional.of(breach(batch.row(first)));
   }
 
-  /** Names the constraint and the values with which a row breaks it. */
-  public String breach(Row row) {
+  private String breach(Row row) {
     return name
         + " ("
         + sql

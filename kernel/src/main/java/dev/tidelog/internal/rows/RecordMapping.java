@@ -92,7 +92,7 @@ public final class RecordMapping {
     } catch (ReflectiveOperationException e) {
       throw refused("cannot be read", e);
     }
-    return new ArrayRow(schema, values);
+    return Row.of(schema, values);
   }
 
   /** Returns the column of each component. */

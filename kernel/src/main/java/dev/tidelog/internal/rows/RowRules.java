@@ -2,16 +2,25 @@ package dev.tidelog.internal.rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidelog.data.ColumnBatch;
+import dev.tidelog.data.ColumnBatches;
 import dev.tidelog.data.Row;
+import dev.tidelog.data.Rows;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.TableFeature;
+import dev.tidelog.internal.column.Batching;
+import dev.tidelog.internal.column.BytesVector;
+import dev.tidelog.internal.column.Vector;
+import dev.tidelog.internal.column.VectorBuilder;
 import dev.tidelog.internal.expression.Expression;
 import dev.tidelog.internal.expression.Refusals;
 import dev.tidelog.internal.expression.TypeRules;
 import dev.tidelog.internal.expression.ValueOrder;
+import dev.tidelog.internal.io.Iterators;
 import dev.tidelog.internal.skipping.TimePartition;
+import dev.tidelog.schema.DecimalType;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
@@ -21,8 +30,11 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +51,7 @@ public final class RowRules {
   private final List<Filler> defaults = new ArrayList<>();
   private final List<Filler> generated = new ArrayList<>();
   private final List<Constraint> constraints;
+  private long rowsFitted;
   private long count;
 
   /**
@@ -107,38 +120,96 @@ public final class RowRules {
     return expression.castTo(field.type());
   }
 
-  /** Returns the rows that have been applied. */
+  /** Returns the number of rows that have passed. */
   public long count() {
     return count;
   }
 
-  public @Nullable Object[] apply(Row given) {
-    count++;
+  /** Returns the rows as the table's batches. It reads and checks each when it is asked for it. */
+  public Iterator<ColumnBatch> apply(Rows rows) {
+    if (ColumnBatches.behind(rows).isPresent()) {
+      return Iterators.map(Batching.of(rows), batch -> numbered(batch, this::fitted));
+    }
+    return Iterators.map(
+        Batching.of(schema, Iterators.map(rows.iterator(), this::fitted)),
+        batch -> numbered(batch, fitted -> completed(fitted.size(), vectors(fitted))));
+  }
+
+  private Vector[] vectors(ColumnBatch batch) {
+    return IntStream.range(0, schema.size())
+        .mapToObj(i -> Vector.of(batch, i))
+        .toArray(Vector[]::new);
+  }
+
+  private Row fitted(Row given) {
+    rowsFitted++;
     try {
       @Nullable Object[] values = fit.values(given);
-      Row row = new ArrayRow(schema, values);
       for (Filler filler : defaults) {
         if (fit.wasAbsent(filler.position())) {
-          values[filler.position()] = evaluate(filler, row);
+          values[filler.position()] = evaluate(filler, given);
         }
       }
-      for (int position : partitions) {
-        values[position] = asPartitionValue(position, values[position]);
-      }
-      for (Filler filler : generated) {
-        values[filler.position()] = generate(filler, row);
-      }
-      fit.requireNotNull(values);
-      for (Constraint constraint : constraints) {
-        if (!constraint.holds(row)) {
-          throw Refusals.invalid("The constraint %s. Correct the row.", constraint.breach(row));
-        }
-      }
-      return values;
+      return Row.of(schema, values);
     } catch (TidelogException e) {
-      throw new TidelogException(
-          e.code(), "Row " + count + " is refused, so nothing was written. " + e.getMessage(), e);
+      throw refusal(rowsFitted, e);
     }
+  }
+
+  private ColumnBatch fitted(ColumnBatch given) {
+    Vector[] columns = fit.vectors(given.schema(), given.size(), i -> Vector.of(given, i));
+    for (Filler filler : defaults) {
+      columns[filler.position()] =
+          Vector.constant(
+              schema.field(filler.position()).type(), evaluate(filler, given.row(0)), given.size());
+    }
+    return completed(given.size(), columns);
+  }
+
+  /**
+   * Runs a step on a batch. If that fails, it runs it on each row alone, to name the first bad one.
+   */
+  private ColumnBatch numbered(ColumnBatch batch, UnaryOperator<ColumnBatch> step) {
+    try {
+      ColumnBatch done = step.apply(batch);
+      count += done.size();
+      return done;
+    } catch (TidelogException failure) {
+      for (int row = 0; row < batch.size(); row++) {
+        try {
+          var unused = step.apply(batch.select(row));
+        } catch (TidelogException e) {
+          throw refusal(count + row + 1, e);
+        }
+      }
+      throw failure;
+    }
+  }
+
+  private static TidelogException refusal(long row, TidelogException cause) {
+    return new TidelogException(
+        cause.code(),
+        "Row " + row + " is refused, so nothing was written. " + cause.getMessage(),
+        cause);
+  }
+
+  /** Fills in the generated columns, and checks the table's rules. */
+  private ColumnBatch completed(int size, Vector[] columns) {
+    asPartitionValues(columns);
+    if (!generated.isEmpty()) {
+      ColumnBatch given = ColumnBatch.of(schema, size, columns);
+      generated.forEach(filler -> columns[filler.position()] = generate(filler, given));
+      asPartitionValues(columns);
+    }
+    fit.requireNotNull(columns, row -> true);
+    ColumnBatch batch = ColumnBatch.of(schema, size, columns);
+    for (Constraint constraint : constraints) {
+      Optional<String> breach = constraint.breach(batch);
+      if (breach.isPresent()) {
+        throw Refusals.invalid("The constraint %s. Correct the row.", breach.get());
+      }
+    }
+    return batch;
   }
 
   private @Nullable Object evaluate(Filler filler, Row row) {
@@ -146,38 +217,52 @@ public final class RowRules {
     return value == null ? null : fit.at(filler.position()).apply(value);
   }
 
-  private @Nullable Object generate(Filler filler, Row row) {
-    Object computed = evaluate(filler, row);
-    Object given = row.get(filler.position());
-    boolean ordered = TypeRules.isOrdered(filler.expression().type());
-    if (given != null
-        && (computed == null
-            || (ordered ? ValueOrder.compare(given, computed) != 0 : !given.equals(computed)))) {
-      throw Refusals.invalid(
-          "The column %s is generated as %s, which gives %s and not %s. Leave the column out.",
-          schema.field(filler.position()).name(),
-          filler.sql(),
-          Refusals.quote(computed),
-          Refusals.quote(given));
-    }
-    for (int position : partitions) {
-      if (position == filler.position()) {
-        return asPartitionValue(position, computed);
+  private Vector generate(Filler filler, ColumnBatch batch) {
+    Field field = schema.field(filler.position());
+    boolean ordered = TypeRules.isOrdered(field.type());
+    VectorBuilder values = VectorBuilder.of(field.type(), batch.size());
+    for (int i = 0; i < batch.size(); i++) {
+      Row row = batch.row(i);
+      Object computed = evaluate(filler, row);
+      Object given = row.get(filler.position());
+      if (given != null
+          && (computed == null
+              || (ordered ? ValueOrder.compare(given, computed) != 0 : !given.equals(computed)))) {
+        throw Refusals.invalid(
+            "The column %s is generated as %s, which gives %s and not %s. Leave the column out.",
+            field.name(), filler.sql(), Refusals.quote(computed), Refusals.quote(given));
       }
+      values.add(computed);
     }
-    return computed;
+    return values.build();
   }
 
-  /** Returns a value as it will be read back from the log, where empty text means null. */
-  private @Nullable Object asPartitionValue(int position, @Nullable Object value) {
-    if (value instanceof byte[] bytes) {
-      if (!Arrays.equals(new String(bytes, UTF_8).getBytes(UTF_8), bytes)) {
-        throw Refusals.invalid(
-            "The bytes %s are not UTF-8, so the log cannot hold them for the partition column %s. Partition by another column.",
-            Refusals.quote(bytes), schema.field(position).name());
+  /**
+   * Makes partition values what they will be when read from the log, where empty text means null.
+   */
+  private void asPartitionValues(Vector[] columns) {
+    for (int position : partitions) {
+      if (columns[position] instanceof BytesVector values
+          && !(values.type() instanceof DecimalType)) {
+        VectorBuilder kept = VectorBuilder.of(values.type(), values.size());
+        for (int i = 0; i < values.size(); i++) {
+          if (values.length(i) == 0) {
+            kept.add(null);
+          } else {
+            kept.addBytes(requireText(values.copy(i), position));
+          }
+        }
+        columns[position] = kept.build();
       }
-      return bytes.length == 0 ? null : value;
     }
-    return "".equals(value) ? null : value;
+  }
+
+  private byte[] requireText(byte[] bytes, int position) {
+    if (!Arrays.equals(new String(bytes, UTF_8).getBytes(UTF_8), bytes)) {
+      throw Refusals.invalid(
+          "The bytes %s are not UTF-8, so the log cannot hold them for the partition column %s. Partition by another column.",
+          Refusals.quote(bytes), schema.field(position).name());
+    }
+    return bytes;
   }
 }

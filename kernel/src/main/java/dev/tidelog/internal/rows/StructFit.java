@@ -1,9 +1,14 @@
 package dev.tidelog.internal.rows;
+import java.util.function.IntPredicate;
 
 import dev.tidelog.data.Row;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.column.Vector;
 import dev.tidelog.internal.expression.Refusals;
+import dev.tidelog.schema.Field;
 import dev.tidelog.schema.Schema;
 import java.util.Arrays;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +44,21 @@ final class StructFit {
     return values;
   }
 
-  /** Tells whether the last row had no field for a position. */
+  /** Does the same for a batch, given its vectors by position. */
+  Vector[] vectors(Schema given, int size, IntFunction<Vector> columns) {
+    match(given);
+    Vector[] vectors = new Vector[sources.length];
+    for (int i = 0; i < vectors.length; i++) {
+      Field field = target.field(i);
+      vectors[i] =
+          sources[i] < 0
+              ? Vector.nulls(size)
+              : VectorFit.fit(columns.apply(sources[i]), field, prefix + field.name());
+    }
+    return vectors;
+  }
+
+  /** Tells whether the last row or batch had no field for a position. */
   boolean wasAbsent(int position) {
     return sources[position] < 0;
   }
@@ -51,11 +70,28 @@ final class StructFit {
   void requireNotNull(@Nullable Object[] values) {
     for (int position : required) {
       if (values[position] == null) {
-        throw Refusals.invalid(
-            "The column %s is NOT NULL, and has no value. Give it one.",
-            prefix + target.field(position).name());
+        throw missing(position);
       }
     }
+  }
+
+  /**
+   * Checks the rows that {@code exists} accepts, since the members of a null struct are null too.
+   */
+  void requireNotNull(Vector[] vectors, IntPredicate exists) {
+    for (int position : required) {
+      Vector vector = vectors[position];
+      if (vector.hasNull(0, vector.size())
+          && IntStream.range(0, vector.size()).filter(exists).anyMatch(vector::isNull)) {
+        throw missing(position);
+      }
+    }
+  }
+
+  private TidelogException missing(int position) {
+    return Refusals.invalid(
+        "The column %s is NOT NULL, and has no value. Give it one.",
+        prefix + target.field(position).name());
   }
 
   /** Prepares for rows of a schema, or fails if it has a field that the target lacks. */

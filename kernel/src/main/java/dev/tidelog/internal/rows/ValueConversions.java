@@ -95,7 +95,7 @@ final class ValueConversions {
       case FLOAT -> value instanceof Float ? value : floating(value, Number::floatValue);
       case DOUBLE -> value instanceof Double ? value : floating(value, Number::doubleValue);
       case STRING -> value instanceof String ? value : null;
-      case BINARY -> value instanceof byte[] bytes ? bytes.clone() : null;
+      case BINARY -> value instanceof byte[] ? value : null;
       case DATE ->
           value instanceof LocalDate date && Math.abs(date.toEpochDay()) <= Integer.MAX_VALUE
               ? value

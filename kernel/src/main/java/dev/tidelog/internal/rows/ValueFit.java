@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a value the Java class of its column's type, or refuses it. No number is ever rounded. */
 @FunctionalInterface
-interface ValueFit {
+public interface ValueFit {
   Object apply(Object value);
 
   /** Returns the fit for a field; {@code name} is its whole path, for messages. */
@@ -48,7 +48,7 @@ interface ValueFit {
         @Nullable Object[] values =
             fit.values(ValueConversions.expect(Row.class, value, type, name));
         fit.requireNotNull(values);
-        return new ArrayRow(struct, values);
+        return Row.of(struct, values);
       };
     } else if (type instanceof ArrayType array) {
       ValueFit element = of(array.element(), name + ".element");
@@ -82,9 +82,13 @@ interface ValueFit {
 
   private @Nullable Object member(@Nullable Object value, boolean nullable, String name) {
     if (value == null && !nullable) {
-      throw Refusals.invalid(
-          "The column %s holds a null where its type allows none. Give a value.", name);
+      throw nullInside(name);
     }
     return value == null ? null : apply(value);
+  }
+
+  static TidelogException nullInside(String name) {
+    return Refusals.invalid(
+        "The column %s holds a null where its type allows none. Give a value.", name);
   }
 }

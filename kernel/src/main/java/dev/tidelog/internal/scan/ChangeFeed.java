@@ -82,7 +82,7 @@ public final class ChangeFeed {
     ScanShape shape = ScanShape.of(reader.metadata(), reader.columnMapping(), columns, null);
     Stream<FileRead> tasks =
         LongStream.rangeClosed(first, last).boxed().flatMap(version -> tasks(version).stream());
-    return new ScanRows(root, shape, tasks, Long.MAX_VALUE);
+    return ScanBatches.open(root, shape, tasks, Long.MAX_VALUE).rows();
   }
 
   private Schema columns() {

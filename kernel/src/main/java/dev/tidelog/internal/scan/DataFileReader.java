@@ -1,19 +1,25 @@
 package dev.tidelog.internal.scan;
 
-import dev.tidelog.data.Rows;
+import dev.tidelog.data.ColumnBatch;
+import dev.tidelog.data.ColumnBatches;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.action.DeletionVector;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
-/** Reads single data files as logical rows, for those who rewrite or inspect them. */
+/**
+ * Reads single data files as batches of a table's columns, for those who rewrite or inspect them.
+ */
 public final class DataFileReader {
   /** Ask for this field to get each row's index in its file, deleted rows counted. */
   public static final Field ROW_INDEX = Field.of("_tidelog_row_index", PrimitiveType.LONG);
@@ -28,22 +34,47 @@ public final class DataFileReader {
     this.mapping = table.columnMapping(protocol);
   }
 
+  public static DataFileReader of(LogState state) {
+    return new DataFileReader(state.root(), state.protocol(), state.metadata());
+  }
+
   /**
    * Returns the rows that the file's deletion vector leaves.
    *
    * @param wanted any of the table's own fields, {@link #ROW_INDEX}, and fields that are not in the
    *     table's schema, which are read by their own names
    */
-  public Rows read(AddFile file, Schema wanted) {
-    return rows(file, ScanShape.of(table, mapping, wanted, null));
+  public ColumnBatches read(AddFile file, Schema wanted) {
+    return batches(file, ScanShape.of(table, mapping, wanted, null));
   }
 
-  /** Returns those of them that match a filter on the table's columns. */
-  public Rows read(AddFile file, Schema wanted, Filter filter) {
-    return rows(file, ScanShape.of(table, mapping, wanted, filter));
+  /** Opens a file to read the same rows a row group at a time. Close it. */
+  public OpenFile open(AddFile file, Schema wanted) {
+    return OpenFile.open(
+        root, ScanShape.of(table, mapping, wanted, null), FileRead.of(file, Map.of()));
   }
 
-  private Rows rows(AddFile file, ScanShape shape) {
-    return new ScanRows(root, shape, Stream.of(FileRead.of(file, Map.of())), Long.MAX_VALUE);
+  /** Counts the rows that match a filter, reading only the filter's columns. */
+  public long count(AddFile file, Filter filter) {
+    long rows = 0;
+    try (ColumnBatches batches = batches(file, ScanShape.of(table, mapping, Schema.of(), filter))) {
+      for (ColumnBatch batch : batches) {
+        rows += batch.size();
+      }
+    }
+    return rows;
+  }
+
+  /** Returns the rows that a file's deletion vector leaves, from its statistics if it has them. */
+  public long liveRows(AddFile file) {
+    DeletionVector vector = file.deletionVector();
+    OptionalLong stored = file.numRecords();
+    return stored.isPresent()
+        ? stored.getAsLong() - (vector == null ? 0 : vector.cardinality())
+        : count(file, Filter.all());
+  }
+
+  private ColumnBatches batches(AddFile file, ScanShape shape) {
+    return ScanBatches.open(root, shape, Stream.of(FileRead.of(file, Map.of())), Long.MAX_VALUE);
   }
 }

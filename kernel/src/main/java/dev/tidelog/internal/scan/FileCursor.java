@@ -1,5 +1,6 @@
 package dev.tidelog.internal.scan;
 
+import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.internal.io.TableRoot;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +20,7 @@ final class FileCursor implements AutoCloseable {
 
   // All of these are guarded by this object's lock, which is held throughout a step.
   private @Nullable OpenFile file;
-  private @Nullable List<RowBatch> ready;
+  private @Nullable List<ColumnBatch> ready;
   private @Nullable Throwable failure;
   private boolean closed;
 
@@ -35,14 +36,14 @@ final class FileCursor implements AutoCloseable {
   }
 
   /** Returns the next batches, or null after the last. */
-  synchronized @Nullable List<RowBatch> next() {
+  synchronized @Nullable List<ColumnBatch> next() {
     step();
     if (failure instanceof Error error) {
       throw error;
     } else if (failure instanceof RuntimeException exception) {
       throw exception;
     }
-    List<RowBatch> batches = ready;
+    List<ColumnBatch> batches = ready;
     ready = null;
     if (!closed) {
       prefetch();
@@ -57,9 +58,12 @@ final class FileCursor implements AutoCloseable {
     try {
       OpenFile open = file != null ? file : OpenFile.open(root, shape, task);
       file = open;
-      List<RowBatch> batches = new ArrayList<>();
-      while (batches.size() < BATCHES_PER_STEP && open.hasNext()) {
-        batches.add(open.next());
+      List<ColumnBatch> batches = new ArrayList<>();
+      for (int i = 0; i < BATCHES_PER_STEP && open.hasNext(); i++) {
+        ColumnBatch batch = open.next();
+        if (batch.size() > 0) {
+          batches.add(batch);
+        }
       }
       ready = batches;
       if (!open.hasNext()) {

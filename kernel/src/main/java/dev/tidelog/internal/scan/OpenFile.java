@@ -1,16 +1,20 @@
 package dev.tidelog.internal.scan;
+import java.util.BitSet;
 
+import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.internal.action.PartitionValues;
+import dev.tidelog.internal.column.Batching;
+import dev.tidelog.internal.column.NumberVector;
+import dev.tidelog.internal.column.Vector;
 import dev.tidelog.internal.expression.RowFilter;
+import dev.tidelog.internal.io.Iterators;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.parquet.FileErrors;
 import dev.tidelog.internal.parquet.ParquetReader;
 import dev.tidelog.internal.parquet.Projection;
-import dev.tidelog.internal.parquet.StructVector;
-import dev.tidelog.internal.parquet.Vector;
 import dev.tidelog.internal.skipping.Bounds;
 import dev.tidelog.internal.skipping.Skipping;
 import dev.tidelog.schema.Field;
@@ -18,27 +22,32 @@ import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.storage.Entry;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** One data file on its way to logical rows. */
-final class OpenFile implements AutoCloseable {
+/**
+ * One data file on its way to a table's batches: it adds the partition values, and leaves out the
+ * rows that a deletion vector or the filter rejects.
+ */
+public final class OpenFile implements AutoCloseable {
   private final ScanShape shape;
   private final ParquetReader file;
   private final Projection projection;
   private final @Nullable LongPredicate visible;
 
-  /** The columns that do not come from the file; null for those that do. */
+  /** The one value of each column that does not come from the file; null for those that do. */
   private final @Nullable Vector[] constants;
 
   private final int rowIndexColumn;
+  private final Schema stored;
   private int nextGroup;
-  private long nextRow;
-  private Iterator<StructVector> batches = Collections.emptyIterator();
+  private Iterator<ColumnBatch> batches = Collections.emptyIterator();
 
   private OpenFile(
       ScanShape shape, FileRead task, ParquetReader file, @Nullable LongPredicate visible) {
@@ -47,20 +56,21 @@ final class OpenFile implements AutoCloseable {
     this.visible = visible;
     this.constants = new Vector[shape.read().size()];
     this.rowIndexColumn = shape.read().fields().indexOf(DataFileReader.ROW_INDEX);
-    List<Field> stored = new ArrayList<>();
+    List<Field> fields = new ArrayList<>();
     for (int i = 0; i < constants.length; i++) {
       Field column = shape.read().field(i);
       if (shape.isPartition(column)) {
         String name = shape.mapping().physicalName(column);
         String text = PartitionValues.text(task.partitionValues(), name);
-        constants[i] = Vector.constant(PartitionValues.parse(column, text));
+        constants[i] = PartitionValues.vector(column, text);
       } else if (task.constants().containsKey(column.name())) {
-        constants[i] = Vector.constant(task.constants().get(column.name()));
+        constants[i] = Vector.constant(column.type(), task.constants().get(column.name()), 1);
       }
       boolean inFile = constants[i] == null && i != rowIndexColumn;
-      stored.add(inFile ? column : Field.of(column.name(), PrimitiveType.VOID));
+      fields.add(inFile ? column : Field.of(column.name(), PrimitiveType.VOID));
     }
-    this.projection = file.project(new Schema(stored), shape.mapping());
+    this.stored = new Schema(fields);
+    this.projection = file.project(stored, shape.mapping());
   }
 
   static OpenFile open(TableRoot root, ScanShape shape, FileRead task) {
@@ -108,12 +118,51 @@ final class OpenFile implements AutoCloseable {
     while (!batches.hasNext() && nextGroup < file.groups()) {
       int group = nextGroup++;
       RowFilter filter = shape.filter();
-      if (filter == null || Skipping.mayMatch(filter, path -> bounds(group, path))) {
-        batches = projection.read(group);
-        nextRow = file.firstRow(group);
+      if (filter == null || mayMatch(group, filter)) {
+        batches = read(group, Set.of());
       }
     }
     return batches.hasNext();
+  }
+
+  /** Returns the next batch, which may have no row left. */
+  ColumnBatch next() {
+    return batches.next();
+  }
+
+  public ParquetReader parquet() {
+    return file;
+  }
+
+  /** Tells whether a row group's statistics leave a match possible. */
+  public boolean mayMatch(int group, RowFilter filter) {
+    return Skipping.mayMatch(filter, path -> bounds(group, path));
+  }
+
+  /** Tells whether the deletion vector hides a row of a row group. */
+  public boolean hidesRows(int group) {
+    return visible != null
+        && !LongStream.range(file.firstRow(group), file.firstRow(group + 1)).allMatch(visible);
+  }
+
+  /** Reads one row group. The columns named in {@code unread} are not decoded, and hold nulls. */
+  public Iterator<ColumnBatch> read(int group, Set<String> unread) {
+    Projection needed =
+        unread.isEmpty()
+            ? projection
+            : file.project(
+                new Schema(
+                    stored.fields().stream()
+                        .map(
+                            field ->
+                                unread.contains(field.name())
+                                    ? field.withType(PrimitiveType.VOID)
+                                    : field)
+                        .toList()),
+                shape.mapping());
+    AtomicLong nextRow = new AtomicLong(file.firstRow(group));
+    return Iterators.map(
+        needed.read(group), batch -> complete(batch, nextRow.getAndAdd(batch.size())));
   }
 
   private Bounds bounds(int group, List<Field> path) {
@@ -127,36 +176,33 @@ final class OpenFile implements AutoCloseable {
         .orElse(Bounds.UNKNOWN);
   }
 
-  /** Returns the next batch, which may have no row left. */
-  RowBatch next() {
-    StructVector stored = batches.next();
-    long firstRow = nextRow;
-    int size = stored.size();
-    nextRow += size;
-    Vector[] columns = new Vector[constants.length];
-    for (int i = 0; i < columns.length; i++) {
-      Vector constant = constants[i];
-      columns[i] = constant != null ? constant : stored.member(i);
+  private ColumnBatch complete(ColumnBatch decoded, long firstRow) {
+    int size = decoded.size();
+    ColumnBatch all =
+        Batching.batch(
+            shape.read(),
+            size,
+            i -> {
+              Vector constant = constants[i];
+              if (i == rowIndexColumn) {
+                return new NumberVector(
+                    PrimitiveType.LONG,
+                    size,
+                    LongStream.range(firstRow, firstRow + size).toArray(),
+                    null);
+              }
+              return constant != null ? constant.select(new int[size]) : decoded.column(i);
+            });
+    BitSet kept = new BitSet();
+    kept.set(0, size);
+    for (int i = 0; visible != null && i < size; i++) {
+      kept.set(i, visible.test(firstRow + i));
     }
-    if (rowIndexColumn >= 0) {
-      columns[rowIndexColumn] = Vector.computed(index -> firstRow + index);
-    }
-    Schema output = shape.output();
-    StructVector shown = new StructVector(output, Arrays.copyOf(columns, output.size()), size);
     RowFilter filter = shape.filter();
-    if (visible == null && filter == null) {
-      return new RowBatch(shown, null, size);
+    if (filter != null) {
+      filter.condition().keepTrue(all, kept);
     }
-    StructVector all = new StructVector(shape.read(), columns, size);
-    int[] kept = new int[size];
-    int count = 0;
-    for (int i = 0; i < size; i++) {
-      if ((visible == null || visible.test(firstRow + i))
-          && (filter == null || filter.matches(all.row(i)))) {
-        kept[count++] = i;
-      }
-    }
-    return new RowBatch(shown, kept, count);
+    return Batching.select(Batching.batch(shape.output(), size, all::column), kept);
   }
 
   @Override

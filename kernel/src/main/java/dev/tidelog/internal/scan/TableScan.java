@@ -1,6 +1,6 @@
 package dev.tidelog.internal.scan;
 
-import dev.tidelog.data.Rows;
+import dev.tidelog.data.ColumnBatches;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.FileProjection;
@@ -20,12 +20,13 @@ public final class TableScan {
     return files(state, filter, FileProjection.FILES);
   }
 
-  public static Rows rows(LogState state, Schema columns, @Nullable Filter filter, long limit) {
+  public static ColumnBatches batches(
+      LogState state, Schema columns, @Nullable Filter filter, long limit) {
     ScanShape shape = ScanShape.of(state.metadata(), state.columnMapping(), columns, filter);
     Stream<FileRead> tasks =
         files(state, filter, FileProjection.FILES_WITHOUT_STATISTICS)
             .map(file -> FileRead.of(file, Map.of()));
-    return new ScanRows(state.root(), shape, tasks, limit);
+    return ScanBatches.open(state.root(), shape, tasks, limit);
   }
 
   private static Stream<AddFile> files(

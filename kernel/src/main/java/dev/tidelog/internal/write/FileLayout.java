@@ -2,8 +2,11 @@ package dev.tidelog.internal.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.internal.action.ChangeFile;
 import dev.tidelog.internal.action.PartitionValues;
+import dev.tidelog.internal.column.Batching;
+import dev.tidelog.internal.column.Vector;
 import dev.tidelog.internal.definition.TargetTable;
 import dev.tidelog.internal.parquet.Codec;
 import dev.tidelog.internal.parquet.ColumnMapping;
@@ -23,8 +26,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How rows go into files. A row is an array of the table's columns followed by any hidden ones, and
- * a file holds all but the partition columns, under their physical names.
+ * How rows go into files. A batch has the table's columns followed by any hidden ones, and a file
+ * holds all but the partition columns, under their physical names.
  */
 public final class FileLayout {
 
@@ -100,37 +103,64 @@ public final class FileLayout {
     return statistics;
   }
 
-  boolean isPartitioned() {
-    return partitionPositions.length > 0;
+  /** Returns the columns of a batch that go into its file. They keep the table's names. */
+  ColumnBatch stored(ColumnBatch batch) {
+    return Batching.batch(
+        new Schema(IntStream.of(storedPositions).mapToObj(batch.schema()::field).toList()),
+        batch.size(),
+        i -> batch.column(storedPositions[i]));
   }
 
-  /** Returns the values of each row that go into its file. */
-  List<@Nullable Object[]> stored(List<@Nullable Object[]> rows) {
-    if (!isPartitioned()) {
-      return rows;
-    }
-    List<@Nullable Object[]> kept = new ArrayList<>(rows.size());
-    for (@Nullable Object[] row : rows) {
-      @Nullable Object[] values = new Object[storedPositions.length];
-      for (int i = 0; i < values.length; i++) {
-        values[i] = row[storedPositions[i]];
+  /** Returns the table's name for a column of the file. */
+  String storedColumn(int position) {
+    return rowSchema.field(storedPositions[position]).name();
+  }
+
+  /** Returns a batch of the table's columns as one for change files, given the kind of change. */
+  public ColumnBatch asChanges(ColumnBatch batch, String kind) {
+    int last = rowSchema.size() - 1;
+    return Batching.batch(
+        rowSchema,
+        batch.size(),
+        i ->
+            i < last ? batch.column(i) : Vector.constant(PrimitiveType.STRING, kind, batch.size()));
+  }
+
+  /** Splits a batch by the values of its partition columns. */
+  Map<List<@Nullable Object>, ColumnBatch> byPartition(ColumnBatch batch) {
+    Vector[] columns =
+        IntStream.of(partitionPositions).mapToObj(i -> Vector.of(batch, i)).toArray(Vector[]::new);
+    Map<List<@Nullable Object>, IntStream.Builder> rows = new LinkedHashMap<>();
+    for (int from = 0, to; from < batch.size(); from = to) {
+      List<@Nullable Object> key = new ArrayList<>(columns.length);
+      for (Vector column : columns) {
+        Object value = column.get(from);
+        key.add(value instanceof byte[] bytes ? PartitionValues.format(bytes) : value);
       }
-      kept.add(values);
+      to = endOfRun(columns, from, batch.size());
+      if (to - from == batch.size()) {
+        return Map.of(key, batch);
+      }
+      IntStream.Builder ofKey = rows.computeIfAbsent(key, absent -> IntStream.builder());
+      for (int row = from; row < to; row++) {
+        ofKey.add(row);
+      }
     }
-    return kept;
+    Map<List<@Nullable Object>, ColumnBatch> parts = new LinkedHashMap<>();
+    rows.forEach((key, numbers) -> parts.put(key, batch.select(numbers.build().toArray())));
+    return parts;
   }
 
-  /** Returns something that is equal for rows of one partition, and cheaper than its text. */
-  List<@Nullable Object> partitionKey(@Nullable Object[] row) {
-    if (partitionPositions.length == 0) {
-      return List.of();
+  /** Returns the first row after {@code from} that has other values in some columns. */
+  private static int endOfRun(Vector[] columns, int from, int size) {
+    for (int row = from + 1; row < size && columns.length > 0; row++) {
+      for (Vector column : columns) {
+        if (!column.repeatsPrevious(row)) {
+          return row;
+        }
+      }
     }
-    List<@Nullable Object> key = new ArrayList<>(partitionPositions.length);
-    for (int position : partitionPositions) {
-      key.add(
-          row[position] instanceof byte[] bytes ? PartitionValues.format(bytes) : row[position]);
-    }
-    return key;
+    return size;
   }
 
   public Map<String, @Nullable String> partitionValues(List<@Nullable Object> key) {

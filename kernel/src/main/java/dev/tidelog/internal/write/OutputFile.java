@@ -1,5 +1,6 @@
 package dev.tidelog.internal.write;
 
+import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.error.StoreErrors;
@@ -7,13 +8,16 @@ import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.io.Sha256;
 import dev.tidelog.internal.parquet.Codec;
 import dev.tidelog.internal.parquet.LeafStatistics;
+import dev.tidelog.internal.parquet.ParquetReader;
 import dev.tidelog.internal.parquet.ParquetWriter;
 import dev.tidelog.schema.Schema;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.security.MessageDigest;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One file being written and hashed. It reaches the store only when its first bytes are ready. */
@@ -32,12 +36,39 @@ final class OutputFile {
             new HashingOutput(), schema, codec, staged.root().environment().workers());
   }
 
-  void write(List<@Nullable Object[]> rows) {
+  /**
+   * Writes rows from {@code from} that take at most so many bytes, and returns how many: 1 or more.
+   */
+  int write(ColumnBatch batch, int from, long limit) {
     try {
-      writer.writeAll(rows);
+      return writer.write(batch, from, limit);
     } catch (IOException e) {
       throw failure(e);
     }
+  }
+
+  void write(ColumnBatch batch) {
+    try {
+      writer.write(batch);
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  Set<Integer> copyableColumns(ParquetReader source, int group) {
+    return writer.copyableColumns(source, group);
+  }
+
+  void copy(ParquetReader source, int group, Set<Integer> copied, Iterator<ColumnBatch> others) {
+    try {
+      writer.copyRowGroup(source, group, copied, others);
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  boolean isEmpty() {
+    return writer.rowCount() == 0;
   }
 
   void flush() {

@@ -1,18 +1,20 @@
 package dev.tidelog.internal.write;
 
+import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.io.Iterators;
+import dev.tidelog.internal.parquet.ParquetReader;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows of one partition, and starts another file whenever one reaches the target size. */
 public final class PartitionFiles {
-  /**
-   * The most rows that go column by column at once. More would not stay in the processor's cache.
-   */
-  private static final int MAX_RUN = 512;
 
   private final StagedFiles staged;
   private final FileLayout layout;
@@ -38,30 +40,40 @@ public final class PartitionFiles {
     return AddFile.of("", partition, 0, 0, null, null);
   }
 
-  public void write(@Nullable Object[] row) {
-    writeRun(Collections.singletonList(row));
-  }
-
-  /** Writes rows of one batch. Close to the target size they go one by one. */
-  void writeAll(List<@Nullable Object[]> rows) {
-    for (int from = 0, to; from < rows.size(); from = to) {
-      long room = fileSize - (current == null ? 0 : current.size());
-      to = Math.min(rows.size(), from + (room > 2 * BatchPipe.MAX_BYTES ? MAX_RUN : 1));
-      writeRun(rows.subList(from, to));
+  /** Writes a batch of the layout's {@linkplain FileLayout#rowSchema columns}. */
+  public void write(ColumnBatch batch) {
+    ColumnBatch stored = layout.stored(batch);
+    for (int from = 0; from < stored.size(); ) {
+      OutputFile file = file();
+      from += file.write(stored, from, fileSize - file.size());
+      if (file.size() >= fileSize) {
+        finish();
+      }
     }
   }
 
-  private void writeRun(List<@Nullable Object[]> rows) {
-    OutputFile file = current;
-    if (file == null) {
+  /**
+   * Appends all rows of another file's row group, and decodes only the columns that it cannot copy
+   * as they are stored. If it can copy none, it does nothing and returns false.
+   *
+   * @param reading reads the row group, given the names of the columns that it can leave out
+   */
+  public boolean copy(
+      ParquetReader source, int group, Function<Set<String>, Iterator<ColumnBatch>> reading) {
+    Set<Integer> copied = file().copyableColumns(source, group);
+    if (!copied.isEmpty()) {
+      Set<String> names = copied.stream().map(layout::storedColumn).collect(Collectors.toSet());
+      file().copy(source, group, copied, Iterators.map(reading.apply(names), layout::stored));
+    }
+    return !copied.isEmpty();
+  }
+
+  private OutputFile file() {
+    if (current == null) {
       String path = layout.newPath(partition, staged.root().environment().newId());
-      file = new OutputFile(staged, path, layout.storedSchema(), layout.codec());
-      current = file;
+      current = new OutputFile(staged, path, layout.storedSchema(), layout.codec());
     }
-    file.write(layout.stored(rows));
-    if (file.size() >= fileSize) {
-      finish();
-    }
+    return current;
   }
 
   long bufferedBytes() {
@@ -76,10 +88,10 @@ public final class PartitionFiles {
 
   /** Ends the open file, and returns all files so far. */
   public List<AddFile> finish() {
-    if (current != null) {
+    if (current != null && !current.isEmpty()) {
       finished.add(current.finish(partition, layout.statistics()));
-      current = null;
     }
+    current = null;
     return finished;
   }
 }

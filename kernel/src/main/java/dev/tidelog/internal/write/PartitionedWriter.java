@@ -1,10 +1,10 @@
 package dev.tidelog.internal.write;
 
-import dev.tidelog.data.Rows;
+import dev.tidelog.data.ColumnBatch;
+import dev.tidelog.data.ColumnBatches;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
-import dev.tidelog.internal.rows.ArrayRow;
 import dev.tidelog.internal.rows.SchemaFields;
 import dev.tidelog.internal.scan.DataFileReader;
 import dev.tidelog.schema.Field;
@@ -58,28 +58,16 @@ public final class PartitionedWriter {
             Math.min(MAX_OPEN_PARTITIONS, MAX_OPEN_COLUMNS / layout.rowSchema().size()));
   }
 
-  public void write(List<@Nullable Object[]> batch) {
-    byPartition(batch).forEach(this::write);
+  public void write(ColumnBatch batch) {
+    layout.byPartition(batch).forEach(this::write);
     limitMemory();
   }
 
-  private Map<List<@Nullable Object>, List<@Nullable Object[]>> byPartition(
-      List<@Nullable Object[]> batch) {
-    if (!layout.isPartitioned() && !batch.isEmpty()) {
-      return Map.of(List.of(), batch);
-    }
-    Map<List<@Nullable Object>, List<@Nullable Object[]>> groups = new LinkedHashMap<>();
-    for (@Nullable Object[] row : batch) {
-      groups.computeIfAbsent(layout.partitionKey(row), key -> new ArrayList<>()).add(row);
-    }
-    return groups;
-  }
-
-  private void write(List<@Nullable Object> key, List<@Nullable Object[]> rows) {
+  private void write(List<@Nullable Object> key, ColumnBatch rows) {
     if (staged.settings().preview()) {
       previewed.add(key);
     } else if (open.size() < maxOpen || open.containsKey(key)) {
-      open.computeIfAbsent(key, this::newFiles).writeAll(rows);
+      open.computeIfAbsent(key, this::newFiles).write(rows);
     } else {
       spills.computeIfAbsent(bucket(key), bucket -> newSpill()).write(rows);
     }
@@ -149,12 +137,8 @@ public final class PartitionedWriter {
         new DataFileReader(
             staged.root(), Protocol.BASE, Metadata.of("", schema, List.of(), Map.of(), 0));
     PartitionedWriter next = new PartitionedWriter(staged, layout, level + 1);
-    try (Rows rows = reader.read(spill, schema)) {
-      BatchPipe.pipe(
-          staged.root().environment().workers(),
-          rows,
-          row -> ArrayRow.valuesOf(row, schema.size()),
-          next::write);
+    try (ColumnBatches batches = reader.read(spill, schema)) {
+      BatchPipe.pipe(staged.root().environment().workers(), batches.iterator(), next::write);
     }
     staged.discard(spill.path());
     return next.finish();

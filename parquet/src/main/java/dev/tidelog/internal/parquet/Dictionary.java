@@ -51,10 +51,10 @@ final class Dictionary {
   }
 
   /** Returns a byte string's index, which is the old {@link #size} if the string is new. */
-  int indexOf(byte[] value) {
+  int indexOf(byte[] array, int offset, int length) {
     int start = plain.size();
-    plain.writeNumber(value.length, Integer.BYTES);
-    plain.write(value, 0, value.length);
+    plain.writeNumber(length, Integer.BYTES);
+    plain.write(array, offset, length);
     int end = plain.size();
     // Zeros after the value let the hash take whole words.
     plain.writeNumber(0, 0);

@@ -1,6 +1,7 @@
 package dev.tidelog.internal.parquet;
 
-import dev.tidelog.data.Row;
+import dev.tidelog.data.ColumnBatch;
+import dev.tidelog.data.ColumnBatches;
 import dev.tidelog.data.Rows;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
@@ -16,13 +17,11 @@ import java.util.Iterator;
 import java.util.NoSuchElementException;
 
 /** All rows of a file that belongs to no table, under the schema that the file implies. */
-public final class FileRows implements Iterator<Row> {
+public final class FileRows implements Iterator<ColumnBatch> {
   private final ParquetReader file;
   private final Projection projection;
   private int nextGroup;
-  private Iterator<StructVector> batches = Collections.emptyIterator();
-  private StructVector batch = new StructVector(Schema.of(), new Vector[0], 0);
-  private int next;
+  private Iterator<ColumnBatch> batches = Collections.emptyIterator();
 
   private FileRows(ParquetReader file, Schema schema) {
     this.file = file;
@@ -48,7 +47,7 @@ public final class FileRows implements Iterator<Row> {
   public static Rows of(ParquetReader file) {
     try {
       Schema schema = file.schema();
-      return Rows.of(schema, new FileRows(file, schema), file::close);
+      return ColumnBatches.of(schema, new FileRows(file, schema), file::close).rows();
     } catch (RuntimeException e) {
       file.close();
       throw e;
@@ -74,24 +73,17 @@ public final class FileRows implements Iterator<Row> {
 
   @Override
   public boolean hasNext() {
-    while (next == batch.size()) {
-      if (batches.hasNext()) {
-        batch = batches.next();
-        next = 0;
-      } else if (nextGroup < file.groups()) {
-        batches = projection.read(nextGroup++);
-      } else {
-        return false;
-      }
+    while (!batches.hasNext() && nextGroup < file.groups()) {
+      batches = projection.read(nextGroup++);
     }
-    return true;
+    return batches.hasNext();
   }
 
   @Override
-  public Row next() {
+  public ColumnBatch next() {
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
-    return batch.row(next++);
+    return batches.next();
   }
 }

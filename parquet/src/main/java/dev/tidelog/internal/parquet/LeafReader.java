@@ -1,7 +1,6 @@
 package dev.tidelog.internal.parquet;
 
 import static dev.tidelog.internal.parquet.MalformedParquetException.require;
-import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -16,59 +15,56 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one column chunk page by page, and gives the levels and values of so many rows. */
+/**
+ * Reads one column chunk page by page. For each batch, every leaf first decodes what its budget
+ * allows ({@link #fill}), and then all give the least of those numbers of rows ({@link #cut}). What
+ * a leaf decoded beyond that waits for the next batch. So a batch is bounded by the sizes of the
+ * very values in it, however unevenly they are spread.
+ */
 final class LeafReader {
-  private static final int LOOKAHEAD = 4096;
-  private static final int LARGE_VALUE_BYTES = 2048;
+  /** A rough cost of one decoded entry: two levels, its bits and a reference. */
+  static final int ENTRY_BYTES = 20;
+
+  private static final int MAX_SKIP_ROWS = 4096;
+
+  /** The least entries to decode in one step, where it is unknown how many make a row. */
+  private static final int MIN_STEP = 16;
 
   private final ParquetNode leaf;
   private final CompressionCodec codec;
   private final ChunkInput input;
-  private final Conversion conversion;
-
-  /** Whether values leave their page as they are read, so that one buffer serves all pages. */
-  private final boolean eager;
-
+  private final long budget;
   private byte[] spare = {};
-  private boolean skipping;
-  private int batchRows;
   private long unreadInChunk;
   private @Nullable Values dictionary;
   private @Nullable Page page;
 
-  /** The levels of the current batch's entries. An entry is a value, a null or an empty list. */
+  /** The levels of the current batch's entries, and after them those of the waiting ones. */
   int[] definitions = {};
 
   int[] repetitions = {};
   int entries;
+  private int batchRows;
 
   /** The values of the batch, with no room for nulls. Each batch has its own. */
   Values values;
 
   int valueCount;
 
-  LeafReader(
-      ParquetNode leaf,
-      ColumnMetaData chunk,
-      ChunkInput input,
-      Conversion conversion,
-      Batches.Demand demand) {
+  // What is decoded and in no batch yet.
+  private Values waiting;
+  private int waitingValues;
+  private int waitingEntries;
+  private int waitingRows;
+
+  LeafReader(ParquetNode leaf, ColumnMetaData chunk, ChunkInput input, long budget) {
     this.leaf = leaf;
     this.codec = chunk.getCodec();
     this.input = input;
-    this.conversion = conversion;
-    this.eager =
-        !leaf.holdsBytes() || (demand == Batches.Demand.EVERY_VALUE && conversion.canDecodeNow());
+    this.budget = budget;
     this.unreadInChunk = chunk.getNum_values();
     this.values = new Values(leaf, 0);
-  }
-
-  /** Returns at most {@code rows}, and fewer if the values that come next are unusually large. */
-  int affordable(int rows) throws IOException {
-    Page next = leaf.holdsBytes() ? currentPage() : null;
-    return next != null && next.bytesPerEntry > LARGE_VALUE_BYTES
-        ? Math.min(rows, next.left)
-        : rows;
+    this.waiting = new Values(leaf, 0);
   }
 
   /** Tells whether each entry of the batch is a whole row. */
@@ -89,87 +85,114 @@ final class LeafReader {
     return true;
   }
 
-  /** Moves on to the next batch of whole rows. */
-  void advance(int rows) throws IOException {
-    batchRows = rows;
+  /** Drops the current batch, and returns how many rows the next can have: 1 to {@code rows}. */
+  int fill(int rows) throws IOException {
+    if (entries > 0 && leaf.definition() > 0) {
+      System.arraycopy(definitions, entries, definitions, 0, waitingEntries);
+    }
+    if (entries > 0 && leaf.repetition() > 0) {
+      System.arraycopy(repetitions, entries, repetitions, 0, waitingEntries);
+    }
     entries = 0;
-    valueCount = 0;
-    values = new Values(leaf, 0);
-    if (leaf.repetition() > 0) {
-      advanceRepeated(rows);
-      return;
-    }
-    while (entries < rows) {
+    long bytes = (long) ENTRY_BYTES * waitingEntries + waiting.bytes(0, waitingValues);
+    while (wholeRows() < rows && (bytes <= budget || wholeRows() == 0)) {
       Page current = currentPage();
-      if (current == null) {
-        throw tooFewRows();
+      if (current != null) {
+        int wanted =
+            leaf.repetition() == 0 ? rows - waitingRows : Math.max(MIN_STEP, rows - wholeRows());
+        // This encoding alone makes new bytes for each value, which a short page does not bound.
+        boolean expands = current.encoding == Encoding.DELTA_BYTE_ARRAY;
+        bytes +=
+            decode(
+                current,
+                Math.min(current.left, expands ? Math.min(wanted, MIN_STEP) : wanted),
+                rows);
+      } else if (wholeRows() < rows) {
+        throw new MalformedParquetException(leaf.path() + " has fewer rows than its row group");
       }
-      take(current, Math.min(rows - entries, current.left), rows);
     }
+    return Math.min(Math.min(rows, wholeRows()), bytes <= budget ? rows : rowsInBudget());
+  }
+
+  /** A row with lists is known to be whole only once the next one starts, or the chunk ends. */
+  private int wholeRows() {
+    boolean ended = unreadInChunk <= 0 && (page == null || page.left == 0);
+    return leaf.repetition() == 0 || ended ? waitingRows : Math.max(0, waitingRows - 1);
+  }
+
+  /** Returns how many of the waiting rows start before the budget is used up. */
+  private int rowsInBudget() {
+    int rows = 0;
+    long bytes = 0;
+    for (int entry = 0, value = 0; entry < waitingEntries && bytes <= budget; entry++) {
+      rows += startsRow(entry) ? 1 : 0;
+      bytes += ENTRY_BYTES + (isValue(entry) ? waiting.bytes(value, ++value) : 0);
+    }
+    return rows;
+  }
+
+  private boolean startsRow(int entry) {
+    return leaf.repetition() == 0 || repetitions[entry] == 0;
+  }
+
+  private boolean isValue(int entry) {
+    return leaf.definition() == 0 || definitions[entry] == leaf.definition();
+  }
+
+  /** Makes the first rows that {@link #fill} offered the current batch. */
+  void cut(int rows) {
+    entries = waitingEntries;
+    valueCount = waitingValues;
+    for (int surplus = waitingRows - rows; surplus > 0; ) {
+      entries--;
+      surplus -= startsRow(entries) ? 1 : 0;
+      valueCount -= isValue(entries) ? 1 : 0;
+    }
+    batchRows = rows;
+    values = waiting;
+    waiting = values.copy(valueCount, waitingValues);
+    waitingValues -= valueCount;
+    waitingEntries -= entries;
+    waitingRows -= rows;
   }
 
   /** Passes over rows. Pages of a flat column that lie wholly among them are not expanded. */
   void skip(long rows) throws IOException {
-    skipping = true;
     while (rows > 0) {
-      if (leaf.repetition() == 0 && (page == null || page.left == 0)) {
-        page = null;
+      int atHand =
+          leaf.repetition() > 0 ? MAX_SKIP_ROWS : waitingRows + (page == null ? 0 : page.left);
+      if (atHand == 0) {
         rows -= readPage(rows);
       } else {
-        int step = (int) Math.min(rows, LOOKAHEAD);
-        step = leaf.repetition() == 0 ? Math.min(step, requireNonNull(page).left) : step;
-        advance(step);
+        int step = fill((int) Math.min(rows, Math.min(atHand, MAX_SKIP_ROWS)));
+        cut(step);
         rows -= step;
       }
     }
-    skipping = false;
   }
 
-  /** A row ends only where the next one starts, which may be in a later page. */
-  private void advanceRepeated(int rows) throws IOException {
-    int started = 0;
-    for (Page current = currentPage(); current != null; current = currentPage()) {
-      current.lookAhead();
-      int[] ahead = current.ahead;
-      int stop = current.aheadStart;
-      require(started > 0 || ahead[stop] == 0, "a row starts in the middle of a list");
-      while (stop < current.aheadEnd && (ahead[stop] != 0 || started < rows)) {
-        started += ahead[stop++] == 0 ? 1 : 0;
-      }
-      int count = stop - current.aheadStart;
-      repetitions = withRoom(repetitions, entries + count);
-      System.arraycopy(ahead, current.aheadStart, repetitions, entries, count);
-      current.aheadStart = stop;
-      take(current, count, rows);
-      if (stop < current.aheadEnd) {
-        break;
-      }
+  /** Adds a page's next entries to the waiting ones, and returns their bytes. */
+  private long decode(Page current, int count, int rows) throws IOException {
+    int started = count;
+    if (leaf.repetition() > 0) {
+      repetitions = withRoom(repetitions, waitingEntries + count);
+      started = current.repetitions.read(repetitions, waitingEntries, count, 0);
+      require(repetitions[0] == 0, "a row starts in the middle of a list");
     }
-    if (started < rows) {
-      throw tooFewRows();
-    }
-  }
-
-  private MalformedParquetException tooFewRows() {
-    return new MalformedParquetException(leaf.path() + " has fewer rows than its row group");
-  }
-
-  private void take(Page current, int count, int rows) throws IOException {
     int present = count;
     if (leaf.definition() > 0) {
-      definitions = withRoom(definitions, entries + count);
-      present = current.definitions.read(definitions, entries, count, leaf.definition());
+      definitions = withRoom(definitions, waitingEntries + count);
+      present = current.definitions.read(definitions, waitingEntries, count, leaf.definition());
     }
     if (present > 0) {
-      values.reserve(Math.max(rows, valueCount + present));
-      current.decoder().read(values, valueCount, present);
-      if (eager && !skipping) {
-        conversion.decodeNow(values, valueCount, valueCount + present);
-      }
+      waiting.reserve(Math.max(rows + MIN_STEP, waitingValues + present));
+      current.decoder().read(waiting, waitingValues, present);
     }
-    valueCount += present;
-    entries += count;
+    waitingValues += present;
+    waitingEntries += count;
+    waitingRows += started;
     current.left -= count;
+    return (long) ENTRY_BYTES * count + waiting.bytes(waitingValues - present, waitingValues);
   }
 
   private static int[] withRoom(int[] levels, int size) {
@@ -210,7 +233,7 @@ final class LeafReader {
       ByteBuffer bytes = Decompression.expand(codec, stored, size);
       dictionary = new Values(leaf, count);
       ValueDecoder.of(leaf, Encoding.PLAIN, bytes, count, null).read(dictionary, 0, count);
-      conversion.decodeNow(dictionary, 0, count);
+      dictionary.share();
     } else if (header.getType() == PageType.DATA_PAGE && header.isSetData_page_header()) {
       page = version1(header.getData_page_header(), expand(codec, stored, size));
     } else if (header.getType() == PageType.DATA_PAGE_V2 && header.isSetData_page_header_v2()) {
@@ -223,7 +246,8 @@ final class LeafReader {
 
   private ByteBuffer expand(CompressionCodec compression, ByteBuffer stored, int size) {
     byte[] room = Decompression.room(size, spare);
-    spare = eager ? room : spare;
+    // Numbers leave their page as they are decoded, but byte strings stay slices of it.
+    spare = leaf.holdsBytes() ? spare : room;
     return Decompression.expand(compression, stored, size, room);
   }
 
@@ -281,12 +305,9 @@ final class LeafReader {
     private final RunDecoder definitions;
     private final Encoding encoding;
     private final ByteBuffer bytes;
-    private final int bytesPerEntry;
+
     private @Nullable ValueDecoder decoder;
     private int left;
-    private int[] ahead = {};
-    private int aheadStart;
-    private int aheadEnd;
 
     Page(int count, RunDecoder repeats, RunDecoder defines, Encoding encoding, ByteBuffer bytes) {
       require(count >= 0 && count <= unreadInChunk, "a page has more values than its column");
@@ -296,7 +317,6 @@ final class LeafReader {
       this.definitions = defines;
       this.encoding = encoding;
       this.bytes = bytes;
-      this.bytesPerEntry = bytes.remaining() / Math.max(1, count);
     }
 
     /** Starts on first use, since a page of nulls may lack even the encoding's header. */
@@ -305,15 +325,6 @@ final class LeafReader {
         decoder = ValueDecoder.of(leaf, encoding, bytes, left, dictionary);
       }
       return decoder;
-    }
-
-    void lookAhead() {
-      if (aheadStart == aheadEnd) {
-        aheadStart = 0;
-        aheadEnd = Math.min(left, LOOKAHEAD);
-        ahead = withRoom(ahead, aheadEnd);
-        repetitions.read(ahead, 0, aheadEnd, -1);
-      }
     }
   }
 }

@@ -1,5 +1,8 @@
 package dev.tidelog.internal.parquet;
 
+import dev.tidelog.internal.column.BytesVector;
+import dev.tidelog.internal.column.NumberVector;
+import dev.tidelog.internal.column.Vector;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -82,99 +85,92 @@ final class LeafWriter {
         + (dictionary == null ? 0 : dictionary.heapBytes());
   }
 
-  void addNulls(int repetition, int definition, int count) {
-    while (count > 0) {
-      endPageIfFull(repetition);
-      int step = repetition == 0 ? Math.min(count, PAGE_ENTRIES - pageEntries) : count;
-      definitions.add(definition, step);
-      if (maxRepetition > 0) {
-        repetitions.add(repetition, step);
-      }
-      pageEntries += step;
-      chunkNulls += step;
-      count -= step;
+  /** Adds entries without a value. {@link FieldWriter} explains the two repetition levels. */
+  void addNulls(int definition, int count, int first, int rest) {
+    chunkNulls += count;
+    for (int step; count > 0; count -= step) {
+      step = room(count, first, rest);
+      addLevels(definition, step, first, rest);
     }
   }
 
-  void add(int repetition, long bits) {
-    startValue(repetition);
-    if (dictionary != null) {
-      int known = dictionary.size();
-      int index = dictionary.indexOf(bits, width);
-      indexes.add(index);
-      if (index < known) {
-        return;
-      }
-    } else if (type == Type.BOOLEAN) {
-      addBoolean(bits);
-    } else {
-      plain.writeNumber(bits, width);
-    }
-    ofChunk.add(bits);
-  }
-
-  /** Does what {@link #add(int, long)} does for the values of a column that never repeats. */
-  void addRows(long[] values) {
-    for (int from = 0, to; from < values.length; from = to) {
-      endPageIfFull(0);
-      to = Math.min(values.length, from + PAGE_ENTRIES - pageEntries);
-      definitions.add(maxDefinition, to - from);
-      pageEntries += to - from;
-      ofChunk.addAll(values, from, to);
-      if (dictionary != null) {
-        for (int i = from; i < to; i++) {
-          indexes.add(dictionary.indexOf(values[i], width));
-        }
-      } else if (type == Type.BOOLEAN) {
-        for (int i = from; i < to; i++) {
-          addBoolean(values[i]);
-        }
+  /** Adds a stretch of values, none of them null. */
+  void addValues(Vector vector, int from, int to, int first, int rest) {
+    for (int end; from < to; from = end) {
+      end = from + room(to - from, first, rest);
+      if (vector instanceof NumberVector numbers) {
+        addNumbers(numbers.bits(), from, end);
       } else {
-        plain.writeNumbers(values, from, to, width);
+        end = addBytes((BytesVector) vector, from, end, rest == 0);
       }
+      addLevels(maxDefinition, end - from, first, rest);
     }
   }
 
-  private void addBoolean(long bit) {
-    if (pageBooleans % 8 == 0) {
-      plain.write(0);
-    }
-    plain.array()[plain.size() - 1] |= (byte) (bit << (pageBooleans++ % 8));
-  }
-
-  /** Adds a byte string, which must not change afterwards. */
-  void add(int repetition, byte[] value) {
-    startValue(repetition);
-    if (dictionary != null) {
-      int known = dictionary.size();
-      int index = dictionary.indexOf(value);
-      indexes.add(index);
-      if (index < known) {
-        return;
-      }
-    } else {
-      if (type == Type.BYTE_ARRAY) {
-        plain.writeNumber(value.length, Integer.BYTES);
-      }
-      plain.write(value, 0, value.length);
-    }
-    ofChunk.add(value);
-  }
-
-  private void startValue(int repetition) {
-    endPageIfFull(repetition);
-    definitions.add(maxDefinition);
-    if (maxRepetition > 0) {
-      repetitions.add(repetition);
-    }
-    pageEntries++;
-  }
-
-  private void endPageIfFull(int repetition) {
-    if (repetition == 0
-        && (pageEntries >= PAGE_ENTRIES || plain.size() >= PAGE_BYTES || dictionaryIsFull())) {
+  /** Returns how many of some entries go into the current page. A page ends only between rows. */
+  private int room(int count, int first, int rest) {
+    if (first == 0 && (pageEntries >= PAGE_ENTRIES || hasFullBuffer())) {
       endPage();
     }
+    return rest == 0 ? Math.min(count, PAGE_ENTRIES - pageEntries) : count;
+  }
+
+  private void addLevels(int definition, int count, int first, int rest) {
+    definitions.add(definition, count);
+    if (maxRepetition > 0) {
+      repetitions.add(first);
+      if (count > 1) {
+        repetitions.add(rest, count - 1);
+      }
+    }
+    pageEntries += count;
+  }
+
+  private void addNumbers(long[] values, int from, int to) {
+    ofChunk.addAll(values, from, to);
+    if (dictionary != null) {
+      for (int i = from; i < to; i++) {
+        indexes.add(dictionary.indexOf(values[i], width));
+      }
+    } else if (type == Type.BOOLEAN) {
+      for (int i = from; i < to; i++) {
+        if (pageBooleans % 8 == 0) {
+          plain.write(0);
+        }
+        plain.array()[plain.size() - 1] |= (byte) (values[i] << (pageBooleans++ % 8));
+      }
+    } else {
+      plain.writeNumbers(values, from, to, width);
+    }
+  }
+
+  /** Returns the end of what it added, which is early if it may stop at a full buffer. */
+  private int addBytes(BytesVector values, int from, int to, boolean mayStop) {
+    int at = from;
+    do {
+      byte[] array = values.array(at);
+      int start = values.start(at);
+      int length = values.length(at);
+      if (dictionary != null) {
+        int known = dictionary.size();
+        int index = dictionary.indexOf(array, start, length);
+        indexes.add(index);
+        if (index < known) {
+          continue;
+        }
+      } else {
+        if (type == Type.BYTE_ARRAY) {
+          plain.writeNumber(length, Integer.BYTES);
+        }
+        plain.write(array, start, length);
+      }
+      ofChunk.add(array, start, length);
+    } while (++at < to && !(mayStop && hasFullBuffer()));
+    return at;
+  }
+
+  private boolean hasFullBuffer() {
+    return plain.size() >= PAGE_BYTES || dictionaryIsFull();
   }
 
   private boolean dictionaryIsFull() {

@@ -1,7 +1,9 @@
 package dev.tidelog.internal.parquet;
 
-import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.List;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +24,7 @@ final class MinMax {
     this.type = type;
   }
 
-  void add(long bits) {
+  private void add(long bits) {
     if ((type == Type.DOUBLE && Double.isNaN(Double.longBitsToDouble(bits)))
         || (type == Type.FLOAT && Float.isNaN(Float.intBitsToFloat((int) bits)))) {
       sawNaN = true;
@@ -34,17 +36,43 @@ final class MinMax {
   }
 
   void addAll(long[] values, int from, int to) {
+    if (isFloating()) {
+      for (int i = from; i < to; i++) {
+        add(values[i]);
+      }
+      return;
+    }
+    long low = least;
+    long high = greatest;
     for (int i = from; i < to; i++) {
-      add(values[i]);
+      low = Math.min(low, values[i]);
+      high = Math.max(high, values[i]);
+    }
+    least = low;
+    greatest = high;
+  }
+
+  /** Takes in the bounds of a chunk whose footer {@link #toFooter} made. */
+  void addAll(Statistics stored) {
+    if (stored.isSetMin_value() && stored.isSetMax_value()) {
+      for (byte[] bound : List.of(stored.getMin_value(), stored.getMax_value())) {
+        ByteBuffer number = ByteBuffer.wrap(bound).order(ByteOrder.LITTLE_ENDIAN);
+        switch (type) {
+          case BOOLEAN -> add(number.get());
+          case INT32, FLOAT -> add(number.getInt());
+          case INT64, DOUBLE -> add(number.getLong());
+          default -> add(bound, 0, bound.length);
+        }
+      }
     }
   }
 
-  void add(byte[] value) {
-    if (leastBytes == null || compare(value, leastBytes) < 0) {
-      leastBytes = value;
+  void add(byte[] array, int start, int length) {
+    if (leastBytes == null || compare(array, start, length, leastBytes) < 0) {
+      leastBytes = Arrays.copyOfRange(array, start, start + length);
     }
-    if (greatestBytes == null || compare(value, greatestBytes) > 0) {
-      greatestBytes = value;
+    if (greatestBytes == null || compare(array, start, length, greatestBytes) > 0) {
+      greatestBytes = Arrays.copyOfRange(array, start, start + length);
     }
   }
 
@@ -53,8 +81,8 @@ final class MinMax {
     greatest = Math.max(greatest, other.greatest);
     sawNaN |= other.sawNaN;
     if (other.leastBytes != null && other.greatestBytes != null) {
-      add(other.leastBytes);
-      add(other.greatestBytes);
+      add(other.leastBytes, 0, other.leastBytes.length);
+      add(other.greatestBytes, 0, other.greatestBytes.length);
     }
   }
 
@@ -107,10 +135,15 @@ final class MinMax {
     return Arrays.copyOf(bytes.array(), width);
   }
 
-  /** Only decimals are written with a fixed length, and they are signed. */
-  private int compare(byte[] left, byte[] right) {
-    return type == Type.FIXED_LEN_BYTE_ARRAY
-        ? new BigInteger(left).compareTo(new BigInteger(right))
-        : Arrays.compareUnsigned(left, right);
+  /**
+   * Compares byte by byte. The first byte has a sign in decimals, which alone have a fixed length.
+   */
+  private int compare(byte[] array, int start, int length, byte[] bound) {
+    if (length > 0 && bound.length > 0 && array[start] != bound[0]) {
+      return type == Type.FIXED_LEN_BYTE_ARRAY
+          ? array[start] - bound[0]
+          : Byte.compareUnsigned(array[start], bound[0]);
+    }
+    return Arrays.compareUnsigned(array, start, start + length, bound, 0, bound.length);
   }
 }

@@ -5,6 +5,7 @@ import static dev.tidelog.internal.parquet.MalformedParquetException.require;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
@@ -109,6 +110,13 @@ record ParquetNode(
             .filter(child -> child.name().equalsIgnoreCase(name))
             .findFirst()
             .orElse(null);
+  }
+
+  /** Tells whether another node has the same names, ids, types and nesting, all the way down. */
+  boolean hasLayoutOf(ParquetNode other) {
+    return element.equals(other.element)
+        && IntStream.range(0, children.size())
+            .allMatch(i -> children.get(i).hasLayoutOf(other.children.get(i)));
   }
 
   /** Returns the first leaf at or under this node, which must have one. */

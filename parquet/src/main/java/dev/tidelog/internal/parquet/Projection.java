@@ -12,7 +12,7 @@ public final class Projection {
   private final ColumnMapping mapping;
   private final LegacyCalendar calendar;
   private final Assembler[] columns;
-  private final List<ReadPlanner.Leaf> leaves;
+  private final List<ParquetNode> leaves;
 
   Projection(ParquetReader file, Schema schema, ColumnMapping mapping) {
     this.file = file;
@@ -25,12 +25,8 @@ public final class Projection {
   }
 
   /** Starts on a row group. */
-  public Batches read(int group) {
-    return read(group, Batches.Demand.SOME_VALUES);
-  }
-
-  public Batches read(int group, Batches.Demand demand) {
-    return file.errors().guard(() -> new Batches(file, group, schema, columns, leaves, demand));
+  public RowGroupReader read(int group) {
+    return file.errors().guard(() -> new RowGroupReader(file, group, schema, columns, leaves));
   }
 
   /** Returns a row group's statistics for a primitive field, given the structs that lead to it. */

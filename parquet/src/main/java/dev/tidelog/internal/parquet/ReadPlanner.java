@@ -2,6 +2,9 @@ package dev.tidelog.internal.parquet;
 
 import static dev.tidelog.internal.parquet.MalformedParquetException.require;
 
+import dev.tidelog.internal.column.ListVector;
+import dev.tidelog.internal.column.StructVector;
+import dev.tidelog.internal.column.Vector;
 import dev.tidelog.schema.ArrayType;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;
@@ -9,24 +12,25 @@ import dev.tidelog.schema.MapType;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 
 /** Matches wanted types with a file's nodes, and gathers the leaves that must be read for them. */
 final class ReadPlanner {
-  /** A leaf to read. Assemblers find its reader at the same position. */
-  record Leaf(ParquetNode node, Conversion conversion) {}
 
   private final ColumnMapping mapping;
   private final LegacyCalendar calendar;
-  private final List<Leaf> leaves = new ArrayList<>();
+
+  /** The leaves to read. An assembler finds its reader at the same position. */
+  private final List<ParquetNode> leaves = new ArrayList<>();
 
   ReadPlanner(ColumnMapping mapping, LegacyCalendar calendar) {
     this.mapping = mapping;
     this.calendar = calendar;
   }
 
-  List<Leaf> leaves() {
+  List<ParquetNode> leaves() {
     return leaves;
   }
 
@@ -47,7 +51,11 @@ final class ReadPlanner {
       return value(node, wanted, slots);
     }
     if (wanted instanceof ArrayType array) {
-      return list(node, slots, () -> value(node, array.element(), VectorLevels.elementsOf(node)));
+      return list(
+          node,
+          array,
+          slots,
+          () -> List.of(value(node, array.element(), VectorLevels.elementsOf(node))));
     }
     throw mismatch(node, wanted);
   }
@@ -70,8 +78,9 @@ final class ReadPlanner {
       ParquetNode element = elementOf(node, array.element());
       return list(
           repeated,
+          array,
           slots,
-          () -> value(element, array.element(), VectorLevels.elementsOf(repeated)));
+          () -> List.of(value(element, array.element(), VectorLevels.elementsOf(repeated))));
     } else if (wanted instanceof MapType map && node.wrapsRepeated()) {
       return map(node.children().get(0), map, slots);
     } else if (wanted == PrimitiveType.VARIANT && node.child("metadata") != null) {
@@ -101,11 +110,11 @@ final class ReadPlanner {
 
   Assembler leaf(ParquetNode node, Conversion conversion, VectorLevels slots) {
     int index = leaves.size();
-    leaves.add(new Leaf(node, conversion));
+    leaves.add(node);
     return (readers, count) -> {
       LeafReader reader = readers[index];
       if (reader.valueCount == 0) {
-        return Vector.NULLS;
+        return Vector.nulls(count);
       }
       boolean[] nulls = slots.nulls(reader, node.definition(), count);
       int present = count;
@@ -124,26 +133,32 @@ final class ReadPlanner {
     ensureLeafSince(first, node);
     return (readers, count) -> {
       if (readers[first].staysBelow(node.definition())) {
-        return Vector.NULLS;
+        return Vector.nulls(count);
       }
       Vector[] vectors = new Vector[members.length];
       for (int i = 0; i < vectors.length; i++) {
         vectors[i] = members[i].assemble(readers, count);
       }
       boolean[] nulls = slots.nulls(readers[first], node.definition(), count);
-      return new StructVector(schema, vectors, count, nulls);
+      return new StructVector(schema, count, vectors, nulls);
     };
   }
 
-  Assembler list(ParquetNode repeated, VectorLevels slots, Supplier<Assembler> planning) {
+  /** Plans an array, given the plan for its elements, or a map, given those for keys and values. */
+  Assembler list(
+      ParquetNode repeated, DataType type, VectorLevels slots, Supplier<List<Assembler>> planning) {
     int first = leaves.size();
-    Assembler elements = planning.get();
+    List<Assembler> children = planning.get();
     ensureLeafSince(first, repeated);
     return (readers, count) -> {
       int[] offsets = slots.offsets(readers[first], VectorLevels.elementsOf(repeated), count);
+      Vector[] vectors = new Vector[children.size()];
+      Arrays.setAll(vectors, i -> children.get(i).assemble(readers, offsets[count]));
       return new ListVector(
+          type,
+          count,
           offsets,
-          elements.assemble(readers, offsets[count]),
+          vectors,
           slots.nulls(readers[first], repeated.definition() - 1, count));
     };
   }
@@ -154,26 +169,20 @@ final class ReadPlanner {
       throw mismatch(pairs, wanted);
     }
     VectorLevels inner = VectorLevels.elementsOf(pairs);
-    int first = leaves.size();
-    Assembler keys = field(pair.get(0), wanted.key(), inner);
-    Assembler values =
-        pair.size() == 2 ? field(pair.get(1), wanted.value(), inner) : Assembler.MISSING;
-    ensureLeafSince(first, pairs);
-    return (readers, count) -> {
-      int[] offsets = slots.offsets(readers[first], inner, count);
-      return new MapVector(
-          offsets,
-          keys.assemble(readers, offsets[count]),
-          values.assemble(readers, offsets[count]),
-          slots.nulls(readers[first], pairs.definition() - 1, count));
-    };
+    return list(
+        pairs,
+        wanted,
+        slots,
+        () ->
+            List.of(
+                field(pair.get(0), wanted.key(), inner),
+                pair.size() == 2 ? field(pair.get(1), wanted.value(), inner) : Assembler.MISSING));
   }
 
   /** A group's nulls and lengths show only in a leaf, so one is read even if none is wanted. */
   private void ensureLeafSince(int first, ParquetNode group) {
     if (leaves.size() == first) {
-      ParquetNode any = group.firstLeaf();
-      leaves.add(new Leaf(any, Conversions.raw(any)));
+      leaves.add(group.firstLeaf());
     }
   }
 }

@@ -1,16 +1,18 @@
 package dev.tidelog.internal.parquet;
 
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.column.BytesVector;
+import dev.tidelog.internal.column.NumberVector;
+import dev.tidelog.internal.column.Vector;
+import dev.tidelog.internal.column.VectorBuilder;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.DecimalType;
 import dev.tidelog.schema.PrimitiveType;
-import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.charset.StandardCharsets;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.IntType;
@@ -22,8 +24,12 @@ import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.TimestampType;
 import org.apache.parquet.format.Type;
 
-/** The Parquet type that we write for each Delta type, and the way of a value into it. */
+/** The Parquet type that we write for each Delta type. */
 final class StoredForms {
+  /** For each precision, the least unscaled value that has too many digits. */
+  private static final List<BigInteger> LIMITS =
+      IntStream.rangeClosed(0, 38).mapToObj(BigInteger.TEN::pow).toList();
+
   private StoredForms() {}
 
   /** Gives a leaf its physical type and annotation. */
@@ -65,7 +71,7 @@ final class StoredForms {
   }
 
   private static SchemaElement decimal(SchemaElement leaf, int precision, int scale) {
-    if (precision <= 18) {
+    if (precision <= NumberVector.MAX_DECIMAL_DIGITS) {
       leaf.setType(precision <= 9 ? Type.INT32 : Type.INT64);
     } else {
       leaf.setType(Type.FIXED_LEN_BYTE_ARRAY).setType_length(bytesFor(precision));
@@ -78,65 +84,39 @@ final class StoredForms {
   }
 
   private static int bytesFor(int precision) {
-    return BigInteger.TEN.pow(precision).bitLength() / Byte.SIZE + 1;
+    return LIMITS.get(precision).bitLength() / Byte.SIZE + 1;
   }
 
-  static FieldWriter writer(DataType type, int present, LeafWriter leaf) {
-    if (type instanceof DecimalType decimal) {
-      int width = bytesFor(decimal.precision());
-      return decimal.precision() <= 18
-          ? new FieldWriter.Bits(present, leaf, value -> unscaled(value, decimal).longValue())
-          : new FieldWriter.Bytes(present, leaf, value -> fixed(unscaled(value, decimal), width));
+  /** Refuses decimals that have too many digits, which their column's width would cut off. */
+  static void requirePrecision(Vector decimals, int from, int to, DecimalType type) {
+    BigInteger limit = LIMITS.get(type.precision());
+    long small = limit.longValue();
+    for (int i = from; i < to; i++) {
+      boolean fits =
+          decimals instanceof NumberVector numbers
+              ? numbers.bits()[i] < small && numbers.bits()[i] > -small
+              : ((BytesVector) decimals).decimal(i, 0).precision() <= type.precision();
+      if (!fits) {
+        throw new TidelogException(
+            ErrorCode.INVALID_INPUT,
+            "The value %s does not fit %s. Give its column a wider type."
+                .formatted(decimals.get(i), type));
+      }
     }
-    PrimitiveType primitive = (PrimitiveType) type;
-    return switch (primitive) {
-      case STRING ->
-          new FieldWriter.Bytes(
-              present, leaf, value -> ((String) value).getBytes(StandardCharsets.UTF_8));
-      case BINARY -> new FieldWriter.Bytes(present, leaf, value -> ((byte[]) value).clone());
-      default -> new FieldWriter.Bits(present, leaf, value -> bits(primitive, value));
-    };
   }
 
-  private static long bits(PrimitiveType type, Object value) {
-    return switch (type) {
-      case BOOLEAN -> (Boolean) value ? 1 : 0;
-      case BYTE -> (Byte) value;
-      case SHORT -> (Short) value;
-      case INTEGER -> (Integer) value;
-      case LONG -> (Long) value;
-      case FLOAT -> Float.floatToIntBits((Float) value);
-      case DOUBLE -> Double.doubleToLongBits((Double) value);
-      case DATE -> Math.toIntExact(((LocalDate) value).toEpochDay());
-      case TIMESTAMP -> micros((Instant) value);
-      case TIMESTAMP_NTZ -> micros(((LocalDateTime) value).toInstant(ZoneOffset.UTC));
-      case STRING, BINARY, VARIANT, VOID -> throw new IllegalArgumentException("not a number");
-    };
-  }
-
-  private static long micros(Instant time) {
-    long seconds = time.getEpochSecond();
-    long micros = time.getNano() / 1000;
-    // Borrowing a second keeps the product in range for the earliest values.
-    return seconds < 0
-        ? Math.addExact(Math.multiplyExact(seconds + 1, 1_000_000L), micros - 1_000_000)
-        : Math.addExact(Math.multiplyExact(seconds, 1_000_000L), micros);
-  }
-
-  private static BigDecimal unscaled(Object value, DecimalType type) {
-    BigDecimal number = (BigDecimal) value;
-    boolean tooLarge = number.precision() - number.scale() > type.precision() - type.scale();
-    if (number.signum() != 0 && (tooLarge || number.scale() - number.precision() > type.scale())) {
-      throw new ArithmeticException(number + " does not fit " + type);
+  /** Returns decimals that fit their type, each extended or cut to the width that stores it. */
+  static Vector padded(BytesVector decimals, int from, int to, DecimalType type) {
+    int width = bytesFor(type.precision());
+    VectorBuilder padded = VectorBuilder.of(type, to - from);
+    for (int i = from; i < to; i++) {
+      int length = Math.min(width, decimals.length(i));
+      int start = decimals.start(i) + decimals.length(i) - length;
+      byte[] value = new byte[width];
+      Arrays.fill(value, length > 0 && decimals.array(i)[start] < 0 ? (byte) -1 : 0);
+      System.arraycopy(decimals.array(i), start, value, width - length, length);
+      padded.addBytes(value);
     }
-    return number.setScale(type.scale()).scaleByPowerOfTen(type.scale());
-  }
-
-  private static byte[] fixed(BigDecimal unscaled, int width) {
-    byte[] least = unscaled.unscaledValue().toByteArray();
-    byte[] padded = new byte[width];
-    Arrays.fill(padded, (byte) (least[0] >> 7));
-    System.arraycopy(least, 0, padded, width - least.length, least.length);
-    return padded;
+    return padded.build();
   }
 }

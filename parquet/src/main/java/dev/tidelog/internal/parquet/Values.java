@@ -1,24 +1,30 @@
 package dev.tidelog.internal.parquet;
 
+import dev.tidelog.internal.column.BytesVector;
+import dev.tidelog.internal.column.NumberVector;
+import dev.tidelog.internal.column.Vector;
+import dev.tidelog.schema.DataType;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A leaf's values as they are stored. A number is its bits. A byte string is a slice of a page,
- * whose start and length are packed into the bits, so nothing is copied until someone asks for it.
+ * A leaf's values as they are stored: the bits of numbers, or the slices of a {@link BytesVector}.
  */
 final class Values {
-  /** The bits of a slice whose source is the finished value, shared through a dictionary. */
-  static final long DECODED = -1;
 
   long[] bits;
   @Nullable Object[] sources;
   private final boolean slices;
 
   Values(ParquetNode leaf, int capacity) {
-    slices = leaf.holdsBytes();
-    bits = new long[capacity];
-    sources = new Object[slices ? capacity : 0];
+    this(leaf.holdsBytes(), new long[capacity], new Object[leaf.holdsBytes() ? capacity : 0]);
+  }
+
+  private Values(boolean slices, long[] bits, @Nullable Object[] sources) {
+    this.slices = slices;
+    this.bits = bits;
+    this.sources = sources;
   }
 
   void reserve(int capacity) {
@@ -32,20 +38,44 @@ final class Values {
 
   void setSlice(int index, byte[] source, int start, int length) {
     sources[index] = source;
-    bits[index] = (long) start << 32 | length;
+    bits[index] = BytesVector.slice(start, length);
   }
 
-  /** Moves the first {@code count} values apart, to the positions that are not null. */
-  void spread(int count, boolean[] nulls) {
-    reserve(nulls.length);
-    for (int to = nulls.length - 1, from = count - 1; from >= 0 && from < to; to--) {
-      if (!nulls[to]) {
-        bits[to] = bits[from];
-        if (slices) {
-          sources[to] = sources[from];
-        }
-        from--;
-      }
+  /** Returns the lengths of some byte strings together, and 0 for numbers. */
+  long bytes(int from, int to) {
+    long bytes = 0;
+    for (int i = from; slices && i < to; i++) {
+      bytes += (int) bits[i];
     }
+    return bytes;
+  }
+
+  Values copy(int from, int to) {
+    return new Values(
+        slices,
+        Arrays.copyOfRange(bits, from, to),
+        slices ? Arrays.copyOfRange(sources, from, to) : sources);
+  }
+
+  /** Prepares these values to be a dictionary, to which many rows will refer. */
+  void share() {
+    Arrays.setAll(
+        sources, i -> new BytesVector.Shared((byte[]) Objects.requireNonNull(sources[i])));
+  }
+
+  /** Returns the first {@code count} values, moved apart to the positions that are not null. */
+  Vector toVector(DataType type, int count, boolean @Nullable [] nulls) {
+    int size = nulls == null ? count : nulls.length;
+    reserve(size);
+    for (int to = size - 1, from = count - 1; nulls != null && from < to; to--) {
+      bits[to] = nulls[to] ? 0 : bits[from];
+      if (slices) {
+        sources[to] = nulls[to] ? null : sources[from];
+      }
+      from -= nulls[to] ? 0 : 1;
+    }
+    return slices
+        ? new BytesVector(type, size, sources, bits, nulls)
+        : new NumberVector(type, size, bits, nulls);
   }
 }

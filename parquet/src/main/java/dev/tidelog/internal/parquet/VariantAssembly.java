@@ -2,9 +2,14 @@ package dev.tidelog.internal.parquet;
 
 import static dev.tidelog.internal.parquet.MalformedParquetException.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.data.Variant;
+import dev.tidelog.internal.column.BytesVector;
+import dev.tidelog.internal.column.ListVector;
+import dev.tidelog.internal.column.Vector;
+import dev.tidelog.internal.column.VectorBuilder;
+import dev.tidelog.schema.ArrayType;
+import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -32,11 +37,11 @@ final class VariantAssembly {
     Assembler stored = parts(planner, group, slots);
     return (leaves, count) -> {
       Vector parts = stored.assemble(leaves, count);
-      @Nullable Object[] variants = new Object[count];
+      VectorBuilder variants = VectorBuilder.of(PrimitiveType.VARIANT, count);
       for (int i = 0; i < count; i++) {
-        variants[i] = parts.isNull(i) ? null : variant(group, parts, i);
+        variants.add(parts.isNull(i) ? null : variant(group, parts, i));
       }
-      return Vector.of(variants);
+      return variants.build();
     };
   }
 
@@ -72,8 +77,9 @@ final class VariantAssembly {
       ParquetNode repeated = node.children().get(0);
       return planner.list(
           repeated,
+          ArrayType.of(UNNAMED),
           slots,
-          () -> parts(planner, node.listElement(), VectorLevels.elementsOf(repeated)));
+          () -> List.of(parts(planner, node.listElement(), VectorLevels.elementsOf(repeated))));
     }
     return planner.struct(
         node,
@@ -110,11 +116,11 @@ final class VariantAssembly {
         out.appendEncodedValue(ByteBuffer.wrap(value));
       }
     } else if (node.isLeaf()) {
-      appendScalar(node, requireNonNull(typed.get(index)), out);
+      appendScalar(node, typed, index, out);
     } else if (typed instanceof ListVector list) {
       VariantArrayBuilder array = out.startArray();
       for (int i = list.start(index); i < list.start(index + 1); i++) {
-        append(node.listElement(), list.elements(), i, metadata, array);
+        append(node.listElement(), list.child(0), i, metadata, array);
       }
       out.endArray();
     } else {
@@ -153,19 +159,19 @@ final class VariantAssembly {
     }
   }
 
-  private static void appendScalar(ParquetNode leaf, Object raw, VariantBuilder out) {
+  private static void appendScalar(ParquetNode leaf, Vector raw, int index, VariantBuilder out) {
     StoredType stored = StoredType.of(leaf);
-    if (raw instanceof byte[] bytes) {
+    if (raw instanceof BytesVector slices) {
+      byte[] bytes = slices.copy(index);
       switch (stored.kind()) {
         case TEXT -> out.appendString(new String(bytes, UTF_8));
-        case UUID -> out.appendUUID(Conversions.uuid(bytes, 0, bytes.length));
-        case DECIMAL ->
-            out.appendDecimal(Conversions.unscaled(bytes, 0, bytes.length, stored.scale()));
+        case UUID -> out.appendUUID(Conversions.uuid(bytes));
+        case DECIMAL -> out.appendDecimal(slices.decimal(index, stored.scale()));
         default -> out.appendBinary(ByteBuffer.wrap(bytes));
       }
       return;
     }
-    long bits = (Long) raw;
+    long bits = raw.getLong(index);
     if (stored.isTimestamp()) {
       appendTimestamp(stored, bits, out);
       return;

@@ -1,6 +1,5 @@
 package dev.tidelog.internal.parquet;
 
-import dev.tidelog.data.Variant;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.schema.ArrayType;
@@ -10,17 +9,22 @@ import dev.tidelog.schema.MapType;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.ListType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Statistics;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,15 +44,23 @@ final class WriterSchema {
     }
   }
 
-  /** A field that gets statistics. Only one with a leaf of its own has bounds. */
-  private record Measured(List<String> path, DataType type, FieldWriter writer, int firstLeaf) {}
+  /** A field that gets statistics. */
+  private record Measured(List<String> path, DataType type, FieldWriter writer, int firstLeaf) {
+    /** The log has no bounds for binary values, or for any that have parts. */
+    boolean hasBounds() {
+      return writer instanceof FieldWriter.Primitive && type != PrimitiveType.BINARY;
+    }
+  }
 
   private final PageEncoder encoder;
   private final List<SchemaElement> elements = new ArrayList<>();
   private final List<LeafWriter> leaves = new ArrayList<>();
   private final List<SchemaElement> leafElements = new ArrayList<>();
-  private final List<Measured> measured = new ArrayList<>();
-  private final FieldWriter root;
+
+  /** By the position of their first leaf. */
+  private final Map<Integer, Measured> measured = new LinkedHashMap<>();
+
+  private final FieldWriter.Struct root;
 
   WriterSchema(Schema schema, PageEncoder encoder) {
     this.encoder = encoder;
@@ -64,11 +76,11 @@ final class WriterSchema {
     return leaves;
   }
 
-  FieldWriter root() {
+  FieldWriter.Struct root() {
     return root;
   }
 
-  private FieldWriter struct(SchemaElement element, Schema schema, Place place) {
+  private FieldWriter.Struct struct(SchemaElement element, Schema schema, Place place) {
     int[] stored =
         IntStream.range(0, schema.size())
             .filter(i -> schema.field(i).type() != PrimitiveType.VOID)
@@ -106,17 +118,17 @@ final class WriterSchema {
       // No annotation: Delta does not ask for one, and older readers fail on it.
       element.setNum_children(2);
       writer =
-          new FieldWriter.Parts(
+          new FieldWriter.Struct(
               place.definition,
-              variantPart("value", Variant::value, place),
-              variantPart("metadata", Variant::metadata, place));
+              new FieldWriter[] {variantPart("value", place), variantPart("metadata", place)},
+              new int[] {0, 1});
     } else if (type == PrimitiveType.VOID) {
       throw unstorable(place, "is void inside an array or map");
     } else {
-      writer = StoredForms.writer(type, place.definition, leaf(element, type, place));
+      writer = new FieldWriter.Primitive(place.definition, leaf(element, type, place), type);
     }
     if (place.repetition == 0) {
-      measured.add(new Measured(place.path, type, writer, firstLeaf));
+      measured.put(firstLeaf, new Measured(place.path, type, writer, firstLeaf));
     }
     return writer;
   }
@@ -148,10 +160,10 @@ final class WriterSchema {
     return place.child(name, FieldRepetitionType.REPEATED);
   }
 
-  private FieldWriter variantPart(String name, Function<Variant, byte[]> part, Place parent) {
+  private FieldWriter variantPart(String name, Place parent) {
     Place place = parent.child(name, FieldRepetitionType.REQUIRED);
     LeafWriter leaf = leaf(add(name, FieldRepetitionType.REQUIRED), PrimitiveType.BINARY, place);
-    return new FieldWriter.Bytes(place.definition, leaf, value -> part.apply((Variant) value));
+    return new FieldWriter.Primitive(place.definition, leaf, PrimitiveType.BINARY);
   }
 
   private SchemaElement add(String name, FieldRepetitionType kind) {
@@ -177,20 +189,59 @@ final class WriterSchema {
         what + " " + problem + ", which Parquet cannot store. Give it a column of another type.");
   }
 
+  /**
+   * Tells whether a chunk's footer says all that {@link #statistics} needs of a leaf. It has no
+   * bounds for NaN or long text, and it counts an empty list and a null element as nulls too.
+   */
+  boolean statesStatistics(int leaf, ColumnMetaData chunk) {
+    Measured field = measured.get(leaf);
+    Statistics stored = chunk.getStatistics();
+    if (field == null) {
+      return true;
+    } else if (stored == null || !stored.isSetNull_count()) {
+      return false;
+    } else if (field.writer instanceof FieldWriter.Repeated) {
+      return stored.getNull_count() == 0;
+    }
+    return !field.hasBounds()
+        || stored.getNull_count() == chunk.getNum_values()
+        || (stored.isSetMin_value() && stored.isSetMax_value());
+  }
+
+  /** Adds such a chunk to the statistics. */
+  void countCopied(int leaf, ColumnMetaData chunk) {
+    Measured field = measured.get(leaf);
+    if (field != null) {
+      field.writer.countNulls(chunk.getStatistics().getNull_count());
+      leaves.get(leaf).extremes().addAll(chunk.getStatistics());
+    }
+  }
+
   /** Returns the statistics of all finished row groups. */
   List<LeafStatistics> statistics() throws IOException {
     List<LeafStatistics> all = new ArrayList<>();
-    for (Measured field : measured) {
+    for (Measured field : measured.values()) {
       MinMax extremes = leaves.get(field.firstLeaf).extremes();
-      boolean bounded = !(field.writer instanceof FieldWriter.Group);
+      Object min = field.hasBounds() ? decode(field, extremes.min()) : null;
+      Object max = field.hasBounds() ? decode(field, extremes.max()) : null;
+      // Bytes that are not UTF-8 decode to a character that sorts elsewhere. The text before it is
+      // still a lower bound, but nothing that JSON can hold need be an upper one.
+      if (min instanceof String text
+          && !Arrays.equals(text.getBytes(StandardCharsets.UTF_8), extremes.min())) {
+        min = text.substring(0, text.indexOf(0xFFFD));
+      }
+      if (max instanceof String text
+          && !Arrays.equals(text.getBytes(StandardCharsets.UTF_8), extremes.max())) {
+        max = null;
+      }
       all.add(
           new LeafStatistics(
               field.path,
               field.type,
-              bounded ? decode(field, extremes.min()) : null,
-              bounded ? decode(field, extremes.max()) : null,
+              min,
+              max,
               field.writer.nullCount(),
-              bounded && extremes.sawNaN()));
+              field.hasBounds() && extremes.sawNaN()));
     }
     return all;
   }

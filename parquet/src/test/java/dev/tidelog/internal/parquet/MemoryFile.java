@@ -1,13 +1,16 @@
 package dev.tidelog.internal.parquet;
 
+import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.data.Row;
 import dev.tidelog.error.ErrorCode;
+import dev.tidelog.internal.column.Batching;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.storage.RangeReader;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 
 /** A Parquet file in memory, which counts what is read from it. */
@@ -23,11 +26,16 @@ final class MemoryFile implements RangeReader {
   static MemoryFile of(Schema schema, List<Row> rows, Codec codec) throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ParquetWriter writer = new ParquetWriter(out, schema, codec);
-    for (Row row : rows) {
-      writer.write(row);
-    }
+    write(writer, schema, rows);
     writer.finish();
     return new MemoryFile(out.toByteArray());
+  }
+
+  static void write(ParquetWriter writer, Schema schema, List<Row> rows) throws IOException {
+    for (Iterator<ColumnBatch> batches = Batching.of(schema, rows.iterator());
+        batches.hasNext(); ) {
+      writer.write(batches.next());
+    }
   }
 
   ParquetReader open() {
@@ -48,8 +56,8 @@ final class MemoryFile implements RangeReader {
     try (ParquetReader file = open()) {
       Projection projection = file.project(wanted, mapping);
       for (int group = 0; group < file.groups(); group++) {
-        for (Batches batches = projection.read(group); batches.hasNext(); ) {
-          StructVector batch = batches.next();
+        for (RowGroupReader batches = projection.read(group); batches.hasNext(); ) {
+          ColumnBatch batch = batches.next();
           for (int i = 0; i < batch.size(); i++) {
             rows.add(batch.row(i));
           }

@@ -12,7 +12,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.ForkJoinPool;
@@ -80,11 +79,20 @@ class ParquetRoundTripTest {
   void statisticsSpanRowGroupsAndLeaveNaNOut() throws IOException {
     Schema schema = Schema.parse("s struct<d: double>, t string, m decimal(20,1), a array<long>");
     ParquetWriter writer = new ParquetWriter(OutputStream.nullOutputStream(), schema, Codec.ZSTD);
-    writer.write(new Object[] {new Object[] {Double.NaN}, "\uFFFF", BigDecimal.TEN, List.of()});
-    writer.write(new Object[] {new Object[] {-2.5}, "😀", new BigDecimal("-0.5"), null});
+    Schema inner = (Schema) schema.field(0).type();
+    MemoryFile.write(
+        writer,
+        schema,
+        List.of(
+            Row.of(schema, Row.of(inner, Double.NaN), "\uFFFF", BigDecimal.TEN, List.of()),
+            Row.of(schema, Row.of(inner, -2.5), "😀", new BigDecimal("-0.5"), null)));
     writer.flushRowGroup();
-    writer.write(new Object[] {null, "z", null, List.of(1L)});
-    writer.write(new Object[] {new Object[] {-1.0}, null, null, null});
+    MemoryFile.write(
+        writer,
+        schema,
+        List.of(
+            Row.of(schema, null, "z", null, List.of(1L)),
+            Row.of(schema, Row.of(inner, -1.0), null, null, null)));
 
     BigDecimal least = new BigDecimal("-0.5");
     BigDecimal most = new BigDecimal("10.0");
@@ -104,7 +112,7 @@ class ParquetRoundTripTest {
 
     assertThatThrownBy(() -> MemoryFile.of(schema, rows, Codec.ZSTD))
         .isInstanceOf(TidelogException.class)
-        .hasMessageContaining("Row 1 does not fit");
+        .hasMessageContaining("does not fit");
   }
 
   @Test
@@ -118,12 +126,11 @@ class ParquetRoundTripTest {
           new ParquetWriter(out, schema, Codec.ZSTD, ForkJoinPool.commonPool());
       ParquetWriter byRow = new ParquetWriter(OutputStream.nullOutputStream(), schema, Codec.ZSTD);
       for (int from = 0; from < rows.size(); from += 333) {
-        List<Object[]> run = new ArrayList<>();
-        for (Row row : rows.subList(from, Math.min(rows.size(), from + 333))) {
-          byRow.write(row);
-          run.add(IntStream.range(0, schema.size()).mapToObj(row::get).toArray());
+        List<Row> run = rows.subList(from, Math.min(rows.size(), from + 333));
+        for (Row row : run) {
+          MemoryFile.write(byRow, schema, List.of(row));
         }
-        byColumn.writeAll(run);
+        MemoryFile.write(byColumn, schema, run);
       }
 
       assertThat(byColumn.finish())

@@ -6,40 +6,51 @@ import dev.tidelog.schema.Schema;
 import java.util.Iterator;
 
 /** Refuses a second reading, which would find no rows and so let an overwrite empty its table. */
-final class SinglePassRows implements Rows {
-  private final Schema schema;
-  private final Iterator<Row> rows;
+class SinglePass<T> implements Iterable<T> {
+  private final Iterator<T> items;
   private final Runnable onClose;
   private boolean started;
   private boolean closed;
 
-  SinglePassRows(Schema schema, Iterator<Row> rows, Runnable onClose) {
-    this.schema = schema;
-    this.rows = rows;
+  SinglePass(Iterator<T> items, Runnable onClose) {
+    this.items = items;
     this.onClose = onClose;
   }
 
   @Override
-  public Schema schema() {
-    return schema;
-  }
-
-  @Override
-  public Iterator<Row> iterator() {
+  public Iterator<T> iterator() {
     if (started || closed) {
       throw new TidelogException(
           ErrorCode.INVALID_INPUT,
           "These rows were already read or closed, and can be read only once. Get them anew from their source.");
     }
     started = true;
-    return rows;
+    return items;
   }
 
-  @Override
+  boolean isClosed() {
+    return closed;
+  }
+
   public void close() {
     if (!closed) {
       closed = true;
       onClose.run();
+    }
+  }
+
+  /** The rows of an iterator. */
+  static final class OfRows extends SinglePass<Row> implements Rows {
+    private final Schema schema;
+
+    OfRows(Schema schema, Iterator<Row> rows, Runnable onClose) {
+      super(rows, onClose);
+      this.schema = schema;
+    }
+
+    @Override
+    public Schema schema() {
+      return schema;
     }
   }
 }

@@ -2,24 +2,24 @@ package dev.tidelog.internal.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidelog.data.Row;
-import dev.tidelog.data.Rows;
+import dev.tidelog.data.ColumnBatch;
+import dev.tidelog.data.ColumnBatches;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.schema.Schema;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a sequence of files, in order, with a bounded number of files read ahead. */
-final class ScanRows implements Rows {
+/** The batches of a sequence of files, in order, with a bounded number of files read ahead. */
+final class ScanBatches implements Iterator<ColumnBatch> {
   /** What one open file can hold in stored and decoded batches, with room to spare. */
   private static final long BYTES_PER_FILE = 96 << 20;
 
@@ -31,17 +31,15 @@ final class ScanRows implements Rows {
   private final Stream<FileRead> source;
   private final Iterator<FileRead> tasks;
   private final Deque<FileCursor> files = new ArrayDeque<>();
-  private Iterator<RowBatch> batches = Collections.emptyIterator();
-  private @Nullable RowBatch batch;
-  private int next;
+  private Iterator<ColumnBatch> batches = Collections.emptyIterator();
+  private @Nullable ColumnBatch batch;
   private long left;
   private boolean closed;
 
   /** It widens as files are finished, so that a look at a few rows opens one file. */
   private int window = 1;
 
-  /** Takes the stream over. */
-  ScanRows(TableRoot root, ScanShape shape, Stream<FileRead> tasks, long limit) {
+  private ScanBatches(TableRoot root, ScanShape shape, Stream<FileRead> tasks, long limit) {
     this.root = root;
     this.shape = shape;
     this.source = tasks;
@@ -49,31 +47,29 @@ final class ScanRows implements Rows {
     this.left = limit;
   }
 
-  @Override
-  public Schema schema() {
-    return shape.output();
+  /** Takes the stream over. */
+  static ColumnBatches open(TableRoot root, ScanShape shape, Stream<FileRead> tasks, long limit) {
+    ScanBatches scan = new ScanBatches(root, shape, tasks, limit);
+    return ColumnBatches.of(shape.output(), scan, scan::close);
   }
 
   @Override
-  public Iterator<Row> iterator() {
-    return new Iterator<>() {
-      @Override
-      public boolean hasNext() {
-        return (batch != null && next < batch.size() && left > 0) || advance();
-      }
-
-      @Override
-      public Row next() {
-        if (!hasNext()) {
-          throw new NoSuchElementException();
-        }
-        left--;
-        return requireNonNull(batch).row(next++);
-      }
-    };
+  public ColumnBatch next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
+    }
+    ColumnBatch next = requireNonNull(batch);
+    batch = null;
+    next = next.size() <= left ? next : next.select(IntStream.range(0, (int) left).toArray());
+    left -= next.size();
+    return next;
   }
 
-  private boolean advance() {
+  @Override
+  public boolean hasNext() {
+    if (batch != null) {
+      return true;
+    }
     if (closed && left > 0) {
       throw new TidelogException(
           ErrorCode.INVALID_INPUT,
@@ -83,10 +79,7 @@ final class ScanRows implements Rows {
       while (left > 0) {
         if (batches.hasNext()) {
           batch = batches.next();
-          next = 0;
-          if (batch.size() > 0) {
-            return true;
-          }
+          return true;
         } else if (!nextStep()) {
           left = 0;
         }
@@ -111,7 +104,7 @@ final class ScanRows implements Rows {
     if (files.isEmpty()) {
       return false;
     }
-    List<RowBatch> step = files.element().next();
+    List<ColumnBatch> step = files.element().next();
     if (step == null) {
       files.remove();
       window = Math.min(MAX_OPEN_FILES, window * 2);
@@ -121,8 +114,7 @@ final class ScanRows implements Rows {
     return true;
   }
 
-  @Override
-  public void close() {
+  private void close() {
     closed = true;
     batch = null;
     batches = Collections.emptyIterator();

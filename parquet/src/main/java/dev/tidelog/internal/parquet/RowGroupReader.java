@@ -2,6 +2,9 @@ package dev.tidelog.internal.parquet;
 
 import static dev.tidelog.internal.parquet.MalformedParquetException.require;
 
+import dev.tidelog.data.ColumnBatch;
+import dev.tidelog.internal.column.Batching;
+import dev.tidelog.internal.column.Vector;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.storage.RangeReader;
 import java.io.IOException;
@@ -15,15 +18,9 @@ import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnMetaData;
 
 /** The rows of one row group, a batch at a time. Memory does not grow with the group's size. */
-public final class Batches implements Iterator<StructVector> {
-  /** How much of each batch the reader will ask for. */
-  public enum Demand {
-    SOME_VALUES,
-    EVERY_VALUE
-  }
+public final class RowGroupReader implements Iterator<ColumnBatch> {
 
   private static final int MAX_ROWS = 4096;
-  private static final long BATCH_BYTES = 2 << 20;
 
   /** The stored bytes that all columns together hold at one time. */
   private static final int WINDOWS_BYTES = 8 << 20;
@@ -33,9 +30,6 @@ public final class Batches implements Iterator<StructVector> {
   /** Fetching a gap this small is cheaper than a second request. */
   private static final int MAX_GAP_BYTES = 64 << 10;
 
-  /** A rough cost of one decoded entry: two levels, its bits and a reference. */
-  private static final int ENTRY_BYTES = 20;
-
   private final FileErrors errors;
   private final Schema schema;
   private final Assembler[] columns;
@@ -44,13 +38,8 @@ public final class Batches implements Iterator<StructVector> {
   private long left;
   private long toSkip;
 
-  Batches(
-      ParquetReader file,
-      int group,
-      Schema schema,
-      Assembler[] columns,
-      List<ReadPlanner.Leaf> leaves,
-      Demand demand)
+  RowGroupReader(
+      ParquetReader file, int group, Schema schema, Assembler[] columns, List<ParquetNode> leaves)
       throws IOException {
     this.errors = file.errors();
     this.schema = schema;
@@ -60,21 +49,31 @@ public final class Batches implements Iterator<StructVector> {
     List<ColumnMetaData> chunks = new ArrayList<>();
     double bytes = 1;
     for (int i = 0; i < readers.length; i++) {
-      ParquetNode leaf = leaves.get(i).node();
+      ParquetNode leaf = leaves.get(i);
       ColumnMetaData chunk = file.footer().chunk(group, leaf.firstColumn());
       require(chunk.getType() == leaf.physical(), "a column is not of its schema's type");
       require(
           leaf.repetition() > 0 || chunk.getNum_values() == left,
           "a column and its row group differ in length");
       chunks.add(chunk);
-      bytes += chunk.getTotal_uncompressed_size() + (double) chunk.getNum_values() * ENTRY_BYTES;
+      bytes += size(chunk);
     }
-    this.batchRows = (int) Math.max(1, Math.min(MAX_ROWS, BATCH_BYTES / bytes * left));
+    this.batchRows = (int) Math.max(1, Math.min(MAX_ROWS, Batching.MAX_BYTES / bytes * left));
     ChunkInput[] inputs = open(file.source(), chunks);
     for (int i = 0; i < readers.length; i++) {
-      ReadPlanner.Leaf leaf = leaves.get(i);
-      readers[i] = new LeafReader(leaf.node(), chunks.get(i), inputs[i], leaf.conversion(), demand);
+      // Each leaf may take its usual share of a batch, and an equal share on top of that.
+      double share = size(chunks.get(i)) / bytes + 1.0 / readers.length;
+      readers[i] =
+          new LeafReader(
+              leaves.get(i), chunks.get(i), inputs[i], (long) (share * Batching.MAX_BYTES));
     }
+  }
+
+  private static double size(ColumnMetaData chunk) {
+    return Math.max(
+        0,
+        chunk.getTotal_uncompressed_size()
+            + (double) chunk.getNum_values() * LeafReader.ENTRY_BYTES);
   }
 
   /** Neighbours that are small enough to be held whole are fetched in one request. */
@@ -122,7 +121,7 @@ public final class Batches implements Iterator<StructVector> {
   }
 
   @Override
-  public StructVector next() {
+  public ColumnBatch next() {
     return next(batchRows);
   }
 
@@ -133,28 +132,28 @@ public final class Batches implements Iterator<StructVector> {
   }
 
   /** Returns a batch of at least one row and at most {@code most}. */
-  public StructVector next(int most) {
+  public ColumnBatch next(int most) {
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
     return errors.guard(() -> decode(Math.min(most, batchRows)));
   }
 
-  private StructVector decode(int most) throws IOException {
+  private ColumnBatch decode(int most) throws IOException {
     int rows = (int) Math.min(left, most);
     for (LeafReader reader : readers) {
       reader.skip(toSkip);
-      rows = reader.affordable(rows);
+      rows = reader.fill(rows);
     }
     toSkip = 0;
     for (LeafReader reader : readers) {
-      reader.advance(rows);
+      reader.cut(rows);
     }
     Vector[] vectors = new Vector[columns.length];
     for (int i = 0; i < vectors.length; i++) {
       vectors[i] = columns[i].assemble(readers, rows);
     }
     left -= rows;
-    return new StructVector(schema, vectors, rows);
+    return ColumnBatch.of(schema, rows, vectors);
   }
 }

@@ -1,0 +1,212 @@
+package dev.tidelog.internal.column;
+
+import dev.tidelog.data.Row;
+import dev.tidelog.data.Variant;
+import dev.tidelog.schema.ArrayType;
+import dev.tidelog.schema.DataType;
+import dev.tidelog.schema.DecimalType;
+import dev.tidelog.schema.Field;
+import dev.tidelog.schema.MapType;
+import dev.tidelog.schema.PrimitiveType;
+import dev.tidelog.schema.Schema;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes one vector of values that have exactly their type's Java class. Any other value fails with
+ * a {@code ClassCastException}, an {@code ArithmeticException} or an {@code
+ * IllegalArgumentException}. Nulls cost nothing until a value follows them, which matters for wide,
+ * sparse structs.
+ */
+public final class VectorBuilder {
+  private static final Schema VARIANT_PARTS =
+      Schema.of(
+          Field.of("value", PrimitiveType.BINARY), Field.of("metadata", PrimitiveType.BINARY));
+
+  private enum Form {
+    NUMBERS,
+    BYTES,
+    STRUCTS,
+    LISTS,
+    NULLS
+  }
+
+  private final DataType type;
+  private final Form form;
+  private final int expected;
+  private final VectorBuilder[] children;
+  private int size;
+
+  /** The positions before this one are in the arrays, and the rest are null. */
+  private int filled;
+
+  private boolean @Nullable [] nulls;
+
+  /** A number's bits, a byte string's slice, or a list's length. */
+  private long[] numbers = {};
+
+  private @Nullable Object[] sources = {};
+  private long textBytes;
+
+  private VectorBuilder(DataType type, Form form, int expected, List<DataType> children) {
+    this.type = type;
+    this.form = form;
+    this.expected = expected;
+    this.children = new VectorBuilder[children.size()];
+    Arrays.setAll(this.children, i -> of(children.get(i), expected));
+  }
+
+  /** Returns a builder that has room for so many values at first. */
+  public static VectorBuilder of(DataType type, int expected) {
+    if ((type == PrimitiveType.VARIANT ? VARIANT_PARTS : type) instanceof Schema struct) {
+      return new VectorBuilder(
+          type, Form.STRUCTS, expected, struct.fields().stream().map(Field::type).toList());
+    } else if (type instanceof ArrayType array) {
+      return new VectorBuilder(type, Form.LISTS, expected, List.of(array.element()));
+    } else if (type instanceof MapType map) {
+      return new VectorBuilder(type, Form.LISTS, expected, List.of(map.key(), map.value()));
+    }
+    Form form =
+        NumberVector.holds(type)
+            ? Form.NUMBERS
+            : type == PrimitiveType.VOID ? Form.NULLS : Form.BYTES;
+    return new VectorBuilder(type, form, expected, List.of());
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** Returns about how much memory the values so far take. */
+  public long bytes() {
+    long bytes = textBytes + (long) Vector.VALUE_BYTES * filled;
+    for (VectorBuilder child : children) {
+      bytes += child.bytes();
+    }
+    return bytes;
+  }
+
+  /** Adds a value or a null. A struct is a {@link Row} whose values are in its type's order. */
+  public VectorBuilder add(@Nullable Object value) {
+    if (value == null || form == Form.NULLS) {
+      size++;
+    } else if (form == Form.NUMBERS) {
+      addBits(NumberVector.bitsOf(type, value));
+    } else if (form == Form.BYTES) {
+      addBytes(bytesOf(value));
+    } else if (form == Form.STRUCTS) {
+      addStruct(value);
+    } else {
+      addList(value);
+    }
+    return this;
+  }
+
+  /** Adds a value in the form of {@link NumberVector}. */
+  public void addBits(long bits) {
+    if (filled < size || size >= numbers.length) {
+      makeRoom();
+    }
+    numbers[size] = bits;
+    filled = ++size;
+  }
+
+  /** Adds a value in the form of {@link BytesVector}, and takes the array over. */
+  public void addBytes(byte[] value) {
+    addBits(BytesVector.slice(0, value.length));
+    sources[size - 1] = value;
+    textBytes += value.length;
+  }
+
+  private byte[] bytesOf(Object value) {
+    if (type instanceof DecimalType decimal) {
+      return NumberVector.unscaled((BigDecimal) value, decimal).unscaledValue().toByteArray();
+    }
+    return type == PrimitiveType.STRING
+        ? ((String) value).getBytes(StandardCharsets.UTF_8)
+        : ((byte[]) value).clone();
+  }
+
+  private void addStruct(Object value) {
+    for (VectorBuilder member : children) {
+      member.size = size;
+    }
+    if (type == PrimitiveType.VARIANT) {
+      children[0].addBytes(((Variant) value).value());
+      children[1].addBytes(((Variant) value).metadata());
+    } else {
+      for (int i = 0; i < children.length; i++) {
+        children[i].add(((Row) value).get(i));
+      }
+    }
+    addBits(0);
+  }
+
+  private void addList(Object value) {
+    int start = children[0].size;
+    if (children.length == 1) {
+      ((List<?>) value).forEach(children[0]::add);
+    } else {
+      for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+        children[0].add(entry.getKey());
+        children[1].add(entry.getValue());
+      }
+    }
+    addBits(children[0].size - start);
+  }
+
+  /** Makes room for one more value, and marks the nulls before it. */
+  private void makeRoom() {
+    if (size >= numbers.length) {
+      resize(Math.max(expected, size + size / 2 + 1));
+    }
+    markNulls();
+  }
+
+  private void resize(int capacity) {
+    numbers = Arrays.copyOf(numbers, capacity);
+    sources = form == Form.BYTES ? Arrays.copyOf(sources, capacity) : sources;
+    nulls = nulls == null ? null : Arrays.copyOf(nulls, capacity);
+  }
+
+  private void markNulls() {
+    if (filled < size) {
+      nulls = nulls == null ? new boolean[numbers.length] : nulls;
+      Arrays.fill(nulls, filled, size, true);
+    }
+  }
+
+  /** Returns the vector. The builder must not be used again. */
+  public Vector build() {
+    if (filled == 0) {
+      return Vector.nulls(size);
+    }
+    if (size > numbers.length) {
+      resize(size);
+    }
+    markNulls();
+    Vector[] beneath = new Vector[children.length];
+    for (int i = 0; i < beneath.length; i++) {
+      children[i].size = form == Form.STRUCTS ? size : children[i].size;
+      beneath[i] = children[i].build();
+    }
+    return switch (form) {
+      case NUMBERS, NULLS -> new NumberVector(type, size, numbers, nulls);
+      case BYTES -> new BytesVector(type, size, sources, numbers, nulls);
+      case STRUCTS -> new StructVector(type, size, beneath, nulls);
+      case LISTS -> new ListVector(type, size, offsets(), beneath, nulls);
+    };
+  }
+
+  private int[] offsets() {
+    int[] offsets = new int[size + 1];
+    for (int i = 0; i < size; i++) {
+      offsets[i + 1] = offsets[i] + (int) numbers[i];
+    }
+    return offsets;
+  }
+}
