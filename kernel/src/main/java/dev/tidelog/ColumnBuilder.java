@@ -1,7 +1,7 @@
 package dev.tidelog;
-import dev.tidelog.data.ColumnVector;
 
 import dev.tidelog.data.ColumnBatch;
+import dev.tidelog.data.ColumnVector;
 import dev.tidelog.data.Row;
 import dev.tidelog.internal.column.VectorBuilder;
 import dev.tidelog.internal.rows.ValueFit;

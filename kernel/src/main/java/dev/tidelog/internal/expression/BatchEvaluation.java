@@ -1,7 +1,4 @@
 package dev.tidelog.internal.expression;
-import java.util.function.IntPredicate;
-import java.util.function.IntUnaryOperator;
-import java.util.BitSet;
 
 import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.internal.column.BytesVector;
@@ -9,9 +6,12 @@ import dev.tidelog.internal.column.NumberVector;
 import dev.tidelog.internal.column.Vector;
 import dev.tidelog.schema.DataType;
 import java.nio.charset.StandardCharsets;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,5 +1,4 @@
 package dev.tidelog.internal.expression;
-import java.util.BitSet;
 
 import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.data.Row;
@@ -11,6 +10,7 @@ import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import java.time.DateTimeException;
 import java.time.ZoneOffset;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;

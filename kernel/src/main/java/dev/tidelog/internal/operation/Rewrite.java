@@ -1,8 +1,7 @@
 package dev.tidelog.internal.operation;
-import java.util.BitSet;
-import dev.tidelog.data.ColumnVector;
 
 import dev.tidelog.data.ColumnBatch;
+import dev.tidelog.data.ColumnVector;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
@@ -20,6 +19,7 @@ import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;

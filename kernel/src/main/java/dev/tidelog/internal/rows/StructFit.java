@@ -1,5 +1,4 @@
 package dev.tidelog.internal.rows;
-import java.util.function.IntPredicate;
 
 import dev.tidelog.data.Row;
 import dev.tidelog.error.TidelogException;
@@ -9,6 +8,7 @@ import dev.tidelog.schema.Field;
 import dev.tidelog.schema.Schema;
 import java.util.Arrays;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,4 @@
 package dev.tidelog.internal.scan;
-import java.util.BitSet;
 
 import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.error.ErrorCode;
@@ -22,6 +21,7 @@ import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.storage.Entry;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;

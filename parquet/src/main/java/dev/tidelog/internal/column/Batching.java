@@ -1,15 +1,15 @@
 package dev.tidelog.internal.column;
-import java.util.BitSet;
-import dev.tidelog.data.ColumnVector;
 
 import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.data.ColumnBatches;
+import dev.tidelog.data.ColumnVector;
 import dev.tidelog.data.Row;
 import dev.tidelog.data.Rows;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.schema.Schema;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.Objects;

@@ -119,7 +119,7 @@ public final class NumberVector extends Vector {
 
   @Override
   public boolean getBoolean(int index) {
-    return type() == PrimitiveType.BOOLEAN && !isNull(index)
+    return (type() == PrimitiveType.BOOLEAN && !isNull(index))
         ? bits[index] != 0
         : super.getBoolean(index);
   }

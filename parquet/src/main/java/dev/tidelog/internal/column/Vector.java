@@ -1,7 +1,7 @@
 package dev.tidelog.internal.column;
-import dev.tidelog.data.ColumnVector;
 
 import dev.tidelog.data.ColumnBatch;
+import dev.tidelog.data.ColumnVector;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.schema.DataType;
@@ -87,7 +87,7 @@ public abstract sealed class Vector implements ColumnVector
   }
 
   final boolean isSame(int one, int other) {
-    return isNull(one) || isNull(other) ? isNull(one) == isNull(other) : isSameValue(one, other);
+    return (isNull(one) || isNull(other)) ? isNull(one) == isNull(other) : isSameValue(one, other);
   }
 
   abstract boolean isSameValue(int one, int other);
@@ -175,7 +175,7 @@ public abstract sealed class Vector implements ColumnVector
 
     @Override
     public long bytes(int from, int to) {
-      return to - from;
+      return (long) to - from;
     }
 
     @Override

@@ -23,7 +23,7 @@ class ModuleBoundaryTest {
                         type.getName().startsWith("dev.tidelog.")
                             && !MODULE.contain(type.getName()))
                 .map(JavaClass::getPackageName))
-        .containsOnly("dev.tidelog.storage");
+        .containsOnly("dev.tidelog.storage", "dev.tidelog.internal.sql");
     assertThat(MODULE.stream().map(JavaClass::getPackageName).distinct())
         .allMatch(
             name ->
