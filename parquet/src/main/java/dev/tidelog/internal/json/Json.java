@@ -46,7 +46,7 @@ public final class Json {
   private static JsonFactoryBuilder withOwnBuffers(JsonFactoryBuilder builder) {
     try {
       return builder.recyclerPool(JsonRecyclerPools.newConcurrentDequePool());
-    } catch (NoClassDefFoundError beforeJackson216) {
+    } catch (LinkageError beforeJackson216) {
       return builder;
     }
   }
