@@ -54,7 +54,7 @@ public final class VacuumWindow {
               + spell(length)
               + " is shorter than the table's delta.deletedFileRetentionDuration of "
               + spell(tableSetting)
-              + ", so readers and writers that rely on that setting could lose files. Nothing was deleted. Lower the setting, or force the vacuum (--force).");
+              + ", so readers and writers that rely on that setting could lose files. Nothing was deleted. Lower the setting, or force the vacuum (VacuumWindow.forced).");
     }
     return length;
   }

@@ -1,6 +1,7 @@
 package dev.tidelog.recovery;
 
 import dev.tidelog.history.VersionRange;
+import dev.tidelog.internal.recovery.html.AuditPage;
 import java.time.Instant;
 import java.util.List;
 

@@ -2,6 +2,7 @@ package dev.tidelog.recovery;
 
 import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.VersionRange;
+import dev.tidelog.internal.recovery.html.AuditPage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;

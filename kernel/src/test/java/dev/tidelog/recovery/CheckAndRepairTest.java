@@ -310,7 +310,7 @@ class CheckAndRepairTest {
     List<Finding> findings = table.recovery().check(Depth.SIZE).findings();
 
     assertThat(Site.errors(findings)).containsExactly("COMMIT_EDITED@7");
-    assertThat(findings.get(0).remedy()).contains("--accept 7").doesNotContain("--from");
+    assertThat(findings.get(0).remedy()).contains("accept(7)").doesNotContain("repairFrom");
     assertThat(table.recovery().accept(7).isOk()).isTrue();
   }
 

@@ -35,8 +35,8 @@ class DamagedSourceTest {
     source.lose(4);
 
     assertFails(ErrorCode.REPLICA_DIVERGED, () -> source.to(replica).withResync().copy())
-        .hasMessageContaining("repair SOURCE --from REPLICA")
-        .hasMessageNotContaining("--resync");
+        .hasMessageContaining("Recovery.at(SOURCE).repairFrom(REPLICA")
+        .hasMessageNotContaining("withResync");
     assertThat(replica.contents()).isEqualTo(before);
 
     assertThat(mendSource().isOk()).isTrue();
@@ -57,7 +57,7 @@ class DamagedSourceTest {
     }
 
     assertFails(ErrorCode.NOT_A_TABLE, () -> source.to(replica).withPrune().copy())
-        .hasMessageContaining("repair SOURCE --from REPLICA");
+        .hasMessageContaining("Recovery.at(SOURCE).repairFrom(REPLICA");
     assertThat(
             source.recovery().dryRun().repairFrom(replica.root().toString(), Depth.SIZE).repaired())
         .isNotEmpty();

@@ -113,7 +113,7 @@ final class VariantJson {
     } catch (RuntimeException e) {
       throw new TidelogException(
           ErrorCode.CORRUPT_DATA,
-          "A variant is not validly encoded. Run check --deep on the table that holds it.",
+          "A variant is not validly encoded. Run Recovery.check(Depth.CONTENT) on the table that holds it.",
           e);
     }
   }

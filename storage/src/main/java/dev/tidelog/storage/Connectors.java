@@ -31,9 +31,7 @@ final class Connectors {
   private static String remedy(String scheme) {
     return switch (scheme) {
       case "s3", "s3n" -> "Write the location as s3a://bucket/path.";
-      case "s3a" ->
-          add("org.apache.hadoop:hadoop-aws")
-              + " For the command line, run once: ./tidelog --install-s3";
+      case "s3a" -> add("org.apache.hadoop:hadoop-aws");
       case "abfs", "abfss", "wasb", "wasbs" -> add("org.apache.hadoop:hadoop-azure");
       case "gs" -> add("com.google.cloud.bigdataoss:gcs-connector");
       case "adl" -> add("org.apache.hadoop:hadoop-azure-datalake");

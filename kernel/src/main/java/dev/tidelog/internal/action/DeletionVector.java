@@ -2,6 +2,7 @@ package dev.tidelog.internal.action;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.error.DamageException;
 import dev.tidelog.internal.io.LogPaths;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
@@ -76,12 +77,14 @@ public record DeletionVector(
   }
 
   private TidelogException corrupt(String reason) {
-    return new TidelogException(
+    return new DamageException(
         ErrorCode.CORRUPT_LOG,
         "The deletion vector '"
             + pathOrInlineDv.substring(0, Math.min(60, pathOrInlineDv.length()))
             + "' "
             + reason
-            + ". Restore the commit that adds it from a healthy copy.");
+            + ".",
+        "Restore the commit that adds it from a healthy copy.",
+        null);
   }
 }

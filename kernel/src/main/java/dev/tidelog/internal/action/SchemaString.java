@@ -2,6 +2,7 @@ package dev.tidelog.internal.action;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.error.DamageException;
 import dev.tidelog.schema.Schema;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
@@ -31,9 +32,10 @@ public final class SchemaString implements Serializable {
       } catch (TidelogException e) {
         throw e.code() != ErrorCode.INVALID_INPUT
             ? e
-            : new TidelogException(
+            : new DamageException(
                 ErrorCode.CORRUPT_LOG,
-                e.getMessage() + " Restore the commit that set it from a healthy copy.",
+                e.getMessage(),
+                "Restore the commit that set it from a healthy copy.",
                 e);
       }
       parsed = schema;

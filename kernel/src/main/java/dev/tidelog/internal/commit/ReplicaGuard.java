@@ -44,7 +44,7 @@ final class ReplicaGuard {
           root
               + " is a replica of "
               + Stores.redact(role.source())
-              + ", and a commit would fork it. Write to the source, or run 'tidelog promote' to make it a table of its own.");
+              + ", and a commit would fork it. Write to the source, or run Recovery.promote to make it a table of its own.");
     }
     return role;
   }

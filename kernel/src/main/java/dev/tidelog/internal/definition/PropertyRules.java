@@ -143,7 +143,10 @@ public final class PropertyRules {
     if (MANAGED.stream().anyMatch(prefix -> startsWith(key, prefix))) {
       throw Refusals.invalid(
           "The property %s is kept by the table itself, and a wrong value would falsify its history or lose data. %s",
-          key, startsWith(key, "tidelog.pin") ? "Use pin and unpin." : "Leave it as it is.");
+          key,
+          startsWith(key, "tidelog.pin")
+              ? "Use Maintenance.pin and Maintenance.unpin."
+              : "Leave it as it is.");
     }
   }
 

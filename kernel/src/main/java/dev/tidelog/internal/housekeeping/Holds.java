@@ -39,7 +39,7 @@ public final class Holds {
                     + version
                     + " of "
                     + table.root()
-                    + " was made, but took so long that the version was no longer protected. Run check, and restore the version before that commit if files are missing. "
+                    + " was made, but took so long that the version was no longer protected. Run Recovery.check, and restore the version before that commit if files are missing. "
                     + lost.getMessage(),
                 lost));
   }

@@ -170,7 +170,7 @@ public final class Pins {
             + name
             + "'. "
             + (names.isEmpty()
-                ? "It has no pins; make one with pin."
+                ? "It has no pins; make one with Maintenance.pin."
                 : "Choose from: " + String.join(", ", names) + "."));
   }
 }

@@ -227,7 +227,7 @@ public final class TableRoot implements AutoCloseable {
                     + this
                     + " names "
                     + describe(path)
-                    + ", which is not a valid URI. Run check on the table.");
+                    + ", which is not a valid URI. Run Recovery.check on the table.");
           }
         });
   }

@@ -3,6 +3,7 @@ package dev.tidelog.internal.log;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.VersionRange;
+import dev.tidelog.internal.error.DamageException;
 import dev.tidelog.internal.io.TableRoot;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -10,7 +11,7 @@ import java.util.stream.Collectors;
 /** The wording of what can be wrong with a log. */
 public final class LogErrors {
   private static final String REMEDY =
-      " Run 'tidelog check' on the table, and 'tidelog repair --from' a healthy copy.";
+      "Run Recovery.check on the table, and Recovery.repairFrom a healthy copy.";
 
   private LogErrors() {}
 
@@ -23,8 +24,11 @@ public final class LogErrors {
 
   /** Returns the error for a log file; {@code fault} completes the sentence "the file ...". */
   public static TidelogException corrupt(TableRoot root, String path, String fault) {
-    return new TidelogException(
-        ErrorCode.CORRUPT_LOG, "The log file " + root.describe(path) + " " + fault + "." + REMEDY);
+    return new DamageException(
+        ErrorCode.CORRUPT_LOG,
+        "The log file " + root.describe(path) + " " + fault + ".",
+        REMEDY,
+        null);
   }
 
   public static TidelogException missingCommit(TableRoot root, long version) {
@@ -40,16 +44,11 @@ public final class LogErrors {
   }
 
   static TidelogException incomplete(TableRoot root, long version, String action) {
-    return new TidelogException(
+    return new DamageException(
         ErrorCode.CORRUPT_LOG,
-        "The log of "
-            + root
-            + " has no "
-            + action
-            + " action up to version "
-            + version
-            + "."
-            + REMEDY);
+        "The log of " + root + " has no " + action + " action up to version " + version + ".",
+        REMEDY,
+        null);
   }
 
   public static TidelogException unavailable(

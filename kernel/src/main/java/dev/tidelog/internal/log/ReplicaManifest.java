@@ -71,7 +71,7 @@ public record ReplicaManifest(
                     root.describe(PATH)
                         + " is ignored: "
                         + Json.reason(e)
-                        + ". Run copy again to rebuild it.");
+                        + ". Run Replication.copy again to rebuild it.");
                 return Optional.empty();
               }
             });

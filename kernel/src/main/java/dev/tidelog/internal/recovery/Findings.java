@@ -55,11 +55,6 @@ public final class Findings {
         finding.remedy());
   }
 
-  /** Returns what a read failed on, without the advice to run the check that is running. */
-  public static String reason(TidelogException damage) {
-    return damage.getMessage().replaceAll("(?s) (Run|Restore) .*", "");
-  }
-
   /** Does {@code work}, and returns the damage that stopped it. Any other failure is thrown. */
   public static Optional<TidelogException> damageIn(Runnable work) {
     try {

@@ -116,7 +116,7 @@ record SealPlan(NavigableMap<Long, Long> millisByVersion, List<Finding> warnings
           ErrorCode.INVALID_INPUT,
           "No early commit of "
               + root
-              + " has a commitInfo.timestamp to seal. Seal the file times, or first fetch them with 'tidelog repair --from' the original.");
+              + " has a commitInfo.timestamp to seal. Seal the file times, or first fetch them with Recovery.repairFrom the original.");
     }
     Map<Long, Long> times = new HashMap<>();
     for (long version : versions) {
@@ -150,6 +150,6 @@ record SealPlan(NavigableMap<Long, Long> millisByVersion, List<Finding> warnings
             + new VersionRange(versions.get(0), versions.get(versions.size() - 1))
             + " look reset by a copy. "
             + consequence,
-        "To seal from each commitInfo.timestamp, run 'tidelog adopt --from-commit-info', which also replaces an earlier seal.");
+        "To seal from each commitInfo.timestamp, run Recovery.adopt(SealFrom.COMMIT_INFO), which also replaces an earlier seal.");
   }
 }

@@ -94,7 +94,7 @@ public final class RetentionRun {
             () ->
                 StoredPolicy.invalid(
                     table.root()
-                        + " has no retention policy. Store one with SET POLICY, or give one for this run with --count and --granularity."));
+                        + " has no retention policy. Store one with SET POLICY, or give one for this run with RetentionPolicy.keep."));
   }
 
   private static Change change(RetentionPlan plan, RetentionReport report) {

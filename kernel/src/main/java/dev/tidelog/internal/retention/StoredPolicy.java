@@ -44,7 +44,8 @@ public final class StoredPolicy {
     // A misspelt zone key, if ignored, would mean UTC and drop data early.
     for (String key : own.keySet()) {
       if (key.equals(RetentionPolicy.TIME_ZONE_OPTION)) {
-        throw invalid(key + " is an option, not a table property. Give it with --conf.");
+        throw invalid(
+            key + " is an option, not a table property. Give it with TableOptions.withConf.");
       }
       if (!KEYS.contains(key)) {
         throw invalid(key + " is not a retention property. Use " + String.join(", ", KEYS) + ".");
@@ -108,7 +109,7 @@ public final class StoredPolicy {
     if (policy.zone().isPresent()
         && !Boolean.parseBoolean(options.get(RetentionPolicy.TIME_ZONE_OPTION))) {
       throw invalid(
-          "Storing a policy with the time zone %s needs the option %s=true. Give it with --conf, or leave the zone out to count in UTC."
+          "Storing a policy with the time zone %s needs the option %s=true. Give it with TableOptions.withConf, or leave the zone out to count in UTC."
               .formatted(policy.zone().get(), RetentionPolicy.TIME_ZONE_OPTION));
     }
     var unused = new TimePartitions(policy, metadata, ColumnMapping.NONE).rule();

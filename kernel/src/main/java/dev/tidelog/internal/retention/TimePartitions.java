@@ -94,7 +94,7 @@ final class TimePartitions {
       return partitions.get(0);
     }
     throw invalid(
-        "The table has %s date or time partition among: %s. Name the column with ON COLUMN or --column."
+        "The table has %s date or time partition among: %s. Name the column with ON COLUMN or RetentionPolicy.onColumn."
             .formatted(timed.isEmpty() ? "no" : "more than one", names));
   }
 

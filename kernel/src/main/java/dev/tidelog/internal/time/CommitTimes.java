@@ -57,7 +57,7 @@ public final class CommitTimes {
                         + head.root()
                         + " has version "
                         + version
-                        + " but not yet the commit that holds its time. Read by version, or let 'tidelog copy' finish.");
+                        + " but not yet the commit that holds its time. Read by version, or let Replication.copy finish.");
               }
               LogListing log = LogListing.whole(head.root());
               List<VersionRange> available = log.rebuildable();

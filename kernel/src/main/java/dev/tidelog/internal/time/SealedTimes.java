@@ -4,6 +4,7 @@ import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.action.TableProperties;
+import dev.tidelog.internal.error.DamageException;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.internal.json.JsonValue;
@@ -126,8 +127,10 @@ public record SealedTimes(NavigableMap<Long, Long> millisByVersion) {
   }
 
   private static TidelogException broken() {
-    return new TidelogException(
+    return new DamageException(
         ErrorCode.CORRUPT_LOG,
-        "The sealed times are not runs of earlier versions with rising times. Restore that commit from a healthy copy.");
+        "The sealed times are not runs of earlier versions with rising times.",
+        "Restore that commit from a healthy copy.",
+        null);
   }
 }

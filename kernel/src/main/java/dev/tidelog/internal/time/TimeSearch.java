@@ -221,7 +221,7 @@ final class TimeSearch {
             + root
             + ", so its answer could still change. Choose a time "
             + validRange()
-            + ", or accept the latest version (--or-latest).");
+            + ", or accept the latest version (a TimeBound that ends in _OR_LATEST).");
   }
 
   private String validRange() {

@@ -2,6 +2,7 @@ package dev.tidelog.internal.parquet;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.error.DamageException;
 import dev.tidelog.internal.error.StoreErrors;
 import java.io.EOFException;
 import java.io.IOException;
@@ -62,8 +63,8 @@ public record FileErrors(String file, ErrorCode damage) {
     String remedy =
         damage == ErrorCode.INVALID_INPUT
             ? "Export it again as plain Parquet."
-            : "Run check --deep on the table, and repair it from a healthy copy.";
-    return new TidelogException(
-        damage, "The file " + file + " cannot be read: " + problem + ". " + remedy, cause);
+            : "Run Recovery.check(Depth.CONTENT) on the table, and repair it from a healthy copy.";
+    return new DamageException(
+        damage, "The file " + file + " cannot be read: " + problem + ".", remedy, cause);
   }
 }

@@ -28,7 +28,7 @@ public final class Main {
 
   static void configureLibraries() {
     System.setErr(new EscapingStream(System.err));
-    // Naming the provider spares a search through every jar; so does leaving out these converters.
+    // For a faster start, name SLF4J's provider and leave out picocli's unused converters.
     System.setProperty("slf4j.provider", "org.slf4j.simple.SimpleServiceProvider");
     System.setProperty("slf4j.internal.verbosity", "WARN");
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");

@@ -47,7 +47,7 @@ public final class TidelogJob {
     } finally {
       started.forEach(SparkSession::stop);
     }
-    // A cluster manager takes any exit before the driver returns for a failure.
+    // Return normally on success: a cluster manager counts any System.exit as a failure.
     if (status != Step.DONE) {
       System.exit(status);
     }
@@ -69,11 +69,21 @@ public final class TidelogJob {
 
   private static int report(Exception failure, PrintWriter out) {
     if (failure instanceof TidelogException refusal) {
-      out.println(refusal.code() + ": " + Step.printable(refusal.getMessage()));
+      out.println(refusal.code() + ": " + Step.printable(withFlags(refusal.getMessage())));
     } else {
       failure.printStackTrace(out);
     }
     return Step.FAILED;
+  }
+
+  /** Names this job's flags where the library's advice names the Java calls behind them. */
+  private static String withFlags(String message) {
+    return message
+        .replace("Replication.withResync", "--resync")
+        .replace("VacuumWindow.forced", "--force")
+        .replace("RetentionPolicy.keep", "--count and --granularity")
+        .replace("RetentionPolicy.onColumn", "--column")
+        .replace("TableOptions.withConf", "--conf");
   }
 
   private static Duration duration(String text) {

@@ -31,7 +31,7 @@ public final class Checker {
               null,
               times.goingByFileTime().get(0).version(),
               "Some versions are found by their file times, and those look reset by a copy.",
-              "Run 'tidelog repair TABLE --from ORIGINAL', or else 'tidelog adopt TABLE --from-commit-info'."));
+              "Run Recovery.at(TABLE).repairFrom(ORIGINAL, depth), or else Recovery.at(TABLE).adopt(SealFrom.COMMIT_INFO)."));
     }
     return new CheckReport(
         times.summary(survey),

@@ -1,6 +1,7 @@
 package dev.tidelog.internal.recovery.audit;
 
 import dev.tidelog.history.VersionRange;
+import dev.tidelog.internal.error.DamageException;
 import dev.tidelog.internal.log.Checkpoint;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.recovery.CommitFacts;
@@ -122,7 +123,7 @@ final class CheckpointValidator {
               () ->
                   ChecksumContent.read(log.root(), file)
                       .ifPresent(content -> checksum(version, content)))
-          .ifPresent(damage -> badChecksum(version, Findings.reason(damage)));
+          .ifPresent(damage -> badChecksum(version, DamageException.problemOf(damage)));
     }
   }
 
@@ -195,7 +196,7 @@ final class CheckpointValidator {
 
   private void checkpoint(Checkpoint checkpoint) {
     Findings.damageIn(() -> checkpoint(checkpoint, CheckpointContent.read(log.root(), checkpoint)))
-        .ifPresent(damage -> badCheckpoint(checkpoint, Findings.reason(damage)));
+        .ifPresent(damage -> badCheckpoint(checkpoint, DamageException.problemOf(damage)));
   }
 
   private void checkpoint(Checkpoint checkpoint, CheckpointContent content) {

@@ -7,6 +7,7 @@ import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.FileAction;
+import dev.tidelog.internal.error.DamageException;
 import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.Checkpoint;
@@ -108,13 +109,13 @@ final class Compactions {
             file.path(),
             file.extent(),
             damage
-                .map(Findings::reason)
+                .map(DamageException::problemOf)
                 .orElse(
                     "The log compaction of versions "
                         + file.version()
                         + " to "
                         + file.extent()
                         + " disagrees with their commits."),
-            "Run 'tidelog repair TABLE', which sets it aside."));
+            "Run Recovery.at(TABLE).repair(depth), which sets it aside."));
   }
 }

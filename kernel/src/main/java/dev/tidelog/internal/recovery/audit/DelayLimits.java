@@ -48,6 +48,6 @@ public record DelayLimits(@Nullable Duration maxLag, @Nullable Duration maxRpo) 
         null,
         version,
         fact + ", and " + allowed.toMillis() + " ms are allowed.",
-        "Run 'tidelog copy', or find out why the copying has stopped.");
+        "Run Replication.copy, or find out why the copying has stopped.");
   }
 }

@@ -96,7 +96,7 @@ final class FileAudit implements Consumer<Need> {
               FindingCode.FILE_VACUUMED,
               Severity.WARNING,
               "is gone, as after a vacuum. No current or pinned rows need it.",
-              "None, if it was vacuumed. Otherwise run 'tidelog repair TABLE --from OTHER'.");
+              "None, if it was vacuumed. Otherwise run Recovery.at(TABLE).repairFrom(OTHER, depth).");
         } else {
           report(need, FindingCode.FILE_MISSING, Severity.ERROR, "is missing.", Remedies.FETCH);
         }

@@ -42,7 +42,7 @@ public record Fork(long version, Cause cause) {
   public String remedy() {
     return blamesTheSource()
         ? Remedies.MEND_SOURCE
-            + " If the source's commit was fixed by hand, run 'tidelog repair SOURCE --accept VERSION' instead."
-        : "If the replica's commit is only damaged, run 'tidelog repair REPLICA --from SOURCE'. If the source is the table to follow, 'tidelog copy SOURCE REPLICA --resync' sets the replica's own versions aside under _tidelog.";
+            + " If the source's commit was fixed by hand, run Recovery.at(SOURCE).accept(VERSION) instead."
+        : "If the replica's commit is only damaged, run Recovery.at(REPLICA).repairFrom(SOURCE, depth). If the source is the table to follow, Replication.between(SOURCE, REPLICA).withResync().copy() sets the replica's own versions aside under _tidelog.";
   }
 }

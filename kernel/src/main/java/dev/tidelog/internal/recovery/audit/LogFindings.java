@@ -70,7 +70,7 @@ record LogFindings(
                 ? " It is the replica's commit that was changed."
                 : ""),
         isAmended
-            ? "Run 'tidelog copy', which carries the source's accepted fix over."
+            ? "Run Replication.copy, which carries the source's accepted fix over."
             : new Fork(version, cause).remedy());
   }
 
@@ -111,7 +111,7 @@ record LogFindings(
                   + ", and the source's at "
                   + theirs.commits().firstKey()
                   + ".",
-              "To have the earlier versions too, run 'tidelog copy SOURCE REPLICA --resync'."));
+              "To have the earlier versions too, run Replication.between(SOURCE, REPLICA).withResync().copy()."));
     } else {
       lacking.forEach(
           version ->
@@ -167,6 +167,6 @@ record LogFindings(
                         "Version "
                             + version
                             + " has other files or metadata in the replica than in the source, although the commits that both have agree.",
-                        "Run 'tidelog check' on both, and repair the one whose checkpoint is wrong from the other.")));
+                        "Run Recovery.check on both, and repair the one whose checkpoint is wrong from the other.")));
   }
 }

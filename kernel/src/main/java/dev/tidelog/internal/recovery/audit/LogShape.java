@@ -121,7 +121,7 @@ final class LogShape {
               "The history has a hole at version "
                   + gap
                   + ", which the source had cleaned up before it was copied. A time inside it is refused.",
-              "Copy more often than the source's delta.logRetentionDuration. 'tidelog repair --from' a copy that has these versions fills it."));
+              "Copy more often than the source's delta.logRetentionDuration. Recovery.repairFrom a copy that has these versions fills it."));
     } else if (last - first >= MAX_NAMED) {
       survey.findings.add(missing(first, "The commits of versions " + gap + " are missing."));
     } else {
@@ -156,7 +156,7 @@ final class LogShape {
                       + hint.getAsLong()
                       + ", which has no whole checkpoint."
                   : "_last_checkpoint is empty, torn or names no version.",
-              "Run 'tidelog repair TABLE', which points it at the newest sound checkpoint."));
+              "Run Recovery.at(TABLE).repair(depth), which points it at the newest sound checkpoint."));
     }
   }
 
@@ -177,7 +177,7 @@ final class LogShape {
               ReplicaManifest.PATH,
               -1,
               "The replica's manifest cannot be read, so its recorded times and holes are ignored and it takes commits.",
-              "Run 'tidelog copy' again, which writes it anew."));
+              "Run Replication.copy again, which writes it anew."));
     }
     if (!log.lineage().isReadable()) {
       survey.findings.add(
@@ -195,7 +195,7 @@ final class LogShape {
               AcceptedEdits.PATH,
               -1,
               "The record of accepted edits cannot be read, so it accepts none.",
-              "Run 'tidelog repair TABLE --accept VERSION' again for each."));
+              "Run Recovery.at(TABLE).accept(VERSION) again for each."));
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.ChangeFile;
 import dev.tidelog.internal.action.CommitInfo;
+import dev.tidelog.internal.error.DamageException;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.CommitFiles;
 import dev.tidelog.internal.log.LogErrors;
@@ -107,7 +108,7 @@ final class LogWalk {
                     CommitFiles.actions(root, version)
                         .orElseThrow(() -> LogErrors.missingCommit(root, version))
                         .forEach(action -> apply(action, version)))
-            .map(Findings::reason)
+            .map(DamageException::problemOf)
             .or(
                 () ->
                     Optional.of("The first commit lacks a protocol or a metaData action.")

@@ -50,12 +50,12 @@ record TimeComparison(LogInventory ours, Timetable replica, Timetable source, Fi
                 LogFile.commitPath(version),
                 version,
                 message + " The source's file time has changed since it was recorded.",
-                "Run 'tidelog repair SOURCE --from REPLICA', then 'tidelog adopt SOURCE'.")
+                "Run Recovery.at(SOURCE).repairFrom(REPLICA, depth), then Recovery.at(SOURCE).adopt().")
             : Findings.error(
                 FindingCode.TIME_DIFFERS,
                 LogFile.commitPath(version),
                 version,
                 message,
-                "Run 'tidelog repair REPLICA --from SOURCE' to restore the times, and 'tidelog adopt SOURCE' so that they survive any later copy."));
+                "Run Recovery.at(REPLICA).repairFrom(SOURCE, depth) to restore the times, and Recovery.at(SOURCE).adopt() so that they survive any later copy."));
   }
 }

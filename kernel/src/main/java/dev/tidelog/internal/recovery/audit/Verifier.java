@@ -156,7 +156,7 @@ public final class Verifier {
             fault.version().orElse(-1),
             "At the source (" + fault.code() + "): " + fault.message(),
             fault.isError()
-                ? Remedies.MEND_SOURCE + " For what remains, run 'tidelog check SOURCE'."
+                ? Remedies.MEND_SOURCE + " For what remains, run Recovery.at(SOURCE).check(depth)."
                 : fault.remedy()));
   }
 

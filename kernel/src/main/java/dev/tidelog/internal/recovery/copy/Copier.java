@@ -63,7 +63,7 @@ public final class Copier {
         ErrorCode.VERSION_UNAVAILABLE,
         "The log of "
             + source.root()
-            + " is cleaned up faster than it can be copied. Raise its delta.logRetentionDuration or pin a version, then copy again. If nothing is cleaning it up, its checkpoint is damaged: run 'tidelog check' on it.");
+            + " is cleaned up faster than it can be copied. Raise its delta.logRetentionDuration or pin a version, then copy again. If nothing is cleaning it up, its checkpoint is damaged: run Recovery.check on it.");
   }
 
   /** Makes one plan and carries it out. Returns false if another is needed. */

@@ -74,7 +74,7 @@ final class DataFileCopier {
               + file.path()
               + "' as a "
               + file.role()
-              + ", and copying that would write among the replica's own records. Run 'tidelog check' on the source.");
+              + ", and copying that would write among the replica's own records. Run Recovery.check on the source.");
     }
     if (file.absolute()) {
       tally.warnings.add(
@@ -214,7 +214,7 @@ final class DataFileCopier {
                 null,
                 -1,
                 source.root() + " holds a log and no data file at all, so only the log was copied.",
-                "If the table should have data, run 'tidelog check' on the source."));
+                "If the table should have data, run Recovery.check on the source."));
       }
     }
     return logOnly;

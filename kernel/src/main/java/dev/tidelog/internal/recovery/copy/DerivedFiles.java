@@ -82,7 +82,7 @@ final class DerivedFiles {
                 "The source's checkpoint at version "
                     + checkpoint.version()
                     + " cannot be read, so it was not copied.",
-                "Run 'tidelog repair' on the source."));
+                "Run Recovery.repair on the source."));
       }
     }
     copyAll(

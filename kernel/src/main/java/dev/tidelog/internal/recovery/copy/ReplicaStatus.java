@@ -63,7 +63,7 @@ record ReplicaStatus(
               source
                   + " has no log, and "
                   + replica
-                  + " is its replica. Nothing was changed. If the source is mounted and its log is lost, run 'tidelog repair SOURCE --from REPLICA'.");
+                  + " is its replica. Nothing was changed. If the source is mounted and its log is lost, run Recovery.at(SOURCE).repairFrom(REPLICA, depth).");
     }
     return new ReplicaStatus(manifest, -1, theirs, ours, withoutStrays(source, theirs), amended);
   }

@@ -34,7 +34,7 @@ final class Roles {
           source.root()
               + " is itself a replica, and "
               + target.root()
-              + " is the table that it follows. Nothing was changed. Swap the two. To fail over, run 'tidelog promote' on the replica first; to mend the table, run 'tidelog repair --from' the replica.");
+              + " is the table that it follows. Nothing was changed. Swap the two. To fail over, run Recovery.promote on the replica first; to mend the table, run Recovery.repairFrom the replica.");
     }
   }
 
@@ -59,7 +59,7 @@ final class Roles {
     return new TidelogException(
         ErrorCode.REPLICA_DIVERGED,
         replica
-            + " was promoted, and is a table of its own. Stop copying to it, or pass --resync to make it a replica again.");
+            + " was promoted, and is a table of its own. Stop copying to it, or use Replication.withResync to make it a replica again.");
   }
 
   static TidelogException forked(TableRoot source, TableRoot replica, Fork fork) {

@@ -13,7 +13,7 @@ final class SourceDamaged extends TidelogException {
     super(
         ErrorCode.CORRUPT_DATA,
         fault
-            + " The replica stays before that version. Repair the source from a healthy copy, or pass --force to copy on without the file.");
+            + " The replica stays before that version. Repair the source from a healthy copy, or use Replication.withDamagedFilesSkipped to copy on without the file.");
     this.version = version;
   }
 

@@ -102,7 +102,7 @@ final class Fetching {
                         + " holds other actions in "
                         + other.root()
                         + ", and nothing shows that those are the right ones, so it was left as it is.",
-                    "Compare the two files. 'tidelog copy OTHER TABLE --resync' makes this table follow the other."))
+                    "Compare the two files. Replication.between(OTHER, TABLE).withResync().copy() makes this table follow the other."))
         .toList();
   }
 

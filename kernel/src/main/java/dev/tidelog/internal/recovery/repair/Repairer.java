@@ -102,7 +102,7 @@ public final class Repairer {
                             + (own.isDamaged(version)
                                 ? "torn or not valid. Finish the fix"
                                 : "not in the log. Check the version")
-                            + ", or run 'tidelog repair --from' a healthy copy."));
+                            + ", or run Recovery.repairFrom a healthy copy."));
     LogInventory before = own.log();
     AcceptedEdits accepted = before.accepted().with(Map.of(version, commit.sha256()));
     if (!before.isAccepted(version)) {

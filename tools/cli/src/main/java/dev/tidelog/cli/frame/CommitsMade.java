@@ -8,8 +8,8 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
- * The commits that a command has made. Whoever does not get to see its result is told of them, or
- * they would run it again and write the rows twice.
+ * The commits that a command has made. If it then fails or cannot print its result, its message
+ * names them, so that the user does not run it again and write the rows twice.
  */
 final class CommitsMade {
   private final List<String> made = new CopyOnWriteArrayList<>();

@@ -1,6 +1,7 @@
 package dev.tidelog.cli.frame;
 
 import dev.tidelog.cli.text.CommandErrors;
+import dev.tidelog.cli.text.CommandWords;
 import dev.tidelog.cli.text.Hints;
 import dev.tidelog.cli.text.Units;
 import dev.tidelog.error.ErrorCode;
@@ -18,7 +19,7 @@ record Failure(Exit exit, String code, String message) {
     if (thrown instanceof InputException refusal) {
       return failed(refusal.code().name(), refusal.getMessage() + Hints.of(refusal.suggestions()));
     } else if (thrown instanceof TidelogException refusal) {
-      return failed(refusal.code().name(), refusal.getMessage());
+      return failed(refusal.code().name(), CommandWords.of(refusal.getMessage()));
     } else if (thrown instanceof UsageException || thrown instanceof ParameterException) {
       return new Failure(Exit.USAGE, "USAGE", Stores.redact(CommandErrors.reason(thrown)));
     } else if (thrown instanceof InvalidPathException) {

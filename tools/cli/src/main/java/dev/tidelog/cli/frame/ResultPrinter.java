@@ -14,7 +14,7 @@ import java.time.ZoneId;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Prints a command's result as text or as one JSON document, which holds even if it fails. */
+/** Prints a command's result as text or as one JSON document, even if the command fails. */
 final class ResultPrinter {
   private final StandardOutput out;
   private final boolean onScreen;

@@ -37,7 +37,7 @@ final class TimeArgument {
           "(today|yesterday|last ((?:mon|tues|wednes|thurs|fri|satur|sun)day))\\b",
           Pattern.CASE_INSENSITIVE);
 
-  /** Only a region: an abbreviation such as CST stands for several zones. */
+  /** Matches a zone by its region id alone, since an abbreviation such as CST is ambiguous. */
   private static final Pattern REGION = Pattern.compile(" ([A-Za-z]+/[\\w/+-]+)$");
 
   private TimeArgument() {}

@@ -7,6 +7,7 @@ import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.frame.Subcommand;
 import dev.tidelog.cli.retention.RetentionOutput;
+import dev.tidelog.cli.text.CommandWords;
 import dev.tidelog.cli.text.JsonMembers;
 import dev.tidelog.cli.text.Units;
 import dev.tidelog.error.ErrorCode;
@@ -88,7 +89,7 @@ final class MaintainCommand extends Subcommand {
       return new Result(
           name,
           Optional.empty(),
-          Optional.of(new Problem(refused.code().name(), refused.getMessage())));
+          Optional.of(new Problem(refused.code().name(), CommandWords.of(refused.getMessage()))));
     } catch (RuntimeException | OutOfMemoryError fault) {
       return new Result(
           name,

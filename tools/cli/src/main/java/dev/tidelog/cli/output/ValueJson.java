@@ -56,7 +56,7 @@ interface ValueJson {
 
   private static void writeVariant(Object value, JsonGenerator json) throws IOException {
     String text = ((Variant) value).toJson();
-    // Raw text passes by the generator's own escapes for a terminal.
+    // The generator does not escape raw text, so do that here for a terminal.
     json.writeRawValue(json.getCharacterEscapes() == null ? text : Printable.line(text));
   }
 

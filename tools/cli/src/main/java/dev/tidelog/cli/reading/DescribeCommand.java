@@ -7,6 +7,7 @@ import dev.tidelog.cli.frame.AsOf;
 import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.frame.TableCommand;
+import dev.tidelog.cli.text.CommandWords;
 import dev.tidelog.cli.text.JsonMembers;
 import dev.tidelog.cli.text.Printable;
 import dev.tidelog.cli.text.Text;
@@ -112,7 +113,7 @@ final class DescribeCommand extends TableCommand {
     try {
       return Retention.policyIn(snapshot.properties()).map(RetentionPolicy::toString);
     } catch (TidelogException e) {
-      return Optional.of("invalid: " + e.getMessage());
+      return Optional.of("invalid: " + CommandWords.of(e.getMessage()));
     }
   }
 

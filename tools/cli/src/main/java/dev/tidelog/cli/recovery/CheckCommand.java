@@ -4,6 +4,7 @@ import dev.tidelog.Recovery;
 import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.frame.TableCommand;
+import dev.tidelog.cli.text.CommandWords;
 import dev.tidelog.recovery.CheckReport;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -20,7 +21,15 @@ final class CheckCommand extends TableCommand {
   @Override
   protected Exit run(Session session) {
     CheckReport report = Recovery.at(location, session.tableOptions()).check(options.depth());
-    options.writePage(report::toHtml);
+    options.writePage(
+        () ->
+            new CheckReport(
+                    report.table(),
+                    report.checkedAt(),
+                    report.depth(),
+                    report.readableVersions(),
+                    CommandWords.of(report.findings()))
+                .toHtml());
     session.report(
         json -> {
           json.put("ok", report.isOk())

@@ -101,7 +101,7 @@ final class CopyCommand extends PairCommand {
     report(requireNonNull(total.get()), session);
   }
 
-  /** Lists would grow without bound, so they stay those of the first pass. */
+  /** Adds up the counts of two passes. The lists stay those of the first, to bound the memory. */
   private static CopyReport plus(CopyReport sum, CopyReport pass) {
     return new CopyReport(
         pass.version(),

@@ -1,6 +1,7 @@
 package dev.tidelog.cli.recovery;
 
 import dev.tidelog.cli.frame.Session;
+import dev.tidelog.cli.text.CommandWords;
 import dev.tidelog.cli.text.JsonMembers;
 import dev.tidelog.cli.text.Text;
 import dev.tidelog.recovery.Finding;
@@ -34,8 +35,8 @@ final class FindingsOutput {
                     .put("severity", finding.severity().toString())
                     .put("path", finding.path())
                     .put("version", finding.version())
-                    .put("message", finding.message())
-                    .put("remedy", finding.remedy())));
+                    .put("message", CommandWords.of(finding.message()))
+                    .put("remedy", CommandWords.of(finding.remedy()))));
   }
 
   static void print(List<Finding> findings, Text text) {
@@ -60,7 +61,7 @@ final class FindingsOutput {
             Finding finding = shown.get(i);
             text.line("  " + describe(finding));
             if (i + 1 == shown.size() || !shown.get(i + 1).remedy().equals(finding.remedy())) {
-              text.line("  Remedy: " + finding.remedy());
+              text.line("  Remedy: " + CommandWords.of(finding.remedy()));
             }
           }
           if (all.size() > shown.size()) {
@@ -73,7 +74,8 @@ final class FindingsOutput {
   static void warn(List<Finding> findings, Session session) {
     findings.stream()
         .limit(SHOWN_OF_A_KIND)
-        .forEach(finding -> session.warn(describe(finding) + " " + finding.remedy()));
+        .forEach(
+            finding -> session.warn(describe(finding) + " " + CommandWords.of(finding.remedy())));
     if (findings.size() > SHOWN_OF_A_KIND) {
       session.warn(
           "There are " + (findings.size() - SHOWN_OF_A_KIND) + " more warnings; see --json.");
@@ -86,6 +88,6 @@ final class FindingsOutput {
             .filter(path -> !finding.message().contains(path))
             .map(path -> path + ": ")
             .orElse("")
-        + finding.message();
+        + CommandWords.of(finding.message());
   }
 }

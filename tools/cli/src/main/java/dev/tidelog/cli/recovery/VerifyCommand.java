@@ -4,6 +4,7 @@ import dev.tidelog.Replication;
 import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.frame.UsageException;
+import dev.tidelog.cli.text.CommandWords;
 import dev.tidelog.cli.text.Units;
 import dev.tidelog.recovery.Depth;
 import dev.tidelog.recovery.VerifyReport;
@@ -51,7 +52,7 @@ final class VerifyCommand extends PairCommand {
     replication = maxRpo == null ? replication : replication.withMaxRpo(maxRpo);
     VerifyReport report =
         maxLag == null ? replication.verify(depth) : replication.verify(depth, maxLag);
-    options.writePage(report::toHtml);
+    options.writePage(() -> inCommandWords(report).toHtml());
     session.report(
         json -> {
           json.put("ok", report.isOk())
@@ -84,5 +85,18 @@ final class VerifyCommand extends PairCommand {
               report.findings(), text.pairs(pairs), finding -> " (" + report.sideOf(finding) + ")");
         });
     return report.isOk() ? Exit.DONE : Exit.NO;
+  }
+
+  private static VerifyReport inCommandWords(VerifyReport report) {
+    return new VerifyReport(
+        report.source(),
+        report.replica(),
+        report.checkedAt(),
+        report.depth(),
+        report.safeVersion(),
+        report.readableVersions(),
+        report.lagVersions(),
+        report.lag(),
+        CommandWords.of(report.findings()));
   }
 }

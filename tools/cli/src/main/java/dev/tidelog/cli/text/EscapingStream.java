@@ -7,7 +7,10 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import org.jspecify.annotations.Nullable;
 
-/** A stream for {@code System.err}, which escapes and redacts the log lines and traces on it. */
+/**
+ * A stream for {@code System.err}, which escapes, redacts and rewords the log lines and traces on
+ * it.
+ */
 public final class EscapingStream extends PrintStream {
   public EscapingStream(OutputStream out) {
     super(out, true, UTF_8);
@@ -16,6 +19,6 @@ public final class EscapingStream extends PrintStream {
   /** In a subclass, {@code println} of a string or an object prints through this. */
   @Override
   public void print(@Nullable String text) {
-    super.print(Printable.line(Stores.redact(String.valueOf(text))));
+    super.print(Printable.line(CommandWords.of(Stores.redact(String.valueOf(text)))));
   }
 }

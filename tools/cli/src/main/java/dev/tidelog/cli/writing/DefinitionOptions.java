@@ -54,7 +54,9 @@ final class DefinitionOptions {
         KeyValues.parse("--property", properties));
   }
 
-  /** A script passes the same options on every run, so they are fine as long as they still hold. */
+  /**
+   * Refuses options that contradict an existing table. A script may repeat ones that agree with it.
+   */
   void requireTrueOf(Snapshot table) {
     TableDefinition asked = definition(table.schema());
     List<String> partitions =

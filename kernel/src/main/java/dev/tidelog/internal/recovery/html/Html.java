@@ -1,4 +1,4 @@
-package dev.tidelog.recovery;
+package dev.tidelog.internal.recovery.html;
 
 import java.util.Locale;
 

@@ -1,6 +1,11 @@
-package dev.tidelog.recovery;
+package dev.tidelog.internal.recovery.html;
 
 import dev.tidelog.history.VersionRange;
+import dev.tidelog.recovery.CheckReport;
+import dev.tidelog.recovery.Depth;
+import dev.tidelog.recovery.Finding;
+import dev.tidelog.recovery.TableSummary;
+import dev.tidelog.recovery.VerifyReport;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,7 +20,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** A report as one self-contained page. Its policy forbids scripts and every outside resource. */
-final class AuditPage {
+public final class AuditPage {
   private static final String HEAD =
       """
       <!DOCTYPE html>
@@ -60,7 +65,7 @@ final class AuditPage {
         .append("</p>\n");
   }
 
-  static String of(CheckReport report) {
+  public static String of(CheckReport report) {
     AuditPage page = new AuditPage("Tidelog table check", report.findings());
     Map<String, Object> facts = new LinkedHashMap<>();
     facts.put("Table", report.table().location());
@@ -70,7 +75,7 @@ final class AuditPage {
         List.of(Map.entry("Table", report.table())), report.readableVersions(), report.findings());
   }
 
-  static String of(VerifyReport report) {
+  public static String of(VerifyReport report) {
     AuditPage page = new AuditPage("Tidelog replica verification", report.findings());
     Map<String, Object> facts = new LinkedHashMap<>();
     facts.put(

@@ -1,7 +1,8 @@
-package dev.tidelog.recovery;
+package dev.tidelog.internal.recovery.html;
 
 import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.VersionRange;
+import dev.tidelog.recovery.TableSummary;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
