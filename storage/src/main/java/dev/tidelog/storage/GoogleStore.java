@@ -31,7 +31,7 @@ final class GoogleStore extends HadoopStore {
       upload(spool, target, false);
       return true;
     } catch (IOException e) {
-      // The connector's versions report a failed precondition in different words.
+      // The connector has no one exception for a lost race, so look whether the name is taken.
       if (fs.exists(target)) {
         return false;
       }

@@ -126,7 +126,7 @@ abstract class HadoopStore implements Store {
     requireWritable();
     try {
       fs.setTimes(resolve(path), time.toEpochMilli(), -1);
-      // Most connectors accept the call and do nothing.
+      // Read the time back, because most connectors accept setTimes and ignore it.
       return fs.getFileStatus(resolve(path)).getModificationTime() == time.toEpochMilli();
     } catch (FileNotFoundException e) {
       throw missing(path);

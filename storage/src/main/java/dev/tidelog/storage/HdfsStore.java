@@ -17,7 +17,7 @@ import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.DirectoryListing;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 
-/** HDFS: a commit is an {@code hsync} and a rename that the name node refuses to overwrite with. */
+/** HDFS: a commit is an {@code hsync} and a rename, which fails if the name is taken. */
 final class HdfsStore extends RenamingStore {
   private final DistributedFileSystem hdfs;
 

@@ -55,7 +55,7 @@ final class LocalFolders {
   /** Returns the names in a folder that sort after a name, in order. */
   List<String> names(String folder, String after) throws IOException {
     Path path = resolve(folder);
-    // One native call, and no Path for each name. It gives no reason when it fails.
+    // File.list() is the fastest way to list. If it fails, the slower way below says why.
     String[] all = UNICODE_NAMES ? path.toFile().list() : null;
     List<String> names = new ArrayList<>();
     for (String name : all != null ? all : readNames(path)) {
@@ -101,7 +101,7 @@ final class LocalFolders {
     }
   }
 
-  /** Refuses an existing path that a link leads out of the root. */
+  /** Refuses an existing path that lies outside the root once its links are followed. */
   void requireInside(Path path) throws IOException {
     if (!path.toRealPath().startsWith(root.toRealPath())) {
       throw new FileSystemException(

@@ -13,7 +13,7 @@ import java.util.Objects;
 final class LocalOutput extends OutputStream {
   private static final int MAX_BUFFER = 64 * 1024;
 
-  // The JDK keeps, for each thread, a native buffer as large as its largest write.
+  // Writes are split at this size, since each thread keeps a native buffer as large as its largest.
   private static final int MAX_WRITE = 1024 * 1024;
 
   private final FileChannel channel;

@@ -106,7 +106,7 @@ final class LocalStore implements Store {
 
   @Override
   public void requireWritable() throws IOException {
-    // A root that is not there yet is not made just to ask: its first commit finds out.
+    // Try a hard link only in a root that exists. In a new one, the first commit is the test.
     if (!linksWork && Files.isDirectory(folders.resolve(""))) {
       Path probe = folders.resolve(TemporaryNames.in(""));
       Path second = folders.resolve(TemporaryNames.in(""));
@@ -123,7 +123,7 @@ final class LocalStore implements Store {
   @Override
   public boolean createIfAbsent(String path, Content content) throws IOException {
     Path target = folders.resolve(path);
-    // The link decides. This look only spares a writer that has already lost the wait for the disk.
+    // Only a shortcut: a writer that has already lost skips the sync. The link below decides.
     if (Files.isRegularFile(target)) {
       return false;
     }

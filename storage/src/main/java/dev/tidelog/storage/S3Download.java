@@ -55,7 +55,7 @@ final class S3Download extends InputStream {
 
   @Override
   public void close() throws IOException {
-    // Closing reads the rest to keep the connection, which pays only when little is left.
+    // Closing reads the rest of the object to reuse the connection. Abort if much is left.
     if (size - position > MAX_DRAINED) {
       body.abort();
     } else {

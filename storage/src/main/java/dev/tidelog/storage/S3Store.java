@@ -166,7 +166,9 @@ final class S3Store extends HadoopStore {
     return false;
   }
 
-  /** Some servers and gateways accept the condition and ignore it, so try to break it once. */
+  /**
+   * Checks once that the server refuses a second create. Some accept the condition and ignore it.
+   */
   private synchronized void probe() throws IOException {
     if (enforced) {
       return;

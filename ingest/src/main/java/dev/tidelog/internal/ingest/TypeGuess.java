@@ -181,7 +181,7 @@ final class TypeGuess {
       return PrimitiveType.STRING;
     }
     DataType type = (numbers.mark() == DecimalMark.COMMA ? withComma : withPoint).type();
-    // An unsettled 1,234 must not make the column whole, which would then settle it as thousands.
+    // If 1,234 is still ambiguous, avoid an integer type: that would read it as 1234 unasked.
     return numbers.mark() == null && hasComma && type == PrimitiveType.LONG
         ? PrimitiveType.DOUBLE
         : type;

@@ -68,7 +68,7 @@ final class TypeUnion {
     List<String> firstNames = first.names();
     for (Field field : second.fields()) {
       int at = NameMatch.find(field.name(), firstNames);
-      // A loose match does not count where the second has that very name as another column.
+      // Names that differ in spelling are one column, unless the second schema has both.
       boolean same =
           at >= 0
               && (firstNames.get(at).equalsIgnoreCase(field.name())

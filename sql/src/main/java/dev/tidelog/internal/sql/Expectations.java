@@ -20,7 +20,7 @@ final class Expectations extends DefaultErrorStrategy {
 
   @Override
   public void reportError(Parser parser, RecognitionException e) {
-    // The parser stands where the choice began, which can be before the token that spoiled it.
+    // If no alternative fits, point at their first token, which is what the expectation is for.
     throw fault(
         parser,
         e instanceof NoViableAltException choice ? choice.getStartToken() : e.getOffendingToken());

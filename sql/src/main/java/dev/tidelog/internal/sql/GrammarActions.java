@@ -38,7 +38,7 @@ abstract class GrammarActions extends Parser {
     }
   }
 
-  /** What was just read, and so could have gone on. */
+  /** The kind of phrase that was just read, so that an error can say what may follow it. */
   enum Phrase {
     EXPRESSION,
     COLUMN,
@@ -98,7 +98,9 @@ abstract class GrammarActions extends Parser {
     return (term instanceof Term.Cast cast ? cast.operand() : term) instanceof Term.Literal;
   }
 
-  /** Notes how many operators lie under a new term. Those just above values need no note. */
+  /**
+   * Records the depth of a new term, and refuses one that is too deep. A depth of 2 is not stored.
+   */
   private Term above(List<Term> operands, Term term) {
     int height = 1;
     for (Term operand : operands) {

@@ -42,7 +42,7 @@ public final class SqlSyntax {
         new SqlParser(new UnbufferedTokenStream<>(new SqlLexer(new SourceText(sql))));
     parser.setBuildParseTree(false);
     parser.setErrorHandler(new Expectations());
-    // No choice in the grammar depends on the rules around it, so the cheap mode is exact.
+    // No choice in the grammar depends on the rules around it, so SLL prediction is exact.
     parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
     return parser;
   }

@@ -1,4 +1,11 @@
-/** Runs Tidelog's file work on Spark's executors, and adds retention policies to Spark SQL. */
+/**
+ * Tidelog on Spark, in one jar whose libraries are relocated so that they cannot clash with
+ * Spark's. The driver plans and commits, as any user of the library does, and {@link
+ * dev.tidelog.spark.SparkRunner} sends the file work to executors. {@link
+ * dev.tidelog.spark.TidelogJob} offers that to {@code spark-submit}. {@link
+ * dev.tidelog.spark.TidelogExtension} puts a parser in front of Spark's, which takes the statements
+ * for retention policies and passes on all others.
+ */
 @NullMarked
 package dev.tidelog.spark;
 

@@ -174,7 +174,9 @@ final class CsvSniffer {
     return byShape;
   }
 
-  /** With words alone below it and no gap above it, a header looks just like a first row. */
+  /**
+   * Refuses a file of words alone whose title could as well be the header: no gap sets it apart.
+   */
   private void requireClearTitle(List<CsvLine> lines, int headerIndex) {
     CsvLine header = lines.get(headerIndex);
     CsvLine above = headerIndex == 0 ? null : lines.get(headerIndex - 1);

@@ -16,8 +16,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The encoding of a file for which none is named: Unicode, or else Windows-1252. Statistical
- * detectors do not serve here, since they misread a table with few accented letters.
+ * The encoding of a file for which none is named: Unicode, or else Windows-1252. No detection
+ * library serves here: ICU misreads a table with few accented letters, and juniversalchardet does
+ * not know UTF-16 without a byte-order mark.
  */
 final class DefaultEncoding {
   private static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
@@ -68,7 +69,8 @@ final class DefaultEncoding {
           goodMinusBad += asUtf8.codePoints().map(c -> c == '\uFFFD' ? -1 : 1).sum();
           firstBadLine =
               firstBadLine == 0 && asUtf8.contains("\uFFFD") ? lines.getLineNumber() : firstBadLine;
-          // Accented letters stand among plain ones. Over a quarter in runs of 4 is another script.
+          // Western accents stand alone. The sum is positive if over a quarter of the non-ASCII
+          // bytes are in runs of four or more, as in another script.
           foreignness += bytes.length >= 4 ? 3L * bytes.length : -bytes.length;
         }
       }

@@ -42,7 +42,7 @@ public final class DateSpelling {
       return dayFirst;
     }
     if (DateText.hasShortYear(text)) {
-      // With points this is as likely a version number, 1.2.10, so it needs --date-order.
+      // With points this is as likely a version number, 1.2.10, so it needs a date order.
       Moment moment = dayFirst != null ? dayFirst : DateText.parse(text, DateOrder.MDY);
       if (moment != null) {
         shortYearOrders.removeIf(order -> DateText.parse(text, order) == null);
@@ -92,7 +92,7 @@ public final class DateSpelling {
           DATE_ORDER.suggest(DateOrder.MDY));
     }
     DateOrder order = orders.settled() != null ? orders.settled() : file.orders.settled();
-    // No country writes the month first with points.
+    // A date with points, such as 01.02.2024, always has the day before the month.
     if (text.startsWith(".", NumberText.endOfDigits(text, 0)) && orders.settled() == null) {
       order = DateOrder.DMY;
     }
