@@ -40,6 +40,9 @@ interface Contender {
   /** Creates a table and appends {@link MixedRows} in one commit. */
   void appendRows(Path table, int rows) throws IOException;
 
+  /** Does the same from column vectors. */
+  void appendBatches(Path table, int rows) throws IOException;
+
   /** Reads every value of a table of {@link MixedRows}, and returns their digest. */
   String scanRows(Path table) throws IOException;
 }

@@ -21,14 +21,20 @@ record DataWorkloads(Bench bench) {
     List<Samples> appends =
         bench.alternate(
             bench.probe(Contender.Name.TIDELOG, Probe.Task.APPEND, ours, rows),
-            bench.probe(Contender.Name.KERNEL, Probe.Task.APPEND, table, rows));
+            bench.probe(Contender.Name.KERNEL, Probe.Task.APPEND_BATCHES, table, rows),
+            bench.probe(
+                Contender.Name.TIDELOG,
+                Probe.Task.APPEND_BATCHES,
+                bench.fixtures().scratch("our-batches"),
+                rows));
     List<Samples> scans =
         bench.alternate(
             bench.probe(Contender.Name.TIDELOG, Probe.Task.SCAN, table),
             bench.probe(Contender.Name.KERNEL, Probe.Task.SCAN, table));
     return List.of(
         Result.speedUp("scan 10 million rows of 8 mixed columns", scans.get(0), scans.get(1), 2),
-        Result.speedUp("append them", appends.get(0), appends.get(1), 1.5));
+        Result.speedUp("append them as rows", appends.get(0), appends.get(1), 1.5),
+        Result.speedUp("append them as batches", appends.get(2), appends.get(1), 3));
   }
 
   List<Result> copy() throws IOException {

@@ -16,15 +16,13 @@ final class KernelBatches {
   static final StructType SCHEMA =
       DataTypeJsonSerDe.deserializeStructType(MixedRows.SCHEMA.toJson());
 
-  private static final int BATCH = 4096;
-
   private KernelBatches() {}
 
   static Iterator<FilteredColumnarBatch> of(int rows) {
-    return IntStream.iterate(0, first -> first < rows, first -> first + BATCH)
+    return IntStream.iterate(0, first -> first < rows, first -> first + MixedRows.BATCH)
         .mapToObj(
             first -> {
-              int size = Math.min(BATCH, rows - first);
+              int size = Math.min(MixedRows.BATCH, rows - first);
               ColumnVector[] columns =
                   IntStream.range(0, SCHEMA.length())
                       .mapToObj(column -> new Computed(column, first, size))

@@ -118,6 +118,12 @@ final class KernelContender implements Contender {
 
   @Override
   public void appendRows(Path path, int rows) throws IOException {
+    // Kernel takes nothing but vectors.
+    appendBatches(path, rows);
+  }
+
+  @Override
+  public void appendBatches(Path path, int rows) throws IOException {
     Transaction transaction =
         create(path, KernelBatches.SCHEMA)
             .createTransactionBuilder(engine, "bench", Operation.WRITE)

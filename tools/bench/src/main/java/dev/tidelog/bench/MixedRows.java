@@ -10,6 +10,9 @@ final class MixedRows {
       Schema.parse(
           "id long, quantity int, price double, city string, code string, paid boolean, day date, at timestamp");
 
+  /** The rows in a batch, for both engines. */
+  static final int BATCH = 4096;
+
   private static final List<String> CITIES =
       IntStream.range(0, 500).mapToObj(i -> "City number " + i).toList();
 

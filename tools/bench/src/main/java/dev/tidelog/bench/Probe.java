@@ -33,6 +33,7 @@ public final class Probe {
     CHECKPOINT,
     DESCRIBE,
     APPEND,
+    APPEND_BATCHES,
     SCAN
   }
 
@@ -100,16 +101,19 @@ public final class Probe {
       }
       case CHECKPOINT -> checkpoints(Path.of(arguments.get(0)), number(1), number(2));
       case DESCRIBE -> answer = engine.describe(table);
-      case APPEND -> {
-        repeat(
-            () -> {
-              Fixtures.delete(table);
-              return millis(() -> engine.appendRows(table, number(0)));
-            });
-        answer = new TidelogContender().scanRows(table);
-      }
+      case APPEND -> appends(() -> engine.appendRows(table, number(0)));
+      case APPEND_BATCHES -> appends(() -> engine.appendBatches(table, number(0)));
       case SCAN -> repeat(() -> millis(() -> answer = engine.scanRows(table)));
     }
+  }
+
+  private void appends(Step append) throws IOException {
+    repeat(
+        () -> {
+          Fixtures.delete(table);
+          return millis(append);
+        });
+    answer = new TidelogContender().scanRows(table);
   }
 
   /** Makes the lookups to come on another handle, so that their files are in the system's cache. */

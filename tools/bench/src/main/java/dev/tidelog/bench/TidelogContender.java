@@ -2,9 +2,13 @@ package dev.tidelog.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidelog.ColumnBuilder;
 import dev.tidelog.DataFile;
 import dev.tidelog.Snapshot;
 import dev.tidelog.Table;
+import dev.tidelog.data.ColumnBatch;
+import dev.tidelog.data.ColumnBatches;
+import dev.tidelog.data.ColumnVector;
 import dev.tidelog.data.Row;
 import dev.tidelog.data.Rows;
 import dev.tidelog.filter.Filter;
@@ -18,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -120,6 +125,38 @@ final class TidelogContender implements Contender {
     try (Table table = Table.create(path.toString(), MixedRows.SCHEMA)) {
       table.append(Rows.of(MixedRows.SCHEMA, source, () -> {}));
     }
+  }
+
+  @Override
+  public void appendBatches(Path path, int rows) {
+    Iterator<ColumnBatch> source =
+        IntStream.iterate(0, first -> first < rows, first -> first + MixedRows.BATCH)
+            .mapToObj(first -> batch(first, Math.min(MixedRows.BATCH, rows - first)))
+            .iterator();
+    try (Table table = Table.create(path.toString(), MixedRows.SCHEMA)) {
+      table.write().append(ColumnBatches.of(MixedRows.SCHEMA, source, () -> {}));
+    }
+  }
+
+  private static ColumnBatch batch(long first, int size) {
+    ColumnBuilder[] columns =
+        MixedRows.SCHEMA.fields().stream()
+            .map(field -> ColumnBuilder.of(field.type(), size))
+            .toArray(ColumnBuilder[]::new);
+    for (long id = first; id < first + size; id++) {
+      columns[0].addLong(id);
+      columns[1].addLong(MixedRows.quantity(id));
+      columns[2].addDouble(MixedRows.price(id));
+      columns[3].add(MixedRows.city(id));
+      columns[4].add(MixedRows.code(id));
+      columns[5].addBoolean(MixedRows.paid(id));
+      columns[6].addLong(MixedRows.epochDay(id));
+      columns[7].addLong(MixedRows.epochMicros(id));
+    }
+    return ColumnBatch.of(
+        MixedRows.SCHEMA,
+        size,
+        Stream.of(columns).map(ColumnBuilder::build).toArray(ColumnVector[]::new));
   }
 
   @Override
