@@ -8,6 +8,7 @@ import dev.tidelog.internal.rows.ValueFit;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +60,11 @@ public final class ColumnBuilder {
    * Adds a null or a value of any type, and converts it as a write converts those of a {@link Row}.
    */
   public ColumnBuilder add(@Nullable Object value) {
-    values.add(value == null ? null : fit.apply(value));
+    if (type == PrimitiveType.STRING && value instanceof String text) {
+      values.addBytes(text.getBytes(StandardCharsets.UTF_8));
+    } else {
+      values.add(value == null ? null : fit.apply(value));
+    }
     return this;
   }
 

@@ -55,8 +55,12 @@ final class ByteSink extends OutputStream {
 
   void writeNumbers(long[] values, int from, int to, int width) {
     reserve((to - from) * width + Long.BYTES);
-    for (int i = from; i < to; i++) {
-      words.putLong(size + (i - from) * width, values[i]);
+    if (width == Long.BYTES) {
+      words.position(size).asLongBuffer().put(values, from, to - from);
+    } else {
+      for (int i = from; i < to; i++) {
+        words.putLong(size + (i - from) * width, values[i]);
+      }
     }
     size += (to - from) * width;
   }
@@ -70,9 +74,5 @@ final class ByteSink extends OutputStream {
 
   void setInt(int position, int value) {
     words.putInt(position, value);
-  }
-
-  long wordAt(int position) {
-    return words.getLong(position);
   }
 }

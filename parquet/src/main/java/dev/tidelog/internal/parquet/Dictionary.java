@@ -1,10 +1,15 @@
 package dev.tidelog.internal.parquet;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** The distinct values of a column chunk in their plain encoding, each with its index. */
 final class Dictionary {
   private static final long MIX = 0x9E3779B97F4A7C15L;
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   /** Values that collide this often were made to, and are cheaper to write plain. */
   private static final int MAX_PROBES = 256;
@@ -52,26 +57,38 @@ final class Dictionary {
 
   /** Returns a byte string's index, which is the old {@link #size} if the string is new. */
   int indexOf(byte[] array, int offset, int length) {
-    int start = plain.size();
-    plain.writeNumber(length, Integer.BYTES);
-    plain.write(array, offset, length);
-    int end = plain.size();
-    // Zeros after the value let the hash take whole words.
-    plain.writeNumber(0, 0);
-    long hash = 0;
-    for (int at = start; at < end; at += Long.BYTES) {
-      hash = Long.rotateLeft((hash ^ plain.wordAt(at)) * MIX, 29);
-    }
+    long hash = hash(array, offset, length);
     int slot = home(hash);
     for (int probes = 0; slots[slot] != 0; slot = next(slot, probes++)) {
       int index = slots[slot] - 1;
       if (keys[index] == hash
-          && Arrays.equals(plain.array(), startOf(index), ends[index], plain.array(), start, end)) {
-        plain.resize(start);
+          && Arrays.equals(
+              plain.array(),
+              startOf(index) + Integer.BYTES,
+              ends[index],
+              array,
+              offset,
+              offset + length)) {
         return index;
       }
     }
+    plain.writeNumber(length, Integer.BYTES);
+    plain.write(array, offset, length);
     return insert(slot, hash);
+  }
+
+  private static long hash(byte[] array, int offset, int length) {
+    int end = offset + length;
+    long hash = length * MIX;
+    for (int at = offset; at < end - Long.BYTES; at += Long.BYTES) {
+      hash = Long.rotateLeft((hash ^ (long) WORDS.get(array, at)) * MIX, 29);
+    }
+    // The last word may overlap the one before it.
+    long last = length >= Long.BYTES ? (long) WORDS.get(array, end - Long.BYTES) : 0;
+    for (int at = offset; length < Long.BYTES && at < end; at++) {
+      last = last << Byte.SIZE | (array[at] & 0xff);
+    }
+    return Long.rotateLeft((hash ^ last) * MIX, 29);
   }
 
   void writePlain(int index, ByteSink out) {
