@@ -87,7 +87,10 @@ class SkippingPropertyTest {
         assertThat(scan.where(filter).rows().toList().stream().map(row -> row.get(0)))
             .as("%s", filter)
             .containsExactlyInAnyOrderElementsOf(
-                all.stream().filter(plain::matches).map(row -> row.get(0)).toList());
+                all.stream()
+                    .filter(row -> Boolean.TRUE.equals(plain.condition().evaluate(row)))
+                    .map(row -> row.get(0))
+                    .toList());
         try (Stream<DataFile> kept = scan.where(filter).files()) {
           skipped += files - kept.count();
         }

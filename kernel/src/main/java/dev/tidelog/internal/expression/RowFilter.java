@@ -1,6 +1,5 @@
 package dev.tidelog.internal.expression;
 
-import dev.tidelog.data.Row;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.schema.Schema;
 import java.time.ZoneOffset;
@@ -19,11 +18,6 @@ public final class RowFilter {
   /** Binds a filter, or fails with {@code INVALID_INPUT} or {@code UNSUPPORTED_FEATURE}. */
   public static RowFilter bind(Filter filter, Schema schema) {
     return new RowFilter(new Binder(schema, ZoneOffset.UTC).bind(filter, 0));
-  }
-
-  /** Tells whether the condition is true, and so neither false nor unknown, for a row. */
-  public boolean matches(Row row) {
-    return condition.evaluate(row) instanceof Boolean truth && truth;
   }
 
   /** Returns the top-level columns that the filter reads, as the schema spells them. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidelog.data.Row;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.filter.Filter;
+import dev.tidelog.internal.column.Batching;
 import dev.tidelog.internal.skipping.Bounds;
 import dev.tidelog.internal.skipping.Skipping;
 import dev.tidelog.schema.Schema;
@@ -172,7 +173,7 @@ class ExpressionTest {
       })
   void badInputIsRefused(String sql) {
     assertFails(
-        ErrorCode.INVALID_INPUT, () -> RowFilter.bind(Filter.parse(sql), SCHEMA).matches(ROW));
+        ErrorCode.INVALID_INPUT, () -> matches(RowFilter.bind(Filter.parse(sql), SCHEMA), ROW));
   }
 
   @ParameterizedTest
@@ -200,7 +201,7 @@ class ExpressionTest {
     Schema schema = Schema.parse("code char(3)");
     RowFilter filter =
         RowFilter.bind(Filter.parse("code = 'NO' and code in ('NO ', 'SE')"), schema);
-    assertThat(filter.matches(Row.of(schema, stored))).isTrue();
+    assertThat(matches(filter, Row.of(schema, stored))).isTrue();
     assertThat(Skipping.mayMatch(filter, path -> new Bounds(stored, stored, false, true))).isTrue();
   }
 
@@ -293,9 +294,9 @@ class ExpressionTest {
   @Test
   void timesWithoutAnOffsetAreReadInTheFiltersZone() {
     String sql = "at = '2024-03-11 00:30' and day(at) = 11";
-    assertThat(RowFilter.bind(Filter.parse(sql, ZoneId.of("Europe/Oslo")), SCHEMA).matches(ROW))
+    assertThat(matches(RowFilter.bind(Filter.parse(sql, ZoneId.of("Europe/Oslo")), SCHEMA), ROW))
         .isTrue();
-    assertThat(RowFilter.bind(Filter.parse(sql), SCHEMA).matches(ROW)).isFalse();
+    assertThat(matches(RowFilter.bind(Filter.parse(sql), SCHEMA), ROW)).isFalse();
   }
 
   @Test
@@ -307,8 +308,8 @@ class ExpressionTest {
             .and(Filter.in("p.`a.b`", 7, 8))
             .and(Filter.between("at", Instant.EPOCH, "2030-01-01"))
             .and(Filter.not(Filter.isNotNull("n").or(Filter.lt("d", LocalDate.EPOCH))));
-    assertThat(RowFilter.bind(filter, SCHEMA).matches(ROW)).isTrue();
-    assertThat(RowFilter.bind(Filter.parse(filter.toString()), SCHEMA).matches(ROW)).isTrue();
+    assertThat(matches(RowFilter.bind(filter, SCHEMA), ROW)).isTrue();
+    assertThat(matches(RowFilter.bind(Filter.parse(filter.toString()), SCHEMA), ROW)).isTrue();
   }
 
   @Test
@@ -337,5 +338,12 @@ class ExpressionTest {
             "id" + "::long".repeat(5000) + " > 0")) {
       assertFails(ErrorCode.INVALID_INPUT, () -> Expression.parse(sql, SCHEMA));
     }
+  }
+
+  private static boolean matches(RowFilter filter, Row row) {
+    return filter
+        .condition()
+        .rowsNotTrue(Batching.of(row.schema(), List.of(row).iterator()).next())
+        .isEmpty();
   }
 }
