@@ -171,7 +171,7 @@ final class Parsers {
   static void predicate(String text) {
     Filter filter = Filter.parse(text);
     FilePruner.of(filter, METADATA, ColumnMapping.NONE).mayMatch(FILE);
-    RowFilter.bind(filter, SCHEMA).matches(ROW);
+    RowFilter.bind(filter, SCHEMA).condition().evaluate(ROW);
   }
 
   static void policy(String text) {
