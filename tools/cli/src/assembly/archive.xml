@@ -19,11 +19,13 @@
         <include>docs/*.md</include>
       </includes>
     </fileSet>
+    <!-- The list of the S3 connector's jars, and its parent, which has their versions. -->
     <fileSet>
-      <directory>../s3</directory>
-      <outputDirectory>s3</outputDirectory>
+      <directory>../..</directory>
+      <outputDirectory>connectors</outputDirectory>
       <includes>
         <include>pom.xml</include>
+        <include>tools/s3/pom.xml</include>
       </includes>
     </fileSet>
   </fileSets>
