@@ -42,6 +42,9 @@ final class Catalog {
   /** The rows whose add action an edit took out of a commit. */
   final Set<Long> editedAway = new TreeSet<>();
 
+  /** The rows in files whose name the other site has given to another file. */
+  final Set<Long> rivalRows = new TreeSet<>();
+
   /** The versions whose edit the operator has asked to accept. */
   final Set<Long> accepted = new TreeSet<>();
 

@@ -68,7 +68,7 @@ final class CommandRunner {
   <T> Result<T> run(String name, String arguments, Effect effect, Supplier<T> command) {
     List<Holdings> before = holdings();
     long changes = changes();
-    Result<T> result = attempt(name, arguments, command);
+    Result<T> result = world.isolated(() -> attempt(name, arguments, command));
     catalog.request = Catalog.Request.NO_CHANGE;
     Operation operation = result.operation();
     world.require(
@@ -166,7 +166,10 @@ final class CommandRunner {
           !old.holds(row) || !wasNamed(row, old) || copyDied,
           Invariant.NO_ROW_IS_LOST,
           () -> operation + " lost row " + row + " of " + old.site() + "'s " + old.head());
-      if (old.holds(row) || (effect == Effect.TRANSFERS && catalog.logWasDamaged)) {
+      // A file whose commit damage took is known to no log, unless the other fork uses its name.
+      boolean isKeptUnnamed =
+          effect == Effect.TRANSFERS && catalog.logWasDamaged && !catalog.rivalRows.contains(row);
+      if (old.holds(row) || isKeptUnnamed) {
         world.require(
             old.head().dropped.contains(row)
                 || after.stream().anyMatch(now -> now.stored().contains(row)),

@@ -59,6 +59,12 @@ final class OtherEngine {
         .filter(file -> !Arrays.equals(file.bytes, data))
         .isPresent()) {
       world.count(NAME + ": one file name on both forks");
+      deployment.catalog.rivalRows.add(lastRow);
+      deployment
+          .otherThan(site)
+          .head()
+          .everNamed(path)
+          .ifPresent(rival -> deployment.catalog.rivalRows.addAll(rival.rows));
     }
     site.volume.put(path, data, by);
     commit(
@@ -84,8 +90,13 @@ final class OtherEngine {
   /** Deletes the log before the newest checkpoint whose commit has expired by its mtime. */
   void cleanUp(Location site) {
     long cutoff = world.now() - world.scenario().logRetention().toMillis();
+    long hinted =
+        site.volume
+            .file(LogName.FOLDER + "_last_checkpoint")
+            .map(hint -> Version.parse(new String(hint.bytes, UTF_8)).number("version"))
+            .orElse(Long.MAX_VALUE);
     Optional<Long> first =
-        site.checkpointVersions().descendingSet().stream()
+        site.checkpointVersions().headSet(hinted, true).descendingSet().stream()
             .filter(
                 version ->
                     site.volume

@@ -56,7 +56,13 @@ final class RecoveryCommands {
     Location target = deployment.standby();
     boolean forked = !source.head().includes(target.head());
     boolean replicaIsAhead = forked && target.isReplica() && target.head().includes(source.head());
-    boolean follows = !forked && (target.isReplica() || !target.hasTable());
+    // After a dead copy and a cleanup, nothing may be left to show where another engine's commit
+    // was made.
+    boolean isUntraceable =
+        target.settled < target.head().number()
+            && !"Tidelog".equals(target.head().version.info().text("engineInfo"))
+            && !source.commits.containsKey(target.head().number());
+    boolean follows = !forked && !isUntraceable && (target.isReplica() || !target.hasTable());
     CommandRunner.Result<CopyReport> result = copy(source.uri(), target.uri(), options);
     if (options.contains(Option.RESYNC) ? !replicaIsAhead : follows) {
       runner.requireDone(result);

@@ -73,6 +73,7 @@ final class Verdicts {
               || !isHealthy(replica)
               || replica.head() != source.head()
               || !replica.isReplica()
+              || lacksAFileOf(source, replica)
               || !source.head().at(0).version.isStamped(),
           () -> "found errors in a healthy replica: " + errors(report.findings()));
     }
@@ -156,7 +157,16 @@ final class Verdicts {
 
   /** A version that an edited commit may have changed is not called readable, though it decodes. */
   private boolean followsEdit(Location site, long version) {
-    return site.oldestEdit <= version || catalog.gapWasFilled;
+    // A checkpoint that was made from an edited commit carries the edit to the other site.
+    boolean isCarriedOver =
+        !catalog.editedAway.isEmpty() && deployment.otherThan(site).oldestEdit <= version;
+    return site.oldestEdit <= version || isCarriedOver || catalog.gapWasFilled;
+  }
+
+  /** A replica's own vacuum may take an old file before the source's does. */
+  private static boolean lacksAFileOf(Location source, Location replica) {
+    return source.volume.under("day=").keySet().stream()
+        .anyMatch(path -> source.head().everNamed(path).isPresent() && !replica.volume.has(path));
   }
 
   /** Nothing was damaged, and no other engine's cleanup or copy has taken what the table needs. */

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
@@ -22,7 +23,7 @@ final class World {
   static final int RUSH = 150;
 
   private final long seed;
-  private final SplittableRandom random;
+  private final Random random;
   private final Scenario scenario;
   private final Scheduler scheduler = new Scheduler(START);
   private final Optional<Consumer<String>> trace;
@@ -33,7 +34,8 @@ final class World {
 
   World(long seed, Optional<Consumer<String>> trace) {
     this.seed = seed;
-    this.random = new SplittableRandom(seed);
+    // Random alone gives neighbouring seeds similar first draws.
+    this.random = new Random(new SplittableRandom(seed).nextLong());
     this.scenario = Scenario.draw(random);
     this.trace = trace;
     trace.ifPresent(out -> out.accept(scenario.toString()));
@@ -41,6 +43,17 @@ final class World {
 
   RandomGenerator random() {
     return random;
+  }
+
+  /**
+   * Runs a step whose number of draws does not shift what is drawn after it. A seed then keeps its
+   * story when the kernel changes how many requests it makes.
+   */
+  <T> T isolated(Supplier<T> step) {
+    long next = random.nextLong();
+    T result = step.get();
+    random.setSeed(next);
+    return result;
   }
 
   Scenario scenario() {

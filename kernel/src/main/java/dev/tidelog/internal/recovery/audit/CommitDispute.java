@@ -4,6 +4,7 @@ import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.CommitFiles;
 import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.VersionChecksum;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.internal.recovery.SameBytes;
@@ -100,7 +101,8 @@ final class CommitDispute {
     Optional<String> own = ours.survey.whole(version).map(CommitFacts::sha256);
     Optional<String> other = theirs.survey.whole(version).map(CommitFacts::sha256);
     Optional<String> chained = ours.log().vouchedHash(version);
-    if (own.isPresent() && (own.equals(other) || ours.log().isAccepted(version))) {
+    if (own.isPresent()
+        && (own.equals(other) || (other.isPresent() && ours.log().isAccepted(version)))) {
       return Favours.NEITHER;
     } else if (chained.isPresent() && chained.equals(other)) {
       return Favours.THEIRS;
@@ -141,9 +143,21 @@ final class CommitDispute {
       return own.equals(other);
     }
     Optional<Long> written = ours.log().commit(version).map(CommitFacts::writerMillis);
-    return isInBoth(LogFile.checksumPath(version))
+    return shareAChecksumFile(version)
         || (written.isPresent()
             && written.equals(theirs.log().commit(version).map(CommitFacts::writerMillis)));
+  }
+
+  /** Rival commits of equal size can have equal checksum files, unless those name their commit. */
+  private boolean shareAChecksumFile(long version) {
+    boolean[] namesItsCommit = {false};
+    Findings.damageIn(
+        () ->
+            namesItsCommit[0] =
+                VersionChecksum.read(ours.survey.root(), version)
+                    .filter(file -> file.txnId() != null || file.inCommitTimestamp() != null)
+                    .isPresent());
+    return namesItsCommit[0] && isInBoth(LogFile.checksumPath(version));
   }
 
   static Optional<String> txnId(LogInventory log, long version) {

@@ -8,7 +8,9 @@ import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.log.TableLog;
 import dev.tidelog.internal.reachability.NeededFile;
+import dev.tidelog.internal.reachability.PathSet;
 import dev.tidelog.internal.reachability.Reachability;
 import dev.tidelog.internal.recovery.FileCopy;
 import dev.tidelog.internal.recovery.Findings;
@@ -19,11 +21,9 @@ import dev.tidelog.recovery.FindingCode;
 import dev.tidelog.recovery.Severity;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +42,7 @@ final class DataFileCopier {
   private final CopyTally tally;
   private final Map<String, Item> waiting = new LinkedHashMap<>();
 
-  private final Map<Long, Set<String>> namedBeforeFix = new HashMap<>();
+  private final Map<Long, PathSet> namedInReplica = new HashMap<>();
   private final VersionSet vacuumed = new VersionSet();
   private @Nullable Boolean logOnly;
   private @Nullable Reachability live;
@@ -129,8 +129,8 @@ final class DataFileCopier {
   private FileCopy copyOf(Item item) {
     NeededFile file = item.file();
     FileCopy.Mode mode;
-    boolean isNew = item.version() > status.replica().latestVersion() || isAddedByAFix(item);
-    if (!file.hasUniqueName() && isNew) {
+
+    if (!file.hasUniqueName() && isNewToTheReplica(item)) {
       // A fork or a failed write may have left another file under a name such as batch-1.parquet.
       mode = FileCopy.Mode.UNLESS_SAME_CONTENT;
     } else if (status.manifest().map(ReplicaManifest::source).isPresent()) {
@@ -141,16 +141,27 @@ final class DataFileCopier {
     return new FileCopy(file.path(), file.size(), file.sha256(), mode, tally.replaced);
   }
 
-  private boolean isAddedByAFix(Item item) {
-    return status.amended().containsKey(item.version())
-        && !namedBeforeFix
-            .computeIfAbsent(item.version(), this::namedInReplica)
+  /** A file that the replica already reads must not give way to one that may be damaged. */
+  private boolean isNewToTheReplica(Item item) {
+    long latest = status.replica().latestVersion();
+    long version = Math.min(item.version(), latest);
+    return (item.version() > latest || status.amended().containsKey(version))
+        && !namedInReplica
+            .computeIfAbsent(version, this::namedInReplica)
             .contains(item.file().path());
   }
 
-  private Set<String> namedInReplica(long version) {
-    Set<String> paths = new HashSet<>();
-    Findings.damageIn(() -> Reachability.visitCommit(replica, version, paths::add));
+  private PathSet namedInReplica(long version) {
+    PathSet paths = new PathSet();
+    if (status.amended().containsKey(version)) {
+      Findings.damageIn(() -> Reachability.visitCommit(replica, version, paths::add));
+    }
+    if (version >= 0 && version == status.replica().latestVersion()) {
+      new TableLog(replica)
+          .newestSound()
+          .ifPresent(
+              state -> Findings.damageIn(() -> Reachability.visitVersion(state, paths::add)));
+    }
     return paths;
   }
 
