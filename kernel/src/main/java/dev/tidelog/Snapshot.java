@@ -99,7 +99,7 @@ public final class Snapshot {
 
   /** Begins a query for this version's rows or files. */
   public Scan scan() {
-    return new Scan(state);
+    return new Scan(state.cached());
   }
 
   /** Begins a file-level transaction that reads this version. */

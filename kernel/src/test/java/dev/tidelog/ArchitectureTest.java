@@ -13,17 +13,24 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.tidelog.internal.recovery.html.AuditPage;
+import dev.tidelog.internal.log.CommitLog;
+import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.sql.SqlSyntax;
 import dev.tidelog.recovery.CheckReport;
 import dev.tidelog.recovery.VerifyReport;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.storage.Store;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -67,6 +74,33 @@ class ArchitectureTest {
                 .filter(type -> type.getAccessesFromSelf().stream().anyMatch(destroys))
                 .map(JavaClass::getSimpleName))
         .containsExactlyInAnyOrder("Deleter", "ParquetFiles");
+  }
+
+  @Test
+  void onlyTheCommitLogKnowsTheLogsFileNames() throws IOException {
+    Pattern name =
+        Pattern.compile(
+            "\"[^\"\\s]*(\\.checkpoint\\.|_last_checkpoint|\\.compacted|%020d)[^\"\\s]*\"");
+    List<String> knowing = new ArrayList<>();
+    try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        if (name.matcher(Files.readString(file)).find()) {
+          knowing.add(file.getFileName().toString());
+        }
+      }
+    }
+    assertThat(knowing).containsExactly("StoreCommitLog.java");
+    assertThat(CLASSES.get("dev.tidelog.internal.log.StoreCommitLog").getDirectDependenciesToSelf())
+        .extracting(use -> use.getOriginClass().getSimpleName())
+        .containsOnly("CommitLog");
+    noClasses()
+        .that()
+        .doNotImplement(CommitLog.class)
+        .should()
+        .callConstructorWhere(
+            DescribedPredicate.describe(
+                "makes a LogFile", call -> call.getTargetOwner().isEquivalentTo(LogFile.class)))
+        .check(CLASSES);
   }
 
   @Test

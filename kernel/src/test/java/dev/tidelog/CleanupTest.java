@@ -15,13 +15,13 @@ import static dev.tidelog.fixture.TableFolder.ANCIENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidelog.error.ErrorCode;
+import dev.tidelog.fixture.LogNames;
 import dev.tidelog.fixture.ManualClock;
 import dev.tidelog.fixture.RawLog;
 import dev.tidelog.fixture.StoreSpy;
 import dev.tidelog.fixture.TableFolder;
 import dev.tidelog.housekeeping.DeletionReport;
 import dev.tidelog.internal.housekeeping.AutomaticCleanup;
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogState;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -87,7 +87,7 @@ class CleanupTest {
   void leansOnNoCheckpointThatIsDamagedOrIncomplete() throws IOException {
     Files.move(
         log.checkpointFile(15),
-        log.logFile(LogFile.prefix(15) + ".checkpoint.0000000001.0000000002.parquet"));
+        log.logFile(LogNames.prefix(15) + ".checkpoint.0000000001.0000000002.parquet"));
     Files.writeString(log.checkpointFile(10), "PAR1 not a checkpoint");
     assertThat(cleanupOn(400).earliestVersion()).isEqualTo(5);
     assertThat(folder.commits()).startsWith(5L);
@@ -96,8 +96,8 @@ class CleanupTest {
   @Test
   void aPlanNamesExactlyWhatTheRunDeletesAndChangesNothing() throws IOException {
     String straddling =
-        "_delta_log/" + LogFile.prefix(8) + "." + LogFile.prefix(12) + ".compacted.json";
-    String companion = "_delta_log/." + LogFile.prefix(3) + ".json.crc";
+        "_delta_log/" + LogNames.prefix(8) + "." + LogNames.prefix(12) + ".compacted.json";
+    String companion = "_delta_log/." + LogNames.prefix(3) + ".json.crc";
     folder.put(
         ANCIENT,
         straddling,
@@ -130,15 +130,15 @@ class CleanupTest {
   void stopsAtACommitThatTheStoreRefusesToDeleteAndReportsIt() throws IOException {
     spy.once(
         "delete",
-        LogFile.commitPath(7),
+        LogNames.commitPath(7),
         call -> {
           throw new IOException("denied");
         });
     DeletionReport report = cleanupOn(400);
     assertThat(report.failed())
         .extracting(DeletionReport.Failure::path)
-        .containsExactly(LogFile.commitPath(7));
-    assertThat(report.deleted()).doesNotContain(LogFile.commitPath(7));
+        .containsExactly(LogNames.commitPath(7));
+    assertThat(report.deleted()).doesNotContain(LogNames.commitPath(7));
     assertThat(report.earliestVersion()).isEqualTo(10);
     assertThat(folder.commits()).startsWith(7L).hasSize(11);
     assertThat(cleanupOn(400).earliestVersion()).isEqualTo(15);

@@ -11,11 +11,11 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.tidelog.data.Rows;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.filter.Filter;
+import dev.tidelog.fixture.LogNames;
 import dev.tidelog.fixture.RawLog;
 import dev.tidelog.fixture.StoreSpy;
 import dev.tidelog.history.Commit;
 import dev.tidelog.history.TableListener;
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.schema.TableDefinition;
 import dev.tidelog.storage.Store;
 import dev.tidelog.storage.StoreProvider;
@@ -180,7 +180,7 @@ class CloseAndInterruptTest {
     StoreSpy spy = new StoreSpy();
     CompletableFuture<Boolean> attached = new CompletableFuture<>();
     spy.once(
-        "createIfAbsent", LogFile.commitPath(3), call -> attached.join() && (Boolean) call.run());
+        "createIfAbsent", LogNames.commitPath(3), call -> attached.join() && (Boolean) call.run());
     Table table = create(TableOptions.defaults().withStores(spy));
     CompletableFuture<Void> closed =
         table.write().appendAsync(rows("id int", 3)).thenRun(table::close);

@@ -13,6 +13,7 @@ import static dev.tidelog.fixture.RawLog.metadata;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidelog.error.ErrorCode;
+import dev.tidelog.fixture.LogNames;
 import dev.tidelog.fixture.ManualClock;
 import dev.tidelog.fixture.RawLog;
 import dev.tidelog.fixture.StoreSpy;
@@ -21,7 +22,6 @@ import dev.tidelog.history.TableListener;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.io.Sha256;
-import dev.tidelog.internal.log.LogFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,7 +75,7 @@ class CommitPathTest {
   private void beforePublishing(long version, String... winner) {
     spy.once(
         "createIfAbsent",
-        LogFile.commitPath(version),
+        LogNames.commitPath(version),
         call -> {
           log.commit(version, winner);
           return call.run();
@@ -159,7 +159,7 @@ class CommitPathTest {
     log.commit(0, info(), LEGACY, metadata("")).touch(0, 70_000);
     spy.once(
         "createIfAbsent",
-        LogFile.commitPath(1),
+        LogNames.commitPath(1),
         call -> {
           log.commit(1, info(), add("winner")).touch(1, 50_000);
           return call.run();
@@ -190,12 +190,12 @@ class CommitPathTest {
     try (Table table = log.born(0).open(options)) {
       spy.once(
           "createIfAbsent",
-          LogFile.commitPath(1),
+          LogNames.commitPath(1),
           call -> {
             call.run();
             throw new IOException("connection reset");
           });
-      spy.once("createIfAbsent", LogFile.commitPath(2), call -> !(Boolean) call.run());
+      spy.once("createIfAbsent", LogNames.commitPath(2), call -> !(Boolean) call.run());
       assertThat(
               List.of(
                   append(table, "a").version(),
@@ -210,7 +210,7 @@ class CommitPathTest {
     try (Table table = log.born(0).open(options)) {
       spy.once(
           "createIfAbsent",
-          LogFile.commitPath(1),
+          LogNames.commitPath(1),
           call -> {
             throw new IOException("No space left on device");
           });
@@ -235,7 +235,7 @@ class CommitPathTest {
     try (Table table = log.bornWith(2).open(options)) {
       spy.once(
           "createIfAbsent",
-          LogFile.commitPath(2),
+          LogNames.commitPath(2),
           call -> {
             Object created = call.run();
             checkpointAndClean(10);
@@ -287,7 +287,7 @@ class CommitPathTest {
     log.commit(0, info(0), STAMPED, metadata(ENABLED + ",'delta.checkpointInterval':'3'"));
     spy.once(
         "createIfAbsent",
-        LogFile.checkpointPath(3),
+        LogNames.checkpointPath(3),
         call -> {
           throw new IOException("quota");
         });

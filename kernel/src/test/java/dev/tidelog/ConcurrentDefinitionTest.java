@@ -10,9 +10,9 @@ import dev.tidelog.data.Row;
 import dev.tidelog.data.Rows;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.filter.Filter;
+import dev.tidelog.fixture.LogNames;
 import dev.tidelog.fixture.StoreSpy;
 import dev.tidelog.history.WriteResult;
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.schema.TableDefinition;
 import java.io.IOException;
@@ -57,7 +57,7 @@ class ConcurrentDefinitionTest {
   private void racing(long version, Runnable winner) {
     spy.once(
         "createIfAbsent",
-        LogFile.commitPath(version),
+        LogNames.commitPath(version),
         call -> {
           winner.run();
           return call.run();

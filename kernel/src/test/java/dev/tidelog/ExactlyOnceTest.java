@@ -13,9 +13,9 @@ import dev.tidelog.data.Rows;
 import dev.tidelog.error.ConflictException;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.fixture.LogNames;
 import dev.tidelog.fixture.StoreSpy;
 import dev.tidelog.history.WriteResult;
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -75,7 +75,7 @@ class ExactlyOnceTest {
     CompletableFuture<Boolean> released = new CompletableFuture<>();
     spy.once(
         "createIfAbsent",
-        LogFile.commitPath(1),
+        LogNames.commitPath(1),
         call -> {
           held.complete(true);
           released.join();

@@ -3,6 +3,7 @@ package dev.tidelog;
 import static dev.tidelog.fixture.RawLog.file;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidelog.fixture.LogNames;
 import dev.tidelog.fixture.RawLog;
 import dev.tidelog.fixture.StoreSpy;
 import dev.tidelog.fixture.Tables;
@@ -13,7 +14,6 @@ import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.commit.Committed;
 import dev.tidelog.internal.commit.Committer;
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogState;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,7 +45,7 @@ class GroupCommitTest {
     CompletableFuture<Boolean> queued = new CompletableFuture<>();
     spy.once(
         "createIfAbsent",
-        LogFile.commitPath(1),
+        LogNames.commitPath(1),
         call -> held.complete(true) && queued.join() && (Boolean) call.run());
     try (Table table = new RawLog(folder).born(0).open(options.withStores(spy))) {
       LogState basis = table.latest().state();

@@ -11,13 +11,13 @@ import static dev.tidelog.fixture.RawLog.remove;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidelog.error.ErrorCode;
+import dev.tidelog.fixture.LogNames;
 import dev.tidelog.fixture.ManualClock;
 import dev.tidelog.fixture.RawLog;
 import dev.tidelog.fixture.StoreSpy;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.FileAction;
 import dev.tidelog.internal.action.FileProjection;
-import dev.tidelog.internal.log.LogFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -154,7 +154,7 @@ class LogReplayTest {
       assertThat(table.latest().applicationVersion("job")).hasValue(4);
       assertThat(table.latest().state().domains()).containsOnlyKeys("d");
     }
-    assertThat(Files.readString(log.logFile(LogFile.prefix(2) + ".crc")))
+    assertThat(Files.readString(log.logFile(LogNames.prefix(2) + ".crc")))
         .contains("\"numFiles\":1", "\"inCommitTimestampOpt\":" + at(8 * day).toEpochMilli());
   }
 
@@ -221,7 +221,7 @@ class LogReplayTest {
                     .collect(Collectors.toSet())))
         .isTrue();
     assertThat(reused).hasSize(60_001);
-    assertThat(Files.readString(log.logFile(LogFile.prefix(2) + ".crc")))
+    assertThat(Files.readString(log.logFile(LogNames.prefix(2) + ".crc")))
         .contains("\"numFiles\":60000");
   }
 
@@ -242,7 +242,7 @@ class LogReplayTest {
 
   @Test
   void aCompactionStandsInForItsCommitsUnlessItIsDamaged() throws IOException {
-    String compaction = LogFile.prefix(1) + "." + LogFile.prefix(3) + ".compacted.json";
+    String compaction = LogNames.prefix(1) + "." + LogNames.prefix(3) + ".compacted.json";
     log.bornWith(5).write(compaction, add("compacted"));
     assertThat(latestPaths()).containsExactly("4.parquet", "compacted");
     try (Table table = log.open()) {
@@ -258,7 +258,7 @@ class LogReplayTest {
     checkpoint();
     Path sidecar = log.logFile("_sidecars/side.parquet");
     log.write(
-        LogFile.prefix(2) + ".checkpoint.80a083e8-7026-4e79-81be-64bd76c43a11.json",
+        LogNames.prefix(2) + ".checkpoint.80a083e8-7026-4e79-81be-64bd76c43a11.json",
         "{'checkpointMetadata':{'version':2}}",
         STAMPED,
         metadata(ENABLED),
@@ -285,7 +285,7 @@ class LogReplayTest {
   void aChecksumFileSummarisesALargeLogButNeverListsItsFiles() throws IOException {
     log.bornWith(300)
         .write(
-            LogFile.prefix(299) + ".crc",
+            LogNames.prefix(299) + ".crc",
             "{'numFiles':7,'tableSizeBytes':8,'inCommitTimestampOpt':"
                 + at(299_000).toEpochMilli()
                 + "}");
@@ -293,7 +293,7 @@ class LogReplayTest {
       assertThat(table.latest().size()).isEqualTo(new Snapshot.Size(7, 8));
       assertThat(paths(table.latest())).hasSize(299);
       log.write(
-          LogFile.prefix(299) + ".crc",
+          LogNames.prefix(299) + ".crc",
           "{'numFiles':7,'tableSizeBytes':8,'inCommitTimestampOpt':1}");
       assertThat(table.latest().size()).isEqualTo(new Snapshot.Size(299, 299));
     }

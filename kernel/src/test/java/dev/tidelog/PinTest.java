@@ -13,11 +13,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidelog.error.ErrorCode;
+import dev.tidelog.fixture.LogNames;
 import dev.tidelog.fixture.ManualClock;
 import dev.tidelog.fixture.RawLog;
 import dev.tidelog.fixture.StoreSpy;
 import dev.tidelog.fixture.TableFolder;
-import dev.tidelog.internal.log.LogFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -100,7 +100,7 @@ class PinTest {
     assertFails(ErrorCode.UNSAFE_OPERATION, maintenance::cleanup)
         .hasMessageContaining("'audit' on version 2");
     assertFails(ErrorCode.UNSAFE_OPERATION, maintenance::vacuum).hasMessageContaining("vanished");
-    assertThat(folder.files()).contains("f1", LogFile.commitPath(0));
+    assertThat(folder.files()).contains("f1", LogNames.commitPath(0));
     maintenance.unpin("audit");
     assertThat(maintenance.vacuum().deleted()).containsExactly("f1", "f2", "f3");
   }
@@ -157,7 +157,7 @@ class PinTest {
   void deletersThatStartWhileARestoreIsAboutToCommitSpareItsVersion() {
     spy.once(
         "createIfAbsent",
-        LogFile.commitPath(5),
+        LogNames.commitPath(5),
         call -> {
           assertThat(Maintenance.of(other).vacuum().deleted()).containsExactly("f1", "f3");
           assertThat(Maintenance.of(other).cleanup().earliestVersion()).isEqualTo(2);
@@ -172,7 +172,7 @@ class PinTest {
   void aPinThatStalledUntilItsHoldLapsedIsTakenBackAndNotAcknowledged() {
     spy.once(
         "createIfAbsent",
-        LogFile.commitPath(5),
+        LogNames.commitPath(5),
         call -> {
           new TableFolder(dir.resolve("_tidelog")).setMtimes(() -> ANCIENT);
           assertThat(Maintenance.of(other).vacuum().deleted()).contains("f2");
@@ -200,7 +200,7 @@ class PinTest {
 
   @Test
   void aVersionOfWhichOnlyALateCheckpointIsLeftCannotBePinned() throws IOException {
-    Path checkpoint = dir.resolve(LogFile.checkpointPath(2));
+    Path checkpoint = dir.resolve(LogNames.checkpointPath(2));
     byte[] late = Files.readAllBytes(checkpoint);
     Maintenance maintenance = Maintenance.of(table);
     maintenance.cleanup();

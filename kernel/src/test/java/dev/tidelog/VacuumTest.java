@@ -11,6 +11,7 @@ import static dev.tidelog.fixture.RawLog.remove;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidelog.error.ErrorCode;
+import dev.tidelog.fixture.LogNames;
 import dev.tidelog.fixture.ManualClock;
 import dev.tidelog.fixture.RawLog;
 import dev.tidelog.fixture.StoreSpy;
@@ -18,7 +19,6 @@ import dev.tidelog.fixture.TableFolder;
 import dev.tidelog.history.Commit;
 import dev.tidelog.housekeeping.DeletionReport;
 import dev.tidelog.housekeeping.VacuumWindow;
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.storage.StoreProvider;
 import dev.tidelog.storage.Stores;
@@ -169,7 +169,7 @@ class VacuumTest {
             "%2E%2E/outside/a",
             "_notes/d",
             "inner/e",
-            LogFile.commitPath(0));
+            LogNames.commitPath(0));
     on(1, 1, named.stream().map(RawLog::remove).toArray(String[]::new));
     new TableFolder(dir).put(OLD, "outside/a", "outside/b", "outside/c");
     folder.put(

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidelog.Maintenance;
 import dev.tidelog.Table;
 import dev.tidelog.error.ErrorCode;
+import dev.tidelog.fixture.LogNames;
 import dev.tidelog.fixture.RawLog;
 import dev.tidelog.history.VersionRange;
-import dev.tidelog.internal.log.LogFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -131,11 +131,11 @@ class CheckAndRepairTest {
         table.log().checkpointFile(6),
         StandardCopyOption.REPLACE_EXISTING);
     Files.writeString(
-        table.root().resolve(LogFile.checksumPath(1)), "{\"numFiles\":9,\"tableSizeBytes\":9}");
+        table.root().resolve(LogNames.checksumPath(1)), "{\"numFiles\":9,\"tableSizeBytes\":9}");
     table
         .log()
         .write(
-            LogFile.prefix(4) + "." + LogFile.prefix(5) + ".compacted.json",
+            LogNames.prefix(4) + "." + LogNames.prefix(5) + ".compacted.json",
             RawLog.add("stranger.parquet"));
     Map<String, String> damaged = table.contents();
 
@@ -285,7 +285,7 @@ class CheckAndRepairTest {
   void aNewestCommitCutAtALineEndIsFoundAndFetchedAndNothingIsRebuiltFromIt(boolean hasChecksumFile)
       throws IOException {
     if (!hasChecksumFile) {
-      Files.delete(table.root().resolve(LogFile.checksumPath(7)));
+      Files.delete(table.root().resolve(LogNames.checksumPath(7)));
     }
     Site healthy = table.plainCopy("healthy");
     table.edit(7, text -> text.lines().findFirst().orElseThrow() + "\n");
@@ -317,10 +317,10 @@ class CheckAndRepairTest {
   @Test
   void aTornChecksumFileIsNoReasonToTakeAnAlteredNewestCommit() throws IOException {
     Site altered = table.plainCopy("altered");
-    Files.delete(altered.root().resolve(LogFile.checksumPath(7)));
+    Files.delete(altered.root().resolve(LogNames.checksumPath(7)));
     altered.edit(7, text -> text.replace("\"dataChange\":true", "\"dataChange\":false"));
     Files.setLastModifiedTime(altered.log().commitFile(7), FileTime.fromMillis(0));
-    Files.writeString(table.root().resolve(LogFile.checksumPath(7)), "{\"tableSi");
+    Files.writeString(table.root().resolve(LogNames.checksumPath(7)), "{\"tableSi");
     String healthy = Files.readString(table.log().commitFile(7));
 
     RepairReport report = table.recovery().repairFrom(altered.root().toString(), Depth.SIZE);

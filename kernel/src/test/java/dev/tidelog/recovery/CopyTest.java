@@ -8,9 +8,9 @@ import dev.tidelog.Replication;
 import dev.tidelog.Table;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.fixture.LogNames;
 import dev.tidelog.fixture.StoreSpy;
 import dev.tidelog.history.VersionRange;
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.storage.StoreProvider;
 import dev.tidelog.work.StoreTask;
 import dev.tidelog.work.TaskRunner;
@@ -217,7 +217,7 @@ class CopyTest {
                 pass -> {
                   stores.once(
                       "createIfAbsent",
-                      LogFile.commitPath(pass.version() + 1),
+                      LogNames.commitPath(pass.version() + 1),
                       call -> {
                         throw new IOException("no route to the store");
                       });

@@ -2,7 +2,7 @@ package dev.tidelog.recovery;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.fixture.LogNames;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -76,7 +76,7 @@ class EveryDamageTest {
           .as(what)
           .isEmpty();
       assertThat(replica.rowsAt(LATEST)).as(what).isEqualTo(views.get(LATEST).get(0));
-      if (!path.endsWith(LogFile.commitPath(LATEST))) {
+      if (!path.endsWith(LogNames.commitPath(LATEST))) {
         assertThat(replica.paths()).as(what).noneMatch(kept -> kept.startsWith("_tidelog/forks"));
       }
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidelog.Replication;
 import dev.tidelog.error.ErrorCode;
-import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.fixture.LogNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,8 +76,8 @@ class FailOverTest {
     assertThat(primary.contents().values())
         .contains(
             forked.get(forkedFile),
-            forked.get(LogFile.commitPath(3)),
-            forked.get(LogFile.commitPath(4)));
+            forked.get(LogNames.commitPath(3)),
+            forked.get(LogNames.commitPath(4)));
     assertThat(standby.to(primary).verify(Depth.CONTENT).findings()).isEmpty();
     assertFails(ErrorCode.READ_ONLY_REPLICA, () -> primary.append(5));
 

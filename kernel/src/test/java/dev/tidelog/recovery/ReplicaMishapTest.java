@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidelog.Table;
 import dev.tidelog.error.ErrorCode;
+import dev.tidelog.fixture.LogNames;
 import dev.tidelog.fixture.RawLog;
 import dev.tidelog.fixture.StoreSpy;
-import dev.tidelog.internal.log.LogFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ class ReplicaMishapTest {
     StoreSpy spy = new StoreSpy();
     spy.once(
         "createIfAbsent",
-        LogFile.commitPath(version),
+        LogNames.commitPath(version),
         call -> {
           throw new IOException("the network is down");
         });

@@ -13,13 +13,13 @@ import dev.tidelog.TableOptions;
 import dev.tidelog.data.Row;
 import dev.tidelog.data.Rows;
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.fixture.LogNames;
 import dev.tidelog.fixture.ManualClock;
 import dev.tidelog.fixture.RawLog;
 import dev.tidelog.history.Commit;
 import dev.tidelog.housekeeping.VacuumWindow;
 import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.io.Sha256;
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.schema.TableDefinition;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -166,7 +166,7 @@ record Site(Path root, ManualClock clock) {
   /** Removes a version's commit and whatever was derived from it. */
   Site lose(long version) throws IOException {
     for (String path : paths()) {
-      if (path.startsWith(LogFile.FOLDER + "/" + LogFile.prefix(version))) {
+      if (path.startsWith(LogNames.FOLDER + "/" + LogNames.prefix(version))) {
         Files.delete(root.resolve(path));
       }
     }

@@ -46,11 +46,11 @@ record PlantedBug(
           of(
                   "a publish that looks and then overwrites",
                   "commit/Publication",
-                  "root.createIfAbsent(",
-                  "root.stat(draft.path()).isEmpty() && overwrite(",
+                  "log.publish(",
+                  "!log.has(draft.version()) && overwrite(",
                   Invariant.NO_ACKNOWLEDGED_COMMIT_IS_LOST)
               .with(
-                  "boolean overwrite(String path, dev.tidelog.storage.Content content) { return root.doing(\"write\", path, (store, file) -> { store.replace(file, content); return true; }); }"),
+                  "boolean overwrite(long version, dev.tidelog.storage.Content content) { return root.doing(\"write\", log.pathOf(version), (store, file) -> { store.replace(file, content); return true; }); }"),
           of(
               "a lost reply is taken for a lost race",
               "commit/Publication",
@@ -85,7 +85,7 @@ record PlantedBug(
               "cleanup by mtime",
               "housekeeping/Cutoff",
               "times.find(version).filter(at -> !at.timestamp().isAfter(time))",
-              "times.head().root().stat(dev.tidelog.internal.log.LogFile.commitPath(version)).filter(file -> !file.modified().isAfter(time))",
+              "times.head().log().stat(version).filter(file -> !file.modified().isAfter(time))",
               Invariant.RETAINED_VERSIONS_STAY_READABLE),
           of(
               "cleanup does not read the pins again after its intent",

@@ -100,8 +100,8 @@ public final class Committer implements AutoCloseable {
       requireWritableStore();
       Instant started = root.environment().clock().instant();
       Draft draft = stamper.draft(null, first).orElseThrow();
-      if (new Publication(root, draft).publish() == Publication.Result.WON) {
-        LogState state = draft.state(root);
+      if (new Publication(log.commits(), draft).publish() == Publication.Result.WON) {
+        LogState state = draft.state(log.commits());
         Commit commit = won(draft, state, started, 1, 1);
         upkeep.after(state, draft.millis(), first.cleanup());
         return new Committed(state, Optional.of(commit));
@@ -260,9 +260,9 @@ public final class Committer implements AutoCloseable {
       Publication.Result result =
           draft.isEmpty()
               ? Publication.Result.WITHDRAWN
-              : new Publication(root, draft.get()).publish();
+              : new Publication(log.commits(), draft.get()).publish();
       if (result == Publication.Result.WON) {
-        LogState state = draft.get().state(root);
+        LogState state = draft.get().state(log.commits());
         Commit commit = won(draft.get(), state, started, attempt, group.size());
         upkeep.after(state, draft.get().millis(), change.cleanup());
         group.complete(state, commit);

@@ -12,7 +12,6 @@ import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.action.RemoveFile;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.io.LogPaths;
-import dev.tidelog.internal.log.CommitFiles;
 import dev.tidelog.internal.log.LogState;
 import java.util.HashMap;
 import java.util.List;
@@ -76,7 +75,7 @@ final class ConflictCheck {
     for (long version = basis.version() + 1; version <= head.version(); version++) {
       long winner = version;
       try (Stream<Action> actions =
-          CommitFiles.actions(basis.root(), version).orElseThrow(() -> cleanedUp(winner))) {
+          basis.log().actions(version).orElseThrow(() -> cleanedUp(winner))) {
         new Winner(winner, removed, added).check(actions);
       }
     }

@@ -5,9 +5,8 @@ import dev.tidelog.internal.action.ActionWriter;
 import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.io.Sha256;
-import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.CommitMark;
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.storage.Content;
 import java.util.List;
@@ -38,10 +37,6 @@ final class Draft {
     return previous == null ? 0 : previous.version() + 1;
   }
 
-  String path() {
-    return LogFile.commitPath(version());
-  }
-
   long millis() {
     return millis;
   }
@@ -66,8 +61,8 @@ final class Draft {
   }
 
   /** Returns the table as this commit leaves it. */
-  LogState state(TableRoot root) {
-    CommitMark mark = CommitMark.written(version(), bytes, info);
-    return previous == null ? LogState.first(root, actions, mark) : previous.next(actions, mark);
+  LogState state(CommitLog log) {
+    CommitMark mark = CommitMark.written(log, version(), bytes, info);
+    return previous == null ? LogState.first(log, actions, mark) : previous.next(actions, mark);
   }
 }

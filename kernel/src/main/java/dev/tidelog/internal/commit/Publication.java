@@ -5,11 +5,10 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.log.CommitFiles;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
-import dev.tidelog.internal.log.StateLoader;
 import java.nio.file.AccessDeniedException;
 import java.time.Duration;
 import java.util.Objects;
@@ -39,14 +38,16 @@ final class Publication {
     NOBODY
   }
 
+  private final CommitLog log;
   private final TableRoot root;
   private final Draft draft;
 
   /** Set once a write has failed in a way that may still have published the file. */
   private @Nullable TidelogException doubt;
 
-  Publication(TableRoot root, Draft draft) {
-    this.root = root;
+  Publication(CommitLog log, Draft draft) {
+    this.log = log;
+    this.root = log.root();
     this.draft = draft;
   }
 
@@ -84,8 +85,8 @@ final class Publication {
     boolean[] sent = {false};
     try {
       return Optional.of(
-          root.createIfAbsent(
-              draft.path(),
+          log.publish(
+              draft.version(),
               out -> {
                 draft.content().writeTo(out);
                 sent[0] = true;
@@ -104,7 +105,7 @@ final class Publication {
 
   private Holder holder() {
     try {
-      return CommitFiles.info(root, draft.version())
+      return log.info(draft.version())
           .map(
               info ->
                   Objects.equals(info.txnId(), draft.info().txnId()) ? Holder.US : Holder.ANOTHER)
@@ -121,7 +122,7 @@ final class Publication {
   private Result makeDurableAndConfirm() {
     root.doing(
         "sync",
-        draft.path(),
+        log.pathOf(draft.version()),
         (store, path) -> {
           store.sync(path);
           return true;
@@ -139,7 +140,7 @@ final class Publication {
     if (isPartOfTheLog()) {
       return Result.WON;
     }
-    root.deleter().delete(draft.path(), Deleter.Reason.UNCOMMITTED);
+    root.deleter().delete(log.pathOf(draft.version()), Deleter.Reason.UNCOMMITTED);
     if (doubt != null) {
       throw unknown("the log has been cleaned up past that version meanwhile", doubt);
     }
@@ -149,15 +150,15 @@ final class Publication {
   private boolean previousHolds() {
     LogState previous = draft.previous();
     return previous == null
-        ? LogListing.of(root, 1, Long.MAX_VALUE).latestVersion() < 0
+        ? log.list(1, Long.MAX_VALUE).latestVersion() < 0
         : previous.stillHolds();
   }
 
   /** Judges our file by what follows it, as what came before is gone or has changed. */
   private boolean isPartOfTheLog() {
     long version = draft.version();
-    LogListing later = LogListing.of(root, version, Long.MAX_VALUE);
-    Optional<CommitInfo> next = CommitFiles.info(root, version + 1);
+    LogListing later = log.list(version, Long.MAX_VALUE);
+    Optional<CommitInfo> next = log.info(version + 1);
     if (next.isPresent() && draft.sha256().equals(next.get().previousHash())) {
       return true;
     }
@@ -176,11 +177,7 @@ final class Publication {
       return false;
     }
     if (version == 0) {
-      return new StateLoader(root)
-          .latest()
-          .metadata()
-          .id()
-          .equals(draft.state(root).metadata().id());
+      return log.states().latest().metadata().id().equals(draft.state(log).metadata().id());
     }
     throw unknown(
         "the commit before it has changed or gone, and the one after it is another engine's", null);
@@ -193,11 +190,7 @@ final class Publication {
       return true;
     }
     try {
-      return new StateLoader(root)
-          .at(previous.version())
-          .metadata()
-          .id()
-          .equals(previous.metadata().id());
+      return log.states().at(previous.version()).metadata().id().equals(previous.metadata().id());
     } catch (TidelogException e) {
       if (e.code() == ErrorCode.STORAGE_FAILURE) {
         throw e;

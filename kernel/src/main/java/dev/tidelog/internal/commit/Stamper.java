@@ -16,10 +16,9 @@ import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.internal.json.JsonValue;
-import dev.tidelog.internal.log.CommitFiles;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.CommitMark;
 import dev.tidelog.internal.log.LogErrors;
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.ReplicaManifest;
@@ -35,18 +34,20 @@ import org.jspecify.annotations.Nullable;
 /** Stamps a commit. Every attempt is stamped anew, from the state that it follows and the clock. */
 final class Stamper {
   private final TableRoot root;
+  private final CommitLog commitLog;
   private final Timeline timeline;
 
   Stamper(TableRoot root, Timeline timeline) {
     this.root = root;
+    this.commitLog = CommitLog.of(root);
     this.timeline = timeline;
   }
 
   /** Returns the commit after {@code previous}, or empty if that one has left the log. */
   Optional<Draft> draft(@Nullable LogState previous, Change change) {
     Optional<CommitMark> mark = previous == null ? Optional.empty() : previous.mark();
-    String previousHash = mark.flatMap(seen -> seen.sha256(root)).orElse(null);
-    if (mark.isPresent() && (previousHash == null || mark.get().info(root).isEmpty())) {
+    String previousHash = mark.flatMap(seen -> seen.sha256()).orElse(null);
+    if (mark.isPresent() && (previousHash == null || mark.get().info().isEmpty())) {
       return Optional.empty();
     }
     Metadata metadata = metadata(previous, change);
@@ -141,7 +142,8 @@ final class Stamper {
             .map(time -> time.timestamp().toEpochMilli())
             .orElse(Long.MIN_VALUE);
     long mtime =
-        root.stat(LogFile.commitPath(previous.version()))
+        commitLog
+            .stat(previous.version())
             .map(file -> file.modified().toEpochMilli())
             .orElse(Long.MIN_VALUE);
     return Math.max(raised, mtime);
@@ -149,10 +151,10 @@ final class Stamper {
 
   /** A replica that was promoted at a checkpoint whose commit never arrived has no time there. */
   private long floorInAHole(long version) {
-    LogListing log = LogListing.of(root, 0, version);
+    LogListing log = commitLog.list(0, version);
     Optional<Long> earlier =
         Optional.ofNullable(log.commits().floorKey(version))
-            .flatMap(last -> CommitFiles.info(root, last))
+            .flatMap(last -> commitLog.info(last))
             .map(CommitInfo::inCommitTimestamp);
     return log.derivedFiles().stream()
         .mapToLong(file -> file.entry().modified().toEpochMilli())

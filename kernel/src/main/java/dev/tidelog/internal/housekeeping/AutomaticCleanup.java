@@ -6,7 +6,7 @@ import dev.tidelog.housekeeping.DeletionReport;
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
-import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.storage.Entry;
 import java.time.Duration;
@@ -78,9 +78,7 @@ public final class AutomaticCleanup implements BiConsumer<TableContext, LogState
     TableRoot root = table.root();
     Cutoff cutoff = new Cutoff(limits.cutoff(), table.timeline().upTo(state));
     Optional<Long> first =
-        root.stat(LogFile.commitPath(0)).isPresent()
-            ? Optional.of(0L)
-            : LogFolder.firstCommit(root);
+        CommitLog.of(root).has(0) ? Optional.of(0L) : LogFolder.firstCommit(root);
     return first
         .filter(cutoff::isPast)
         .flatMap(oldest -> LogFolder.firstCheckpointAfter(root, oldest))
@@ -92,7 +90,7 @@ public final class AutomaticCleanup implements BiConsumer<TableContext, LogState
   private static Instant boundedByTheStore(LogState state, Instant now) {
     return state
         .root()
-        .stat(LogFile.checkpointPath(state.version()))
+        .stat(state.log().checkpointPath(state.version()))
         .map(Entry::modified)
         .filter(written -> now.isAfter(written.plus(MAX_CLOCK_LEAD)))
         .orElse(now);

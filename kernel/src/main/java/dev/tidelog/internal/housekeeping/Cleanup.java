@@ -6,10 +6,9 @@ import dev.tidelog.housekeeping.DeletionReport;
 import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.commit.TableContext;
-import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
-import dev.tidelog.internal.log.CheckpointHint;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.reachability.Garbage;
 import java.time.Instant;
@@ -24,6 +23,7 @@ public final class Cleanup {
 
   private final TableContext table;
   private final TableRoot root;
+  private final CommitLog commitLog;
   private final Instant now;
   private final LogState head;
   private final Instant cutoff;
@@ -35,6 +35,7 @@ public final class Cleanup {
   public Cleanup(TableContext table, Instant now) {
     this.table = table;
     this.root = table.root();
+    this.commitLog = CommitLog.of(root);
     this.now = now;
     this.head = requireCleanable(table.log().latest());
     this.cutoff = cutoff(head, now);
@@ -96,7 +97,7 @@ public final class Cleanup {
   }
 
   private void delete(CleanupPlan confirmed, ClaimFile intent, DeletionTally tally) {
-    if (CheckpointHint.read(root).orElse(Long.MAX_VALUE) < confirmed.base().version()) {
+    if (commitLog.hint().read().orElse(Long.MAX_VALUE) < confirmed.base().version()) {
       moveHint(confirmed);
     }
     int count = 0;
@@ -117,12 +118,12 @@ public final class Cleanup {
   /** A full disk takes no new hint, and no hint is better than one that points at nothing. */
   private void moveHint(CleanupPlan confirmed) {
     try {
-      CheckpointHint.write(root, confirmed.base(), confirmed.baseActions());
+      commitLog.hint().write(confirmed.base(), confirmed.baseActions());
     } catch (TidelogException failure) {
       if (failure.code() != ErrorCode.STORAGE_FAILURE) {
         throw failure;
       }
-      root.deleter().delete(CheckpointHint.PATH, Deleter.Reason.OWN_RECORD);
+      commitLog.hint().delete();
     }
   }
 

@@ -7,9 +7,9 @@ import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.log.Checkpoint;
 import dev.tidelog.internal.log.CheckpointReader;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogFile;
-import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.reachability.Garbage;
 import dev.tidelog.internal.reachability.PathSet;
 import dev.tidelog.storage.Entry;
@@ -42,7 +42,7 @@ record CleanupPlan(
       if (!folder.hasCommit(candidate)) {
         continue;
       }
-      for (Checkpoint checkpoint : LogListing.of(root, candidate, candidate).checkpoints()) {
+      for (Checkpoint checkpoint : CommitLog.of(root).list(candidate, candidate).checkpoints()) {
         Optional<Long> actions = ifSound(root, checkpoint, CheckpointReader::actionCount);
         if (actions.isPresent()) {
           return Optional.of(
@@ -63,24 +63,20 @@ record CleanupPlan(
 
   private static List<Garbage> expired(TableRoot root, LogFolder folder, long base) {
     List<Garbage> files = new ArrayList<>();
-    root.list(
-        LogFile.FOLDER,
-        LogFile.prefix(0),
-        entry -> {
-          Optional<LogFile> file = LogFile.of(entry);
-          // A compaction that starts at the checkpoint can never be used after it.
-          file.filter(
-                  found ->
-                      found.version() < base
-                          || (found.version() == base && found.kind() == LogFile.Kind.COMPACTION))
-              .ifPresent(
-                  found ->
-                      files.add(
-                          folder
-                              .companions()
-                              .attachTo(Garbage.of(entry, Deleter.Reason.EXPIRED_LOG))));
-          return file.isEmpty() || file.get().version() <= base;
-        });
+    CommitLog.of(root)
+        .forEachFile(
+            0,
+            file -> {
+              // A compaction that starts at the checkpoint can never be used after it.
+              if (file.version() < base
+                  || (file.version() == base && file.kind() == LogFile.Kind.COMPACTION)) {
+                files.add(
+                    folder
+                        .companions()
+                        .attachTo(Garbage.of(file.entry(), Deleter.Reason.EXPIRED_LOG)));
+              }
+              return file.version() <= base;
+            });
     return files;
   }
 
@@ -116,7 +112,7 @@ record CleanupPlan(
   /** Returns empty if a damaged checkpoint, which may yet be repaired, could refer to any. */
   private static Optional<PathSet> sidecarsInUse(TableRoot root, long base) {
     PathSet used = new PathSet();
-    for (Checkpoint checkpoint : LogListing.of(root, base, Long.MAX_VALUE).checkpoints()) {
+    for (Checkpoint checkpoint : CommitLog.of(root).list(base, Long.MAX_VALUE).checkpoints()) {
       Optional<List<Sidecar>> sidecars = ifSound(root, checkpoint, CheckpointReader::sidecars);
       if (sidecars.isEmpty()) {
         return Optional.empty();

@@ -6,7 +6,6 @@ import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.action.FileAction;
 import dev.tidelog.internal.commit.TableContext;
-import dev.tidelog.internal.log.CommitFiles;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.time.CommitTimes;
 import dev.tidelog.internal.time.Era;
@@ -30,7 +29,7 @@ public final class LastChange {
     CommitTimes times = table.timeline().afresh(head);
     Instant now = table.environment().clock().instant();
     for (long version = head.version(); ; version--) {
-      Optional<Stream<Action>> commit = CommitFiles.actions(table.root(), version);
+      Optional<Stream<Action>> commit = table.log().commits().actions(version);
       if (commit.isEmpty()) {
         Instant bound =
             times.find(version + 1).map(next -> latestPossible(next, times.era())).orElse(now);

@@ -1,6 +1,7 @@
 package dev.tidelog.internal.housekeeping;
 
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.reachability.Companions;
 import dev.tidelog.storage.Entry;
@@ -26,12 +27,13 @@ final class LogFolder {
 
   /** Lists the folder. Commits after {@code head} are left out. */
   LogFolder(TableRoot root, long head) {
+    CommitLog log = CommitLog.of(root);
     LongStream.Builder found = LongStream.builder();
     root.list(
-        LogFile.FOLDER,
+        TableRoot.LOG,
         "",
         entry -> {
-          Optional<LogFile> file = LogFile.of(entry);
+          Optional<LogFile> file = log.identify(entry);
           if (file.isPresent() && file.get().version() <= head) {
             if (file.get().kind() == LogFile.Kind.COMMIT) {
               found.add(file.get().version());
@@ -86,13 +88,15 @@ final class LogFolder {
 
   private static Optional<Long> first(TableRoot root, long from, Predicate<LogFile> wanted) {
     List<Long> found = new ArrayList<>();
-    root.list(
-        LogFile.FOLDER,
-        LogFile.prefix(from),
-        entry -> {
-          LogFile.of(entry).filter(wanted).ifPresent(file -> found.add(file.version()));
-          return found.isEmpty();
-        });
+    CommitLog.of(root)
+        .forEachFile(
+            from,
+            file -> {
+              if (wanted.test(file)) {
+                found.add(file.version());
+              }
+              return found.isEmpty();
+            });
     return found.stream().findFirst();
   }
 

@@ -11,10 +11,8 @@ import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.json.Json;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.internal.json.JsonValue;
-import dev.tidelog.internal.log.CommitFiles;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogErrors;
-import dev.tidelog.internal.log.LogFile;
-import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
 import java.io.IOException;
 import java.util.Iterator;
@@ -43,6 +41,7 @@ final class PinLedger {
   private static final int READS_AHEAD = 32;
 
   private final TableRoot root;
+  private final CommitLog commitLog;
   private final Map<String, Long> expected = new TreeMap<>();
   private LogState head;
   private long last = -1;
@@ -51,6 +50,7 @@ final class PinLedger {
 
   private PinLedger(LogState head) {
     this.root = head.root();
+    this.commitLog = CommitLog.of(root);
     this.head = head;
   }
 
@@ -78,7 +78,7 @@ final class PinLedger {
             .keySet()
             .containsAll(
                 expected.keySet().stream().map(name -> Pins.PROPERTY_PREFIX + name).toList());
-    long start = vanished ? LogListing.whole(root).start().orElse(0L) : 0;
+    long start = vanished ? commitLog.list().start().orElse(0L) : 0;
     if (start > first && skipped) {
       // A cleanup overtook the reading, and may have taken an unpin with it.
       expected.clear();
@@ -123,9 +123,7 @@ final class PinLedger {
   /** Spares the next run these reads, where there were many. No answer depends on the file. */
   void cache() {
     Optional<String> hash =
-        commitsRead < WORTH_CACHING
-            ? Optional.empty()
-            : head.mark().flatMap(mark -> mark.sha256(root));
+        commitsRead < WORTH_CACHING ? Optional.empty() : head.mark().flatMap(mark -> mark.sha256());
     if (hash.isPresent()) {
       Map<String, JsonValue> pins = new LinkedHashMap<>();
       expected.forEach((name, version) -> pins.put(name, JsonValue.of(version)));
@@ -158,7 +156,8 @@ final class PinLedger {
         || version == null
         || version < 0
         || version > head.version()
-        || root.sha256(LogFile.commitPath(version))
+        || commitLog
+            .sha256(version)
             .filter(hash -> hash.equals(json.text("commitSha256")))
             .isEmpty()) {
       return false;
@@ -170,7 +169,7 @@ final class PinLedger {
 
   private JsonObject recordOf(long version) {
     try {
-      Optional<CommitInfo> info = CommitFiles.info(root, version);
+      Optional<CommitInfo> info = commitLog.info(version);
       if (info.isEmpty()) {
         skipped = true;
       }

@@ -7,7 +7,6 @@ import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.json.JsonObject;
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogState;
 import java.util.Collections;
 import java.util.List;
@@ -117,7 +116,7 @@ public final class Pins {
   /** A slow writer can leave a lone checkpoint, from which a cleaned-up version still reads. */
   private static void requireWhole(TableContext table, long version) {
     Holds.requireReadable(table, version);
-    if (table.root().stat(LogFile.commitPath(version)).isEmpty()) {
+    if (!table.log().commits().has(version)) {
       throw new TidelogException(
           ErrorCode.VERSION_UNAVAILABLE,
           "Version "

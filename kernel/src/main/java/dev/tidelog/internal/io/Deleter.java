@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * The only code that deletes or overwrites a file of a table.
@@ -19,8 +20,10 @@ import java.util.Optional;
  * overwritten outright: any other file is first copied to a {@link SetAsideFolder}.
  */
 public final class Deleter {
-  private static final String LOG = "_delta_log/";
-  private static final String HINT = LOG + "_last_checkpoint";
+  private static final String LOG = TableRoot.LOG + "/";
+
+  /** Of the files right in the log's folder, only the checkpoint hint starts with an underscore. */
+  private static final Pattern HINT = Pattern.compile(LOG + "_[^/]*");
 
   /** Why a file may go. */
   public enum Reason {
@@ -43,7 +46,7 @@ public final class Deleter {
         case EXPIRED_DATA, ORPHAN -> !inLog && !inRecords;
         case EXPIRED_LOG -> inLog;
         case UNCOMMITTED -> !inRecords;
-        case OWN_RECORD -> path.equals(HINT) || (inRecords && !isSetAside(path));
+        case OWN_RECORD -> HINT.matcher(path).matches() || (inRecords && !isSetAside(path));
       };
     }
 

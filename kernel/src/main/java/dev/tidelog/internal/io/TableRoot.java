@@ -35,6 +35,9 @@ public final class TableRoot implements AutoCloseable {
   /** The option that lets a log name files on another scheme or host. */
   public static final String ALLOW_FOREIGN_FILES = "tidelog.read.foreignFiles.enabled";
 
+  /** The folder of the log. */
+  public static final String LOG = "_delta_log";
+
   /** The folder of Tidelog's own records, which other engines pass over. */
   public static final String RECORDS = "_tidelog";
 

@@ -84,6 +84,10 @@ final class ActionLines {
     return start;
   }
 
+  long size() {
+    return size;
+  }
+
   int blocks() {
     return size == start.length ? 1 : Math.toIntExact((size + blockSize - 1) / blockSize);
   }

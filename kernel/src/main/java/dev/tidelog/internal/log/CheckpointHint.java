@@ -2,6 +2,7 @@ package dev.tidelog.internal.log;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.json.Json;
 import dev.tidelog.internal.json.JsonObject;
@@ -14,17 +15,22 @@ import java.util.OptionalLong;
 
 /** {@code _last_checkpoint}: where to start listing. No answer depends on it. */
 public final class CheckpointHint {
-  public static final String PATH = LogFile.FOLDER + "/_last_checkpoint";
 
   /** Spark's hint for a V2 checkpoint holds a schema and sidecars, but the version comes first. */
   private static final int READ_LIMIT = 64 << 10;
 
-  private CheckpointHint() {}
+  private final CommitLog log;
+  private final TableRoot root;
+
+  CheckpointHint(CommitLog log) {
+    this.log = log;
+    this.root = log.root();
+  }
 
   /** Returns the hinted version, or empty if the hint is missing or damaged. */
-  public static OptionalLong read(TableRoot root) {
+  public OptionalLong read() {
     try (JsonParser in =
-        Json.FACTORY.createParser(root.readStart(PATH, READ_LIMIT).orElse(new byte[0]))) {
+        Json.FACTORY.createParser(root.readStart(log.hintPath(), READ_LIMIT).orElse(new byte[0]))) {
       in.nextToken();
       for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
         if (in.nextToken() == JsonToken.VALUE_NUMBER_INT && name.equals("version")) {
@@ -39,7 +45,7 @@ public final class CheckpointHint {
   }
 
   /** Points the hint at a checkpoint of so many actions, whatever it said before. */
-  public static void write(TableRoot root, Checkpoint checkpoint, long actions) {
+  public void write(Checkpoint checkpoint, long actions) {
     int parts = checkpoint.parts().size();
     JsonObject hint =
         JsonObject.EMPTY
@@ -47,35 +53,39 @@ public final class CheckpointHint {
             .with("size", actions)
             .with("parts", parts > 1 ? JsonValue.of(parts) : null)
             .with("sizeInBytes", checkpoint.parts().stream().mapToLong(Entry::size).sum());
-    root.deleter().writeRecord(PATH, hint);
+    root.deleter().writeRecord(log.hintPath(), hint);
   }
 
   /**
    * Moves the hint forward to a checkpoint. No store can compare and swap it, so a writer that
    * stalled between the read and the write looks for the checkpoints that overtook it.
    */
-  static void advance(TableRoot root, Checkpoint checkpoint, long actions, long interval) {
-    long hinted = read(root).orElse(-1);
-    if (hinted >= checkpoint.version() && root.stat(LogFile.commitPath(hinted)).isPresent()) {
+  void advance(Checkpoint checkpoint, long actions, long interval) {
+    long hinted = read().orElse(-1);
+    if (hinted >= checkpoint.version() && log.has(hinted)) {
       return;
     }
-    write(root, checkpoint, actions);
+    write(checkpoint, actions);
     Checkpoint newest = checkpoint;
     for (long version = (checkpoint.version() / interval + 1) * interval;
-        root.stat(LogFile.commitPath(version)).isPresent();
+        log.has(version);
         version += interval) {
-      newest = classic(root, version).orElse(newest);
+      newest = classic(version).orElse(newest);
     }
     if (newest.version() > checkpoint.version()) {
       try (CheckpointReader reader = new CheckpointReader(root, newest)) {
-        advance(root, newest, reader.actionCount(), interval);
+        advance(newest, reader.actionCount(), interval);
       }
     }
   }
 
   /** Finds a classic checkpoint without a listing. */
-  static Optional<Checkpoint> classic(TableRoot root, long version) {
-    return root.stat(LogFile.checkpointPath(version))
+  Optional<Checkpoint> classic(long version) {
+    return root.stat(log.checkpointPath(version))
         .map(entry -> new Checkpoint(version, List.of(entry)));
+  }
+
+  public void delete() {
+    root.deleter().delete(log.hintPath(), Deleter.Reason.OWN_RECORD);
   }
 }

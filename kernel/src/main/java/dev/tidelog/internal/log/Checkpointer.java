@@ -38,6 +38,7 @@ public final class Checkpointer {
 
   private final LogState state;
   private final TableRoot root;
+
   private final long tombstonesAfter;
   private final long transactionsAfter;
   private final LongSummaryStatistics sizes = new LongSummaryStatistics();
@@ -46,6 +47,7 @@ public final class Checkpointer {
   private Checkpointer(LogState state) {
     this.state = state;
     this.root = state.root();
+
     state.protocol().requireKnownToWriters(root.toString());
     // A fast clock must not expire anything early, whether it is ours or the committer's.
     Long committed = state.hasInCommitTimestamps() ? state.commitInfo().inCommitTimestamp() : null;
@@ -69,7 +71,7 @@ public final class Checkpointer {
     if (existing != null && existing.version() == state.version()) {
       return existing;
     }
-    String path = LogFile.checkpointPath(state.version());
+    String path = state.log().checkpointPath(state.version());
     boolean created = root.stat(path).isEmpty() && root.createIfAbsent(path, writer::writeTo);
     Checkpoint checkpoint = writer.written();
     if (created) {
@@ -79,25 +81,33 @@ public final class Checkpointer {
         writer.actions = other.actionCount();
       }
     }
-    CheckpointHint.advance(
-        root, checkpoint, writer.actions, TableProperties.checkpointInterval(state.metadata()));
+    state
+        .log()
+        .hint()
+        .advance(checkpoint, writer.actions, TableProperties.checkpointInterval(state.metadata()));
     return checkpoint;
   }
 
   /** Writes the checkpoint over any under its name. The state must not rest on that one. */
   public static Checkpoint rewrite(LogState state, SetAsideFolder kept) {
     Checkpointer writer = new Checkpointer(state);
-    state.root().deleter().replace(LogFile.checkpointPath(state.version()), writer::writeTo, kept);
+    state
+        .root()
+        .deleter()
+        .replace(state.log().checkpointPath(state.version()), writer::writeTo, kept);
     return writer.written();
   }
 
   private Checkpoint written() {
-    return CheckpointHint.classic(root, state.version())
+    return state
+        .log()
+        .hint()
+        .classic(state.version())
         .orElseThrow(
             () ->
                 LogErrors.corrupt(
                     root,
-                    LogFile.checkpointPath(state.version()),
+                    state.log().checkpointPath(state.version()),
                     "vanished as soon as it was written"));
   }
 

@@ -4,7 +4,6 @@ import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.ActionParser;
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.io.Sha256;
-import dev.tidelog.internal.io.TableRoot;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -16,30 +15,23 @@ import org.jspecify.annotations.Nullable;
  * that commit, or was cleaned up, edited, or belongs to a table made anew.
  */
 public final class CommitMark {
-  private static final int LENGTH = 4096;
+  static final int LENGTH = 4096;
 
+  private final CommitLog log;
   private final long version;
   private final byte[] start;
   private volatile @Nullable String sha256;
   private volatile @Nullable CommitInfo info;
 
-  private CommitMark(long version, byte[] start) {
+  CommitMark(CommitLog log, long version, byte[] start) {
+    this.log = log;
     this.version = version;
     this.start = start.length > LENGTH ? Arrays.copyOf(start, LENGTH) : start;
   }
 
-  public static Optional<CommitMark> read(TableRoot root, long version) {
-    return root.readStart(LogFile.commitPath(version), LENGTH)
-        .map(start -> new CommitMark(version, start));
-  }
-
-  static CommitMark of(long version, ActionLines commit) {
-    return new CommitMark(version, commit.start());
-  }
-
   /** Returns the mark of a commit that this process wrote. */
-  public static CommitMark written(long version, byte[] commit, CommitInfo info) {
-    CommitMark mark = new CommitMark(version, commit);
+  public static CommitMark written(CommitLog log, long version, byte[] commit, CommitInfo info) {
+    CommitMark mark = new CommitMark(log, version, commit);
     mark.sha256 = Sha256.of(commit);
     mark.info = info;
     return mark;
@@ -50,8 +42,8 @@ public final class CommitMark {
   }
 
   /** Reads the version again, and tells whether it still starts with the same bytes. */
-  public boolean stillHolds(TableRoot root) {
-    return read(root, version).filter(this::matches).isPresent();
+  public boolean stillHolds() {
+    return log.mark(version).filter(this::matches).isPresent();
   }
 
   public boolean matches(CommitMark other) {
@@ -64,20 +56,17 @@ public final class CommitMark {
   }
 
   /** Returns the whole file's hash, or empty if it has to be read for that and is gone. */
-  public Optional<String> sha256(TableRoot root) {
+  public Optional<String> sha256() {
     if (sha256 == null) {
-      sha256 =
-          start.length < LENGTH
-              ? Sha256.of(start)
-              : root.sha256(LogFile.commitPath(version)).orElse(null);
+      sha256 = start.length < LENGTH ? Sha256.of(start) : log.sha256(version).orElse(null);
     }
     return Optional.ofNullable(sha256);
   }
 
   /** Returns the provenance, or empty if the file has to be read for that and is gone. */
-  public Optional<CommitInfo> info(TableRoot root) {
+  public Optional<CommitInfo> info() {
     if (info == null) {
-      info = firstLine().or(() -> CommitFiles.search(root, version)).orElse(null);
+      info = firstLine().or(this::search).orElse(null);
     }
     return Optional.ofNullable(info);
   }
@@ -92,5 +81,16 @@ public final class CommitMark {
     } catch (IOException longerThanTheMarkOrTorn) {
       return Optional.empty();
     }
+  }
+
+  private Optional<CommitInfo> search() {
+    return ActionLines.open(log.root(), log.pathOf(version))
+        .map(
+            lines ->
+                lines.stream(ActionLines.Decoder.TABLE_ACTIONS)
+                    .filter(CommitInfo.class::isInstance)
+                    .map(CommitInfo.class::cast)
+                    .findFirst()
+                    .orElse(CommitInfo.NONE));
   }
 }

@@ -11,6 +11,7 @@ import dev.tidelog.internal.checkpoint.CheckpointFile;
 import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
+import dev.tidelog.storage.Entry;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -66,9 +67,11 @@ final class FileReplay implements Iterator<List<FileAction>>, AutoCloseable {
   private record Decoded(CheckpointReader.Piece piece, @Nullable List<FileAction> actions) {}
 
   private final LogState state;
+  private final CommitLog log;
   private final TableRoot root;
   private final FileProjection projection;
   private final Reuse reuse;
+  private CommitCache.Replay cached;
   private KeySet seen = new KeySet();
   private LogSegment segment;
   private long top;
@@ -80,15 +83,17 @@ final class FileReplay implements Iterator<List<FileAction>>, AutoCloseable {
 
   FileReplay(LogState state, FileProjection projection, Reuse reuse) {
     this.state = state;
+    this.log = state.log();
     this.root = state.root();
     this.projection = projection;
     this.reuse = reuse;
     this.segment = state.segment();
     this.top = state.version();
+    this.cached = state.isCached() ? log.cache().replayOf(state) : CommitCache.Replay.NONE;
     requireSameTable();
     if (segment.version() - segment.listedAt() > RELIST_AFTER) {
       LogSegment newer =
-          LogSegment.choose(LogListing.of(root, segment.base() + 1, top), top, segment.usable());
+          LogSegment.choose(log.list(segment.base() + 1, top), top, segment.usable());
       segment = newer.checkpoint() == null ? segment : newer;
     }
   }
@@ -117,10 +122,11 @@ final class FileReplay implements Iterator<List<FileAction>>, AutoCloseable {
       commits =
           new JsonBlocks(
               root,
-              segment.foot(),
-              segment.newestFirst(top),
+              segment.foot(log),
+              segment.newestFirst(log, top),
               JsonBlocks.Order.BACKWARD,
-              ActionLines.Decoder.files(projection));
+              ActionLines.Decoder.files(projection),
+              cached);
     }
     if (commits.hasNext()) {
       JsonBlocks.Block block = commits.next();
@@ -145,6 +151,7 @@ final class FileReplay implements Iterator<List<FileAction>>, AutoCloseable {
     finished = true;
     close();
     requireSameTable();
+    cached.keep();
     return List.of();
   }
 
@@ -198,15 +205,18 @@ final class FileReplay implements Iterator<List<FileAction>>, AutoCloseable {
   /** Switches to a segment that avoids the failed file, or fails if there is none. */
   private void goRound(TidelogException failure) {
     boolean inCheckpoint = checkpoint != null;
+    cached = CommitCache.Replay.NONE;
     close();
     requireSameTable();
-    LogListing listing = LogListing.of(root, 0, state.version());
+    LogListing listing = log.list(0, state.version());
     LogSegment other =
         LogSegment.choose(
                 listing, state.version(), inCheckpoint ? segment.others() : segment.usable())
             .withoutCompactions();
     boolean helps =
-        inCheckpoint || !other.foot().equals(segment.foot()) || !segment.compactions().isEmpty();
+        inCheckpoint
+            || !other.foot(log).equals(segment.foot(log))
+            || !segment.compactions().isEmpty();
     if (!helps || (other.checkpoint() == null && !listing.commits().containsKey(0L))) {
       throw state.explain(failure);
     }
@@ -236,23 +246,37 @@ final class FileReplay implements Iterator<List<FileAction>>, AutoCloseable {
 
   /** A snapshot must never be completed from the log of a table that took its place. */
   private void requireSameTable() {
+    if (cached.holdsEveryCommitOf(segment) && isCheckpointUnchanged()) {
+      return;
+    }
     Optional<CommitMark> then = state.mark();
-    Optional<CommitMark> now = then.flatMap(mark -> CommitMark.read(root, mark.version()));
+    Optional<CommitMark> now = then.flatMap(mark -> log.mark(mark.version()));
     if (now.isPresent()
         && !now.get().matches(then.orElseThrow())
-        && !new StateLoader(root)
-            .at(state.version())
-            .metadata()
-            .id()
-            .equals(state.metadata().id())) {
+        && !log.states().at(state.version()).metadata().id().equals(state.metadata().id())) {
       throw LogErrors.replaced(root);
     }
     if (then.isPresent()
         && now.isEmpty()
         && finished
-        && new StateLoader(root).latest().version() < state.version()) {
+        && log.states().latest().version() < state.version()) {
       throw LogErrors.replaced(root);
     }
+  }
+
+  /** A listing and a look at one file may give its time with different precision. */
+  private boolean isCheckpointUnchanged() {
+    Checkpoint base = segment.checkpoint();
+    if (base == null) {
+      return true;
+    }
+    Entry then = base.parts().get(0);
+    return root.stat(then.path())
+        .filter(
+            now ->
+                now.size() == then.size()
+                    && now.modified().getEpochSecond() == then.modified().getEpochSecond())
+        .isPresent();
   }
 
   @Override

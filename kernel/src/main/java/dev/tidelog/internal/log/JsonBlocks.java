@@ -25,7 +25,11 @@ final class JsonBlocks implements Iterator<JsonBlocks.Block>, AutoCloseable {
   }
 
   /** A file that stands for the versions from {@code first} to {@code last}. */
-  record Source(String path, long first, long last) {}
+  record Source(String path, long first, long last) {
+    boolean isCommit() {
+      return first == last;
+    }
+  }
 
   /** Some of a source's actions, in the file's order. */
   record Block(Source source, List<Action> actions) {}
@@ -36,6 +40,7 @@ final class JsonBlocks implements Iterator<JsonBlocks.Block>, AutoCloseable {
   private final String foot;
   private final Order order;
   private final ActionLines.Decoder decoder;
+  private final CommitCache.Replay cached;
   private final ReadAhead<Opened> files;
   private final ReadAhead<Block> blocks;
 
@@ -45,7 +50,9 @@ final class JsonBlocks implements Iterator<JsonBlocks.Block>, AutoCloseable {
       String foot,
       Iterator<Source> sources,
       Order order,
-      ActionLines.Decoder decoder) {
+      ActionLines.Decoder decoder,
+      CommitCache.Replay cached) {
+    this.cached = cached;
     this.root = root;
     this.foot = foot;
     this.order = order;
@@ -57,7 +64,12 @@ final class JsonBlocks implements Iterator<JsonBlocks.Block>, AutoCloseable {
             workers,
             sources,
             root.isLocal() ? 1 : FILES_AHEAD,
-            source -> new Opened(source, ActionLines.open(root, source.path())));
+            source ->
+                new Opened(
+                    source,
+                    cached.recall(source).isPresent()
+                        ? Optional.empty()
+                        : ActionLines.open(root, source.path())));
     this.blocks = new ReadAhead<>(workers, new Tasks(), BLOCKS_AHEAD);
   }
 
@@ -108,13 +120,19 @@ final class JsonBlocks implements Iterator<JsonBlocks.Block>, AutoCloseable {
         batch.add(file);
         bytes += file.lines().map(lines -> lines.start().length).orElse(0);
       }
-      if (root.stat(foot).isEmpty()) {
+      if (!batch.stream().allMatch(file -> cached.recall(file.source()).isPresent())
+          && root.stat(foot).isEmpty()) {
         batch.addFirst(new Opened(new Source(foot, -1, -1), Optional.empty()));
       }
     }
 
     private void split(Opened file) {
       Source source = file.source();
+      Optional<List<Action>> known = cached.recall(source);
+      if (known.isPresent()) {
+        ofFile.add(() -> new Block(source, known.get()));
+        return;
+      }
       if (file.lines().isEmpty()) {
         // Deferred, so that the failure reaches the consumer in its turn.
         ofFile.add(
@@ -125,6 +143,10 @@ final class JsonBlocks implements Iterator<JsonBlocks.Block>, AutoCloseable {
         return;
       }
       ActionLines lines = file.lines().get();
+      if (cached.reserve(source, lines)) {
+        ofFile.add(() -> new Block(source, cached.parse(source, lines)));
+        return;
+      }
       for (int i = 0; i < lines.blocks(); i++) {
         int index = i;
         ofFile.add(() -> new Block(source, lines.block(index, decoder)));

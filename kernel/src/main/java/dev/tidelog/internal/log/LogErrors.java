@@ -33,13 +33,13 @@ public final class LogErrors {
 
   public static TidelogException missingCommit(TableRoot root, long version) {
     return corrupt(
-        root, LogFile.commitPath(version), "is missing, which leaves a gap in the versions");
+        root, CommitLog.of(root).pathOf(version), "is missing, which leaves a gap in the versions");
   }
 
   public static TidelogException missingTimestamp(TableRoot root, long version) {
     return corrupt(
         root,
-        LogFile.commitPath(version),
+        CommitLog.of(root).pathOf(version),
         "has no inCommitTimestamp, although the table has in-commit timestamps at that version");
   }
 

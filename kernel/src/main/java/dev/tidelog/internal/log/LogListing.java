@@ -1,7 +1,6 @@
 package dev.tidelog.internal.log;
 
 import dev.tidelog.history.VersionRange;
-import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.storage.Entry;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,28 +22,10 @@ public final class LogListing {
 
   private LogListing() {}
 
-  public static LogListing whole(TableRoot root) {
-    return of(root, 0, Long.MAX_VALUE);
-  }
-
-  /** Lists the files of the versions from {@code first} to {@code last}. */
-  public static LogListing of(TableRoot root, long first, long last) {
-    return until(root, first, (listing, file) -> file.version() > last);
-  }
-
   /** Lists from a version up to, and without, the first file at which {@code stop} holds. */
-  static LogListing until(TableRoot root, long first, BiPredicate<LogListing, LogFile> stop) {
+  static LogListing until(CommitLog log, long first, BiPredicate<LogListing, LogFile> stop) {
     LogListing listing = new LogListing();
-    root.list(
-        LogFile.FOLDER,
-        LogFile.prefix(first),
-        entry -> {
-          Optional<LogFile> file = LogFile.of(entry);
-          if (file.isEmpty()) {
-            return entry.name().charAt(0) <= '9';
-          }
-          return !stop.test(listing, file.get()) && listing.add(file.get());
-        });
+    log.forEachFile(first, file -> !stop.test(listing, file) && listing.add(file));
     return listing;
   }
 

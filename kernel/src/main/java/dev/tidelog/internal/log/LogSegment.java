@@ -41,8 +41,8 @@ record LogSegment(
   }
 
   /** Returns the path of the oldest file, which a cleanup deletes before any of the others. */
-  String foot() {
-    return checkpoint == null ? LogFile.commitPath(0) : checkpoint.path();
+  String foot(CommitLog log) {
+    return checkpoint == null ? log.pathOf(0) : checkpoint.path();
   }
 
   LogSegment upTo(long newVersion) {
@@ -59,26 +59,26 @@ record LogSegment(
   }
 
   /** Returns the JSON files after the checkpoint, oldest first. */
-  Iterator<JsonBlocks.Source> oldestFirst() {
+  Iterator<JsonBlocks.Source> oldestFirst(CommitLog log) {
     return Stream.iterate(
-            source(base() + 1, version, true),
+            source(log, base() + 1, version, true),
             source -> source.first() <= version,
-            source -> source(source.last() + 1, version, true))
+            source -> source(log, source.last() + 1, version, true))
         .iterator();
   }
 
   /** Returns the JSON files from {@code top} down to the checkpoint. */
-  Iterator<JsonBlocks.Source> newestFirst(long top) {
+  Iterator<JsonBlocks.Source> newestFirst(CommitLog log, long top) {
     return Stream.iterate(
-            source(top, top, false),
+            source(log, top, top, false),
             source -> source.last() > base(),
-            source -> source(source.first() - 1, top, false))
+            source -> source(log, source.first() - 1, top, false))
         .iterator();
   }
 
   /** Returns the longest compaction that starts (or ends) at a version, or else its commit. */
-  private JsonBlocks.Source source(long at, long top, boolean starts) {
-    JsonBlocks.Source best = new JsonBlocks.Source(LogFile.commitPath(Math.max(0, at)), at, at);
+  private JsonBlocks.Source source(CommitLog log, long at, long top, boolean starts) {
+    JsonBlocks.Source best = new JsonBlocks.Source(log.pathOf(Math.max(0, at)), at, at);
     for (LogFile file : compactions) {
       boolean fits =
           file.version() > base()

@@ -27,15 +27,28 @@ import org.jspecify.annotations.Nullable;
  * log whenever they are asked for, so a state costs the same for a table of any size.
  */
 public final class LogState {
+  private final CommitLog log;
   private final TableRoot root;
   private final LogSegment segment;
   private final TableActions actions;
   private final Protocol protocol;
   private final Metadata metadata;
   private final @Nullable CommitMark mark;
+  private final boolean isCached;
 
-  LogState(TableRoot root, LogSegment segment, TableActions actions, @Nullable CommitMark mark) {
-    this.root = root;
+  LogState(CommitLog log, LogSegment segment, TableActions actions, @Nullable CommitMark mark) {
+    this(log, segment, actions, mark, false);
+  }
+
+  private LogState(
+      CommitLog log,
+      LogSegment segment,
+      TableActions actions,
+      @Nullable CommitMark mark,
+      boolean isCached) {
+    this.log = log;
+    this.root = log.root();
+    this.isCached = isCached;
     this.segment = segment;
     this.actions = actions;
     this.mark = mark;
@@ -50,9 +63,9 @@ public final class LogState {
   }
 
   /** Returns the state that a table's first commit makes. */
-  public static LogState first(TableRoot root, List<Action> commit, CommitMark mark) {
+  public static LogState first(CommitLog log, List<Action> commit, CommitMark mark) {
     return new LogState(
-        root,
+        log,
         new LogSegment(null, 0, List.of(), 0, any -> true),
         TableActions.NONE.after(commit),
         mark);
@@ -60,7 +73,7 @@ public final class LogState {
 
   /** Returns the state that the next commit makes of this one. */
   public LogState next(List<Action> commit, CommitMark nextMark) {
-    return new LogState(root, segment.upTo(version() + 1), actions.after(commit), nextMark);
+    return new LogState(log, segment.upTo(version() + 1), actions.after(commit), nextMark);
   }
 
   /** Returns this state, to be replayed from a checkpoint at or before it if that is newer. */
@@ -69,10 +82,26 @@ public final class LogState {
       return this;
     }
     return new LogState(
-        root,
+        log,
         new LogSegment(checkpoint, version(), List.of(), version(), segment.usable()),
         actions,
         mark);
+  }
+
+  /**
+   * Returns this state for scans, which replay commits from the handle's cache. Whatever deletes,
+   * judges or writes from a state must not use it, since a fix by hand takes a while to show there.
+   */
+  public LogState cached() {
+    return new LogState(log, segment, actions, mark, true);
+  }
+
+  boolean isCached() {
+    return isCached;
+  }
+
+  public CommitLog log() {
+    return log;
   }
 
   public TableRoot root() {
@@ -124,7 +153,7 @@ public final class LogState {
   public boolean stillHolds() {
     Checkpoint checkpoint = segment.checkpoint();
     if (mark != null) {
-      return mark.stillHolds(root);
+      return mark.stillHolds();
     }
     return checkpoint != null && root.stat(checkpoint.path()).isPresent();
   }
@@ -135,7 +164,7 @@ public final class LogState {
    */
   public TidelogException explain(TidelogException failure) {
     if (!LogErrors.isDamage(failure)
-        || (stillHolds() && LogListing.whole(root).start().orElse(0L) <= version())) {
+        || (stillHolds() && log.list().start().orElse(0L) <= version())) {
       return failure;
     }
     return new TidelogException(
@@ -150,7 +179,7 @@ public final class LogState {
 
   /** Returns this version's provenance, or {@link CommitInfo#NONE}. */
   public CommitInfo commitInfo() {
-    return mark().flatMap(seen -> seen.info(root)).orElse(CommitInfo.NONE);
+    return mark().flatMap(seen -> seen.info()).orElse(CommitInfo.NONE);
   }
 
   /** Tells whether commits must carry an in-commit timestamp. */

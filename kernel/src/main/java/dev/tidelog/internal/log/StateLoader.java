@@ -18,17 +18,19 @@ public final class StateLoader {
 
   private static final int MAX_TRIES = 8;
 
+  private final CommitLog log;
   private final TableRoot root;
   private final Predicate<Checkpoint> usable;
 
-  public StateLoader(TableRoot root) {
-    this(root, any -> true);
+  StateLoader(CommitLog log, Predicate<Checkpoint> usable) {
+    this.log = log;
+    this.root = log.root();
+    this.usable = usable;
   }
 
   /** Returns a loader that trusts only some checkpoints, as checking and repairing them needs. */
-  public StateLoader(TableRoot root, Predicate<Checkpoint> usable) {
-    this.root = root;
-    this.usable = usable;
+  public StateLoader trusting(Predicate<Checkpoint> some) {
+    return new StateLoader(log, some);
   }
 
   public LogState latest() {
@@ -59,14 +61,13 @@ public final class StateLoader {
   }
 
   private LogState newest() {
-    long from = CheckpointHint.read(root).orElse(0);
-    LogListing listing = LogListing.of(root, from, Long.MAX_VALUE);
+    long from = log.hint().read().orElse(0);
+    LogListing listing = log.list(from, Long.MAX_VALUE);
     if (from > 0 && listing.checkpoints().isEmpty()) {
       Warnings.warn(
-          root.describe(CheckpointHint.PATH)
-              + " points at no checkpoint, so the whole log is listed.");
+          root.describe(log.hintPath()) + " points at no checkpoint, so the whole log is listed.");
       from = 0;
-      listing = LogListing.whole(root);
+      listing = log.list();
     }
     if (listing.latestVersion() < 0) {
       throw LogErrors.notATable(root);
@@ -76,7 +77,7 @@ public final class StateLoader {
 
   private LogState listedAt(long version) {
     long from = Math.max(0, version - LOOK_BACK);
-    LogListing listing = LogListing.of(root, from, version);
+    LogListing listing = log.list(from, version);
     if (version < 0 || listing.latestVersion() < version) {
       throw absent(version, version);
     }
@@ -88,8 +89,9 @@ public final class StateLoader {
     return load(whole, 0, version, usable);
   }
 
-  Optional<LogState> newestSound() {
-    LogListing whole = LogListing.whole(root);
+  /** Returns the newest state before the damage that keeps the latest one from being rebuilt. */
+  public Optional<LogState> newestSound() {
+    LogListing whole = log.list();
     Optional<LogState> sound = Optional.empty();
     for (int i = whole.checkpoints().size() - 1; i >= -1 && sound.isEmpty(); i--) {
       sound = ifSound(i < 0 ? 0 : whole.checkpoints().get(i).version(), whole);
@@ -117,11 +119,12 @@ public final class StateLoader {
 
   /** Returns the hinted classic checkpoint's state, if it reads, without any listing. */
   Optional<LogState> hinted() {
-    OptionalLong version = CheckpointHint.read(root);
+    OptionalLong version = log.hint().read();
     try {
       return version.isEmpty()
           ? Optional.empty()
-          : CheckpointHint.classic(root, version.getAsLong())
+          : log.hint()
+              .classic(version.getAsLong())
               .map(
                   found ->
                       new LogSegment(found, found.version(), List.of(), found.version(), usable))
@@ -138,7 +141,7 @@ public final class StateLoader {
       LogListing listing, long from, long version, Predicate<Checkpoint> candidates) {
     LogSegment segment = LogSegment.choose(listing, version, candidates);
     if (segment.checkpoint() == null && from > 0) {
-      return load(LogListing.of(root, 0, version), 0, version, candidates);
+      return load(log.list(0, version), 0, version, candidates);
     }
     requireCommits(listing, segment);
     for (long incomplete : listing.incompleteCheckpoints()) {
@@ -192,8 +195,7 @@ public final class StateLoader {
 
   private void requireCommits(LogListing listing, LogSegment segment) {
     for (long version = segment.base() + 1; version <= segment.version(); version++) {
-      if (!listing.commits().containsKey(version)
-          && root.stat(LogFile.commitPath(version)).isEmpty()) {
+      if (!listing.commits().containsKey(version) && !log.has(version)) {
         throw absent(segment.version(), version);
       }
     }
@@ -201,7 +203,7 @@ public final class StateLoader {
 
   /** Tells a version that was cleaned up, never copied or never made from one lost in a gap. */
   private TidelogException absent(long wanted, long missing) {
-    LogListing whole = LogListing.whole(root);
+    LogListing whole = log.list();
     List<VersionRange> available = whole.rebuildable();
     if (whole.latestVersion() < 0) {
       return LogErrors.notATable(root);
@@ -228,19 +230,20 @@ public final class StateLoader {
 
   private LogState replay(LogSegment segment, TableActions base) {
     // Taken first: should the table be replaced meanwhile, the mark no longer holds.
-    CommitMark mark = CommitMark.read(root, segment.version()).orElse(null);
+    CommitMark mark = log.mark(segment.version()).orElse(null);
     TableActions actions = base;
     try (JsonBlocks blocks =
         new JsonBlocks(
             root,
-            segment.foot(),
-            segment.oldestFirst(),
+            segment.foot(log),
+            segment.oldestFirst(log),
             JsonBlocks.Order.FORWARD,
-            ActionLines.Decoder.TABLE_ACTIONS)) {
+            ActionLines.Decoder.TABLE_ACTIONS,
+            CommitCache.Replay.NONE)) {
       while (blocks.hasNext()) {
         actions = actions.after(blocks.next().actions());
       }
     }
-    return new LogState(root, segment, actions, mark);
+    return new LogState(log, segment, actions, mark);
   }
 }

@@ -32,6 +32,7 @@ public final class TableLog {
 
   private record Head(LogState state, Basis basis, Instant confirmed) {}
 
+  private final CommitLog log;
   private final TableRoot root;
   private final AtomicReference<@Nullable Head> head = new AtomicReference<>();
   private final AtomicReference<@Nullable String> tableId = new AtomicReference<>();
@@ -40,7 +41,12 @@ public final class TableLog {
   private volatile Instant lookedPastHoles = Instant.MIN;
 
   public TableLog(TableRoot root) {
+    this.log = CommitLog.of(root);
     this.root = root;
+  }
+
+  public CommitLog commits() {
+    return log;
   }
 
   public TableRoot root() {
@@ -49,13 +55,12 @@ public final class TableLog {
 
   /** Tells whether there is a table, sound or not. */
   public boolean exists() {
-    long hinted = CheckpointHint.read(root).orElse(0);
-    return root.stat(LogFile.commitPath(hinted)).isPresent()
-        || LogListing.until(root, 0, (listing, file) -> listing.latestVersion() >= 0)
-                .latestVersion()
+    long hinted = log.hint().read().orElse(0);
+    return log.has(hinted)
+        || LogListing.until(log, 0, (listing, file) -> listing.latestVersion() >= 0).latestVersion()
             >= 0
         // A cleanup that overtakes the listing has moved the hint first.
-        || CheckpointHint.read(root).orElse(0) > hinted;
+        || log.hint().read().orElse(0) > hinted;
   }
 
   /** Returns the table's latest state. The caller checks the protocol. */
@@ -73,7 +78,7 @@ public final class TableLog {
     if (known == null && !root.store().listsFromName()) {
       lookedPastHoles = now();
       known =
-          new StateLoader(root)
+          log.states()
               .hinted()
               .map(state -> new Head(state, Basis.PROBED, Instant.MIN))
               .orElse(null);
@@ -103,7 +108,7 @@ public final class TableLog {
     if (known != null && known.state().version() == version && known.state().stillHolds()) {
       return known.state();
     }
-    LogState state = new StateLoader(root).at(version);
+    LogState state = log.states().at(version);
     if (known == null) {
       tableId.compareAndSet(null, state.metadata().id());
     }
@@ -116,13 +121,13 @@ public final class TableLog {
 
   /** Returns the newest state before the damage that keeps the latest one from being rebuilt. */
   public Optional<LogState> newestSound() {
-    return new StateLoader(root).newestSound();
+    return log.states().newestSound();
   }
 
   /** Returns the oldest version that the log can rebuild, going by the names of its files. */
   public long earliestVersion() {
     long known = earliest;
-    if (root.stat(LogFile.commitPath(known)).isPresent() && (known == 0 || isStillFirst(known))) {
+    if (log.has(known) && (known == 0 || isStillFirst(known))) {
       return known;
     }
     LogListing start = listStart();
@@ -142,14 +147,14 @@ public final class TableLog {
 
   private LogListing listStart() {
     return LogListing.until(
-        root,
+        log,
         0,
         (listing, file) -> listing.start().filter(first -> file.version() > first).isPresent());
   }
 
   /** Cleanup deletes a version's checkpoint before its commit. Other names need a listing. */
   private boolean isStillFirst(long version) {
-    return root.stat(LogFile.checkpointPath(version)).isPresent();
+    return root.stat(log.checkpointPath(version)).isPresent();
   }
 
   /** Returns what {@link #earliestVersion} last found, or 0, without a request. */
@@ -189,6 +194,7 @@ public final class TableLog {
   /** Drops what the handle remembers, except which table it is for. */
   public void forget() {
     head.set(null);
+    log.cache().clear();
     earliest = 0;
     rewrites.incrementAndGet();
   }
@@ -208,7 +214,7 @@ public final class TableLog {
       }
     }
     lookedPastHoles = asked;
-    LogState state = new StateLoader(root).latest();
+    LogState state = log.states().latest();
     String id = tableId.updateAndGet(old -> old == null ? state.metadata().id() : old);
     if (!state.metadata().id().equals(id) && (known == null || !known.state().stillHolds())) {
       throw LogErrors.replaced(root);
@@ -223,7 +229,7 @@ public final class TableLog {
       return false;
     }
     lookedPastHoles = now;
-    return CheckpointHint.read(root).orElse(-1) > state.version();
+    return log.hint().read().orElse(-1) > state.version();
   }
 
   /**
@@ -233,7 +239,7 @@ public final class TableLog {
     LogState state = from;
     for (int steps = 0; steps < MAX_STEPS; steps++) {
       long next = state.version() + 1;
-      Optional<ActionLines> commit = ActionLines.open(root, LogFile.commitPath(next));
+      Optional<ActionLines> commit = ActionLines.open(root, log.pathOf(next));
       if (commit.isEmpty()) {
         return Optional.of(state);
       }
@@ -241,7 +247,7 @@ public final class TableLog {
         state =
             state.next(
                 commit.get().stream(ActionLines.Decoder.TABLE_ACTIONS).toList(),
-                CommitMark.of(next, commit.get()));
+                new CommitMark(log, next, commit.get().start()));
       } catch (TidelogException e) {
         if (!LogErrors.isDamage(e)) {
           throw e;

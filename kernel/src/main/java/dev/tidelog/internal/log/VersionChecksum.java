@@ -37,7 +37,7 @@ public record VersionChecksum(
 
   /** Reads a version's file, if there is one. A damaged one fails with {@code CORRUPT_LOG}. */
   public static Optional<VersionChecksum> read(TableRoot root, long version) {
-    String path = LogFile.checksumPath(version);
+    String path = CommitLog.of(root).checksumPath(version);
     return root.stat(path)
         .filter(entry -> entry.size() <= MAX_SIZE)
         .flatMap(entry -> root.readStart(path, (int) entry.size() + 1))
@@ -117,23 +117,20 @@ public record VersionChecksum(
     }
     if (state.root().store().listsFromName()) {
       return bytes
-              + LogListing.of(state.root(), segment.base() + 1, segment.version())
-                  .commits()
-                  .values()
-                  .stream()
+              + state.log().list(segment.base() + 1, segment.version()).commits().values().stream()
                   .mapToLong(Entry::size)
                   .sum()
           <= SMALL_LOG;
     }
     for (long version = segment.base() + 1; version <= segment.version(); version++) {
-      bytes += state.root().stat(LogFile.commitPath(version)).map(Entry::size).orElse(0L);
+      bytes += state.log().stat(version).map(Entry::size).orElse(0L);
     }
     return bytes <= SMALL_LOG;
   }
 
   /** Writes a state's file unless it has one, as the protocol forbids replacing it. */
   public boolean write(LogState state) {
-    return state.root().createIfAbsent(LogFile.checksumPath(state.version()), content(state));
+    return state.root().createIfAbsent(state.log().checksumPath(state.version()), content(state));
   }
 
   /** Returns the file's content for a state. */

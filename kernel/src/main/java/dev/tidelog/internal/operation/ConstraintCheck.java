@@ -7,7 +7,6 @@ import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.RemoveFile;
 import dev.tidelog.internal.expression.Refusals;
 import dev.tidelog.internal.io.LogPaths;
-import dev.tidelog.internal.log.CommitFiles;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.rows.Constraint;
 import dev.tidelog.internal.scan.TableScan;
@@ -84,7 +83,7 @@ public final class ConstraintCheck {
     LogPaths paths = later.root().paths();
     Map<String, AddFile> added = new LinkedHashMap<>();
     for (long version = earlier.version() + 1; version <= later.version(); version++) {
-      Optional<Stream<Action>> commit = CommitFiles.actions(later.root(), version);
+      Optional<Stream<Action>> commit = later.log().actions(version);
       if (commit.isEmpty()) {
         return Optional.empty();
       }

@@ -8,7 +8,6 @@ import dev.tidelog.internal.action.FileAction;
 import dev.tidelog.internal.action.RemoveFile;
 import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.log.LogFile;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
@@ -102,7 +101,7 @@ public record NeededFile(
   public boolean isUnsafe() {
     return path.isEmpty()
         || path.indexOf('\0') >= 0
-        || isUnder(LogFile.FOLDER)
+        || isUnder(TableRoot.LOG)
         || isUnder(TableRoot.RECORDS);
   }
 

@@ -8,7 +8,7 @@ import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.Checkpoint;
 import dev.tidelog.internal.log.CheckpointReader;
-import dev.tidelog.internal.log.CommitFiles;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.storage.Entry;
 import java.util.ArrayList;
@@ -60,7 +60,7 @@ public final class Reachability {
 
   /** Visits the files that a commit adds or removes, and tells whether the commit is there. */
   public static boolean visitCommit(TableRoot root, long version, Consumer<String> paths) {
-    Optional<Stream<Action>> commit = CommitFiles.actions(root, version);
+    Optional<Stream<Action>> commit = CommitLog.of(root).actions(version);
     if (commit.isPresent()) {
       try (Stream<Action> actions = commit.get()) {
         actions.forEach(action -> visitAction(root, action, paths));

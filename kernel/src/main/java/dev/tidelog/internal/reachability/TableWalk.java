@@ -3,7 +3,6 @@ package dev.tidelog.internal.reachability;
 import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.storage.Entry;
 import java.util.ArrayList;
 import java.util.List;
@@ -97,7 +96,7 @@ final class TableWalk {
 
   /** A replica has its manifest before its log, and a table that lost its log may still have it. */
   private static boolean marksATable(Entry entry) {
-    return entry.name().equals(LogFile.FOLDER) || entry.name().equals(TableRoot.RECORDS);
+    return entry.name().equals(TableRoot.LOG) || entry.name().equals(TableRoot.RECORDS);
   }
 
   private boolean mayHoldData(Entry folder) {

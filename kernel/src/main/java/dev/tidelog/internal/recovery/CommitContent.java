@@ -9,7 +9,7 @@ import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.json.Json;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.internal.json.JsonValue;
-import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.CommitLog;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -37,7 +37,7 @@ public final class CommitContent {
   /** Sums the hashes of the actions, which needs no memory and ignores their order. */
   private static Optional<BigInteger> digest(TableRoot root, long version) {
     return root.reading(
-            LogFile.commitPath(version),
+            CommitLog.of(root).pathOf(version),
             (store, path) -> {
               try (InputStream bytes = store.open(path)) {
                 return digest(bytes);

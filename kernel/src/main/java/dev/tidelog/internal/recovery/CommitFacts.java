@@ -4,6 +4,7 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.CommitMark;
 import dev.tidelog.internal.log.LogErrors;
 import java.util.Collection;
@@ -29,8 +30,9 @@ public record CommitFacts(
 
   /** Reads a commit, torn or not. The result is empty if it is missing. */
   public static Optional<CommitFacts> read(TableRoot root, long version) {
-    return CommitMark.read(root, version)
-        .flatMap(mark -> mark.sha256(root).map(hash -> of(version, hash, infoOf(root, mark))));
+    return CommitLog.of(root)
+        .mark(version)
+        .flatMap(mark -> mark.sha256().map(hash -> of(version, hash, infoOf(root, mark))));
   }
 
   /** Reads many commits side by side, and leaves out those that are missing. */
@@ -55,7 +57,7 @@ public record CommitFacts(
 
   private static CommitInfo infoOf(TableRoot root, CommitMark mark) {
     try {
-      return mark.info(root).orElse(CommitInfo.NONE);
+      return mark.info().orElse(CommitInfo.NONE);
     } catch (TidelogException e) {
       if (!LogErrors.isDamage(e)) {
         throw e;

@@ -1,7 +1,7 @@
 package dev.tidelog.internal.recovery;
 
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.storage.Entry;
 import java.time.Duration;
@@ -89,7 +89,7 @@ public final class FileTimes {
   public static void set(TableRoot root, long version, long millis) {
     root.doing(
         "set the time of",
-        LogFile.commitPath(version),
+        CommitLog.of(root).pathOf(version),
         (store, path) -> store.setModified(path, Instant.ofEpochMilli(millis)));
   }
 }

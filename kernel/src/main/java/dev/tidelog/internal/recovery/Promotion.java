@@ -3,7 +3,7 @@ package dev.tidelog.internal.recovery;
 import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.ReplicaManifest;
 import java.util.Optional;
@@ -22,7 +22,7 @@ public final class Promotion {
     Optional<ReplicaManifest> manifest = ReplicaManifest.read(root, head.metadata().id());
     if (manifest.isPresent() && manifest.get().source() != null) {
       long now = root.environment().clock().millis();
-      String hash = root.sha256(LogFile.commitPath(head.version())).orElse(null);
+      String hash = CommitLog.of(root).sha256(head.version()).orElse(null);
       String id = root.environment().newId().toString();
       // The lineage comes first, so that no commit can be made without it.
       Lineage.of(root, manifest)

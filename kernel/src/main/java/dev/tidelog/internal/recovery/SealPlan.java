@@ -38,7 +38,7 @@ record SealPlan(NavigableMap<Long, Long> millisByVersion, List<Finding> warnings
     CommitTimes times = table.timeline().afresh(state.requireReadable());
     Era era = times.era();
     LogListing early =
-        LogListing.of(table.root(), 0, Math.min(state.version(), era.firstVersion() - 1));
+        table.log().commits().list(0, Math.min(state.version(), era.firstVersion() - 1));
     NavigableMap<Long, Long> wanted = new TreeMap<>();
     List<Long> fromFiles = new ArrayList<>();
     for (long version : early.commits().keySet()) {

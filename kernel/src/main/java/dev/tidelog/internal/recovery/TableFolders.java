@@ -4,7 +4,6 @@ import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.error.StoreErrors;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.storage.Entry;
 import java.io.IOException;
@@ -54,7 +53,7 @@ public final class TableFolders {
         "",
         entry -> {
           String name = entry.name();
-          if (!name.equals(LogFile.FOLDER)
+          if (!name.equals(TableRoot.LOG)
               && !name.equals(TableRoot.RECORDS)
               && !name.startsWith(".")) {
             others.add(entry);

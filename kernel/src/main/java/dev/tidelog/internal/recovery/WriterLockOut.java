@@ -4,9 +4,8 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.log.CommitFiles;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogErrors;
-import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
@@ -51,7 +50,7 @@ final class WriterLockOut {
     try (ReadAhead<Map.Entry<String, Long>> commits =
         ReadAhead.map(
             root.environment().workers(),
-            LogListing.of(root, 0, state.version()).commits().descendingKeySet().iterator(),
+            CommitLog.of(root).list(0, state.version()).commits().descendingKeySet().iterator(),
             READS_AHEAD,
             version -> Map.entry(writerOf(root, version).orElse(UNNAMED), version))) {
       commits.forEachRemaining(commit -> writers.putIfAbsent(commit.getKey(), commit.getValue()));
@@ -62,7 +61,7 @@ final class WriterLockOut {
   /** Older releases of delta-rs give their name as {@code clientVersion} alone. */
   private static Optional<String> writerOf(TableRoot root, long version) {
     try {
-      CommitInfo info = CommitFiles.info(root, version).orElse(CommitInfo.NONE);
+      CommitInfo info = CommitLog.of(root).info(version).orElse(CommitInfo.NONE);
       return Stream.of("engineInfo", "clientVersion")
           .map(info.json()::text)
           .filter(Objects::nonNull)

@@ -13,7 +13,7 @@ import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
-import dev.tidelog.internal.log.CommitFiles;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.TableLog;
@@ -148,7 +148,7 @@ public final class ChangeFeed {
 
   private CommitChanges commit(long version) {
     try (Stream<Action> actions =
-        CommitFiles.actions(root, version).orElseThrow(() -> commitIsGone(version))) {
+        CommitLog.of(root).actions(version).orElseThrow(() -> commitIsGone(version))) {
       return new CommitChanges(actions, root.paths());
     }
   }

@@ -7,7 +7,7 @@ import dev.tidelog.history.TimestampSource;
 import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.log.CommitFiles;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.CommitMark;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogListing;
@@ -59,7 +59,7 @@ public final class CommitTimes {
                         + version
                         + " but not yet the commit that holds its time. Read by version, or let Replication.copy finish.");
               }
-              LogListing log = LogListing.whole(head.root());
+              LogListing log = head.log().list();
               List<VersionRange> available = log.rebuildable();
               boolean expected =
                   !available.isEmpty()
@@ -89,8 +89,8 @@ public final class CommitTimes {
     }
     Optional<CommitInfo> info =
         version == head.version()
-            ? head.mark().flatMap(mark -> mark.info(head.root()))
-            : CommitFiles.info(head.root(), version);
+            ? head.mark().flatMap(mark -> mark.info())
+            : head.log().info(version);
     Optional<CommitTime> time = info.flatMap(found -> find(version, found));
     time.ifPresent(found -> cache.stamps.remember(version, found.timestamp().toEpochMilli()));
     return time;
@@ -104,7 +104,7 @@ public final class CommitTimes {
     Long stamp = info.inCommitTimestamp();
     if (stamp == null) {
       // Before the log's start it is a stray, from a writer that stalled since before timestamps.
-      if (version < LogListing.whole(head.root()).start().orElse(0L)) {
+      if (version < head.log().list().start().orElse(0L)) {
         return Optional.empty();
       }
       throw LogErrors.missingTimestamp(head.root(), version);
@@ -122,14 +122,15 @@ public final class CommitTimes {
       return time;
     }
     TableRoot root = head.root();
-    Optional<CommitMark> earlier = CommitMark.read(root, version - 1);
+    Optional<CommitMark> earlier = CommitLog.of(root).mark(version - 1);
     return earlier
         .filter(
             mark ->
-                CommitFiles.info(root, version)
+                CommitLog.of(root)
+                    .info(version)
                     .filter(later -> vouches(later, mark, root))
                     .isPresent())
-        .flatMap(mark -> mark.info(root))
+        .flatMap(mark -> mark.info())
         .flatMap(info -> find(version - 1, info));
   }
 
@@ -141,7 +142,7 @@ public final class CommitTimes {
   /** Tells whether a commit names another as its predecessor, or names none. */
   static boolean vouches(CommitInfo later, CommitMark earlier, TableRoot root) {
     String hash = later.previousHash();
-    return hash == null || earlier.sha256(root).filter(hash::equals).isPresent();
+    return hash == null || earlier.sha256().filter(hash::equals).isPresent();
   }
 
   /** Across a hole, a copy delivers a version's checkpoint before its commit. */

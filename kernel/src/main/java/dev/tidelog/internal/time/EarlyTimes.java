@@ -4,8 +4,7 @@ import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.TimestampSource;
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.log.CommitFiles;
-import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.ReplicaManifest;
@@ -26,6 +25,7 @@ final class EarlyTimes {
   private static final int MAX_STATS = 50;
 
   private final TableRoot root;
+  private final CommitLog commitLog;
   private final long last;
   private final SealedTimes sealed;
   private final NavigableMap<Long, ReplicaManifest.RecordedTime> recorded;
@@ -35,6 +35,7 @@ final class EarlyTimes {
   /** Covers the versions up to {@code last}, and takes over what an earlier instance found. */
   EarlyTimes(LogState head, long last, @Nullable EarlyTimes earlier) {
     this.root = head.root();
+    this.commitLog = CommitLog.of(root);
     this.last = last;
     this.sealed = earlier == null ? SealedTimes.of(head) : earlier.sealed;
     this.recorded =
@@ -57,7 +58,7 @@ final class EarlyTimes {
     }
     if (millis == null && sealed.millisByVersion().higherKey(version) != null) {
       // A replica can hold commits that its source had cleaned up before it dropped the feature.
-      millis = CommitFiles.info(root, version).orElse(CommitInfo.NONE).inCommitTimestamp();
+      millis = commitLog.info(version).orElse(CommitInfo.NONE).inCommitTimestamp();
     }
     if (millis != null) {
       return Optional.of(
@@ -71,8 +72,7 @@ final class EarlyTimes {
   private boolean isForThisCommit(long version, ReplicaManifest.RecordedTime time) {
     Boolean matches = hashMatches.get(version);
     if (matches == null) {
-      matches =
-          root.sha256(LogFile.commitPath(version)).filter(time.commitSha256()::equals).isPresent();
+      matches = commitLog.sha256(version).filter(time.commitSha256()::equals).isPresent();
       hashMatches.put(version, matches);
     }
     return matches;
@@ -83,10 +83,10 @@ final class EarlyTimes {
     if (next > 0 && last - next < MAX_STATS) {
       for (long version = next; version <= last; version++) {
         long at = version;
-        root.stat(LogFile.commitPath(version)).ifPresent(commit -> raise(at, commit));
+        commitLog.stat(version).ifPresent(commit -> raise(at, commit));
       }
     } else {
-      LogListing listing = LogListing.of(root, next, last);
+      LogListing listing = commitLog.list(next, last);
       NavigableMap<Long, Entry> files = new TreeMap<>(listing.commits());
       // Old cleanups could leave a checkpoint without its commit, and its mtime is all there is.
       listing

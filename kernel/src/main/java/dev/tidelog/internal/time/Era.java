@@ -4,7 +4,6 @@ import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.action.TableProperties;
-import dev.tidelog.internal.log.CommitFiles;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogState;
 import java.util.Map;
@@ -77,6 +76,6 @@ public record Era(long firstVersion, long firstMillis) {
   }
 
   private static @Nullable Long stamp(LogState state, long version) {
-    return CommitFiles.info(state.root(), version).orElse(CommitInfo.NONE).inCommitTimestamp();
+    return state.log().info(version).orElse(CommitInfo.NONE).inCommitTimestamp();
   }
 }

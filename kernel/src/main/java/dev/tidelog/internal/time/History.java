@@ -9,8 +9,8 @@ import dev.tidelog.internal.io.Iterators;
 import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.CommitMark;
-import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.TableLog;
 import java.util.Iterator;
 import java.util.List;
@@ -34,6 +34,7 @@ final class History {
 
   private final TableLog log;
   private final TableRoot root;
+  private final CommitLog commitLog;
   private final CommitTimes times;
   private long earliest;
   private @Nullable Step newer;
@@ -41,6 +42,7 @@ final class History {
   History(TableLog log, CommitTimes times) {
     this.log = log;
     this.root = log.root();
+    this.commitLog = CommitLog.of(root);
     this.times = times;
     this.earliest = log.earliestVersion();
   }
@@ -64,14 +66,14 @@ final class History {
         () ->
             unlisted == 0
                 ? Stream.empty()
-                : LogListing.of(root, 0, unlisted - 1).commits().descendingKeySet().stream();
+                : commitLog.list(0, unlisted - 1).commits().descendingKeySet().stream();
     return Iterators.flatMap(List.of(recent, older).iterator(), part -> part.get().iterator());
   }
 
   private Optional<Step> read(long version) {
     Optional<CommitMark> mark =
-        version == times.head().version() ? times.head().mark() : CommitMark.read(root, version);
-    return mark.flatMap(found -> found.info(root))
+        version == times.head().version() ? times.head().mark() : commitLog.mark(version);
+    return mark.flatMap(found -> found.info())
         .flatMap(
             info ->
                 times.find(version, info).map(time -> new Step(mark.orElseThrow(), info, time)));

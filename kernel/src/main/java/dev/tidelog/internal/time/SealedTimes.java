@@ -8,7 +8,6 @@ import dev.tidelog.internal.error.DamageException;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.internal.json.JsonValue;
-import dev.tidelog.internal.log.CommitFiles;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogState;
 import java.util.ArrayList;
@@ -38,7 +37,7 @@ public record SealedTimes(NavigableMap<Long, Long> millisByVersion) {
       return NONE;
     }
     try {
-      CommitInfo info = CommitFiles.info(state.root(), version).orElse(CommitInfo.NONE);
+      CommitInfo info = state.log().info(version).orElse(CommitInfo.NONE);
       JsonValue runs = info.extension().get(MEMBER);
       return runs == null ? NONE : parse(runs, version).withOwnTime(version, info);
     } catch (TidelogException e) {

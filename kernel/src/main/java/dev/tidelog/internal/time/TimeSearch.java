@@ -5,9 +5,8 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.TimestampSource;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogErrors;
-import dev.tidelog.internal.log.LogFile;
-import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.ReplicaManifest;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -27,6 +26,7 @@ final class TimeSearch {
 
   private final CommitTimes times;
   private final TableRoot root;
+  private final CommitLog commitLog;
   private final long earliest;
   private final long latest;
   private final Instant asked;
@@ -39,6 +39,7 @@ final class TimeSearch {
     this.earliestNow = earliestNow;
     this.times = times;
     this.root = times.head().root();
+    this.commitLog = CommitLog.of(root);
     this.earliest = earliest;
     this.latest = times.head().version();
     this.asked = asked;
@@ -131,7 +132,7 @@ final class TimeSearch {
       throw beforeEarliest();
     }
     // A probe met a missing commit, so only a listing can say which ones there are.
-    List<Long> present = List.copyOf(LogListing.of(root, first, last).commits().keySet());
+    List<Long> present = List.copyOf(commitLog.list(first, last).commits().keySet());
     int found =
         (int)
             bisect(present.size(), i -> present.get((int) i), millis)
@@ -177,7 +178,7 @@ final class TimeSearch {
   private CommitTime requirePresent(CommitTime found) {
     if (found.timestampSource() == TimestampSource.SEALED
         && found.version() > earliest
-        && root.stat(LogFile.commitPath(found.version())).isEmpty()) {
+        && !commitLog.has(found.version())) {
       throw insideGap(found.version());
     }
     return found;
@@ -196,7 +197,7 @@ final class TimeSearch {
             + ": its source had cleaned up version "
             + missing
             + " before it was copied. Choose a time within versions "
-            + LogListing.whole(root).rebuildable()
+            + commitLog.list().rebuildable()
             + ".");
   }
 

@@ -1,7 +1,6 @@
 package dev.tidelog.internal.recovery.audit;
 
 import dev.tidelog.internal.commit.TableContext;
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.recovery.CheckReport;
@@ -53,7 +52,7 @@ public final class Checker {
                 faults.add(
                     Findings.warning(
                         FindingCode.COMMIT_MISSING,
-                        LogFile.commitPath(latest + 1),
+                        table.log().commits().pathOf(latest + 1),
                         latest + 1,
                         "The last copy did not finish: the source was at version "
                             + manifest.claimed()

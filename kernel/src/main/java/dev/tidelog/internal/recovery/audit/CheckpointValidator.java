@@ -182,7 +182,7 @@ final class CheckpointValidator {
     survey.findings.add(
         Findings.error(
             FindingCode.COMMIT_EDITED,
-            LogFile.commitPath(doubted),
+            log.pathOf(doubted),
             doubted,
             "Version "
                 + doubted
@@ -290,7 +290,7 @@ final class CheckpointValidator {
 
   private void badChecksum(long version, String message) {
     survey.findings.add(
-        bad(LogFile.Kind.CHECKSUM, version, List.of(LogFile.checksumPath(version)), message));
+        bad(LogFile.Kind.CHECKSUM, version, List.of(log.files().checksumPath(version)), message));
   }
 
   private Finding bad(LogFile.Kind kind, long version, List<String> paths, String message) {

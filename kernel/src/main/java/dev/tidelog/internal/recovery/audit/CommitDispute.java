@@ -2,8 +2,7 @@ package dev.tidelog.internal.recovery.audit;
 
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.log.CommitFiles;
-import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.VersionChecksum;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.Findings;
@@ -71,9 +70,11 @@ final class CommitDispute {
     long lateness(long version) {
       TableRoot root = survey.root();
       Optional<Entry> following =
-          root.stat(LogFile.commitPath(version + 1))
-              .or(() -> root.stat(LogFile.checksumPath(version)));
-      return root.stat(LogFile.commitPath(version))
+          CommitLog.of(root)
+              .stat(version + 1)
+              .or(() -> root.stat(CommitLog.of(root).checksumPath(version)));
+      return CommitLog.of(root)
+          .stat(version)
           .flatMap(
               commit ->
                   following.map(
@@ -157,13 +158,12 @@ final class CommitDispute {
                 VersionChecksum.read(ours.survey.root(), version)
                     .filter(file -> file.txnId() != null || file.inCommitTimestamp() != null)
                     .isPresent());
-    return namesItsCommit[0] && isInBoth(LogFile.checksumPath(version));
+    return namesItsCommit[0] && isInBoth(ours.log().files().checksumPath(version));
   }
 
   static Optional<String> txnId(LogInventory log, long version) {
     List<String> id = new ArrayList<>();
-    Findings.damageIn(
-        () -> CommitFiles.info(log.root(), version).map(CommitInfo::txnId).ifPresent(id::add));
+    Findings.damageIn(() -> log.files().info(version).map(CommitInfo::txnId).ifPresent(id::add));
     return id.stream().findFirst();
   }
 

@@ -11,7 +11,7 @@ import dev.tidelog.internal.error.DamageException;
 import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.Checkpoint;
-import dev.tidelog.internal.log.CommitFiles;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.recovery.FindingCode;
@@ -84,7 +84,8 @@ final class Compactions {
     Optional<TidelogException> damage =
         Findings.damageIn(
             () ->
-                CommitFiles.actions(root, file.path())
+                CommitLog.of(root)
+                    .actions(file)
                     .orElse(Stream.empty())
                     .forEach(action -> found.note(action, root.paths())));
     if (damage.isEmpty() && found.isSameAs(expected)) {

@@ -2,9 +2,7 @@ package dev.tidelog.internal.recovery.audit;
 
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.log.LogErrors;
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.ReplicaManifest;
-import dev.tidelog.internal.log.StateLoader;
 import dev.tidelog.internal.log.TableLog;
 import dev.tidelog.internal.recovery.CommitContent;
 import dev.tidelog.internal.recovery.CommitFacts;
@@ -222,8 +220,8 @@ public final class Comparison {
   }
 
   private boolean hasCommitOf(Lineage.Takeover their) {
-    return ours.root()
-        .sha256(LogFile.commitPath(their.version()))
+    return ours.files()
+        .sha256(their.version())
         .filter(hash -> hash.equals(their.commitSha256()))
         .isPresent();
   }
@@ -303,7 +301,7 @@ public final class Comparison {
 
   private static Optional<String> idAt(LogInventory log, long version) {
     try {
-      return Optional.of(new StateLoader(log.root()).at(version).metadata().id());
+      return Optional.of(log.files().states().at(version).metadata().id());
     } catch (TidelogException e) {
       if (!LogErrors.isDamageOrLoss(e)) {
         throw e;

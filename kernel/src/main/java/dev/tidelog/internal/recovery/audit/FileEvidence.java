@@ -6,8 +6,7 @@ import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.action.FileAction;
 import dev.tidelog.internal.action.FileProjection;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.log.CommitFiles;
-import dev.tidelog.internal.log.StateLoader;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.reachability.NeededFile;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.internal.recovery.SameBytes;
@@ -30,7 +29,8 @@ public final class FileEvidence {
     boolean[] onlyAppends = {false};
     Findings.damageIn(
         () -> {
-          try (Stream<Action> actions = CommitFiles.actions(root, version).orElse(Stream.empty())) {
+          try (Stream<Action> actions =
+              CommitLog.of(root).actions(version).orElse(Stream.empty())) {
             onlyAppends[0] =
                 actions.allMatch(
                     action -> {
@@ -50,7 +50,10 @@ public final class FileEvidence {
     Findings.damageIn(
         () -> {
           try (Stream<AddFile> files =
-              new StateLoader(table).latest().files(FileProjection.FILES_WITHOUT_STATISTICS)) {
+              CommitLog.of(table)
+                  .states()
+                  .latest()
+                  .files(FileProjection.FILES_WITHOUT_STATISTICS)) {
             files.limit(SAMPLE).forEach(sample::add);
           }
         });

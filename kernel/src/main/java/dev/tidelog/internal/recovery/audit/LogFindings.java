@@ -26,7 +26,7 @@ record LogFindings(
       findings.add(
           Findings.error(
               FindingCode.REPLICA_AHEAD,
-              LogFile.commitPath(first),
+              ours.pathOf(first),
               first,
               "The replica goes on to version "
                   + ours.latest()
@@ -41,7 +41,7 @@ record LogFindings(
                 findings.add(
                     Findings.error(
                         FindingCode.VERSION_DIFFERS,
-                        LogFile.commitPath(at.version()),
+                        ours.pathOf(at.version()),
                         at.version(),
                         "The replica counts as forked at version "
                             + at.version()
@@ -53,14 +53,14 @@ record LogFindings(
     judgeStates(comparison.differing());
   }
 
-  private static Finding differs(long version, Comparison comparison) {
+  private Finding differs(long version, Comparison comparison) {
     boolean isAmended = comparison.isAmended(version);
     Comparison.Favours favours = comparison.favours(version);
     boolean blamesTheSource = isAmended || favours == Comparison.Favours.OURS;
     Fork.Cause cause = blamesTheSource ? Fork.Cause.THEIRS_IS_DAMAGED : Fork.Cause.COMMITS_DIFFER;
     return Findings.error(
         FindingCode.VERSION_DIFFERS,
-        LogFile.commitPath(version),
+        ours.pathOf(version),
         version,
         "Version "
             + version
@@ -118,7 +118,7 @@ record LogFindings(
               findings.add(
                   Findings.error(
                       FindingCode.COMMIT_MISSING,
-                      LogFile.commitPath(version),
+                      ours.pathOf(version),
                       version,
                       "The commit of version "
                           + version

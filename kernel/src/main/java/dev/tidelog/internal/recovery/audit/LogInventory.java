@@ -1,7 +1,7 @@
 package dev.tidelog.internal.recovery.audit;
 
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.log.CheckpointHint;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.ReplicaManifest;
@@ -37,11 +37,11 @@ public record LogInventory(
 
   /** Does the same for a table that may have lost its whole log. */
   public static LogInventory readEvenIfEmpty(TableRoot root) {
-    OptionalLong hint = CheckpointHint.read(root);
-    LogListing listing = LogListing.whole(root);
+    OptionalLong hint = CommitLog.of(root).hint().read();
+    LogListing listing = CommitLog.of(root).list();
     if (hasGap(listing)) {
       // A listing beside a writer or a cleanup can show a gap that never was.
-      listing = LogListing.whole(root);
+      listing = CommitLog.of(root).list();
     }
 
     return new LogInventory(
@@ -56,6 +56,14 @@ public record LogInventory(
   private static boolean hasGap(LogListing listing) {
     NavigableMap<Long, Entry> commits = listing.commits();
     return !commits.isEmpty() && commits.lastKey() - commits.firstKey() >= commits.size();
+  }
+
+  public CommitLog files() {
+    return CommitLog.of(root);
+  }
+
+  public String pathOf(long version) {
+    return files().pathOf(version);
   }
 
   public long latest() {

@@ -6,7 +6,7 @@ import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.json.Json;
 import dev.tidelog.internal.log.Checkpoint;
-import dev.tidelog.internal.log.CheckpointHint;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.recovery.AcceptedEdits;
@@ -55,27 +55,25 @@ final class LogShape {
     judgeGap(previous + 1, log.latest());
     long copied =
         log.manifest().filter(own -> log.isReplica()).map(ReplicaManifest::settled).orElse(-1L);
-    if (copied > log.latest()
-        && !checksums.containsKey(copied)
-        && log.root().stat(LogFile.commitPath(copied)).isEmpty()) {
+    if (copied > log.latest() && !checksums.containsKey(copied) && !log.files().has(copied)) {
       survey.findings.add(
           missing(
               copied,
               "The commit of version " + copied + " is missing, although a copy brought it."));
     }
     for (long version : checksums.tailMap(log.latest(), false).keySet()) {
-      if (log.root().stat(LogFile.commitPath(version)).isEmpty()) {
+      if (!log.files().has(version)) {
         survey.findings.add(
             Findings.error(
                 FindingCode.COMMIT_MISSING,
-                LogFile.commitPath(version),
+                log.pathOf(version),
                 version,
                 "The commit of version "
                     + version
                     + " is missing, although its checksum file shows that it was made.",
                 Remedies.FETCH
                     + " If it is lost for good, delete "
-                    + LogFile.checksumPath(version)
+                    + log.files().checksumPath(version)
                     + "."));
       }
     }
@@ -131,17 +129,17 @@ final class LogShape {
     }
   }
 
-  private static Finding missing(long version, String message) {
+  private Finding missing(long version, String message) {
     return Findings.error(
-        FindingCode.COMMIT_MISSING, LogFile.commitPath(version), version, message, Remedies.FETCH);
+        FindingCode.COMMIT_MISSING, log.pathOf(version), version, message, Remedies.FETCH);
   }
 
   private void judgeHint() {
     TableRoot root = log.root();
     OptionalLong hint = log.hint();
-    Optional<byte[]> text = root.readStart(CheckpointHint.PATH, 16 << 20);
+    Optional<byte[]> text = root.readStart(log.files().hintPath(), 16 << 20);
     // A hint that has moved since the listing was written by a live writer.
-    if (text.isEmpty() || !hint.equals(CheckpointHint.read(root))) {
+    if (text.isEmpty() || !hint.equals(CommitLog.of(root).hint().read())) {
       return;
     }
     boolean parses = hint.isPresent() && isJson(text.get());
@@ -149,7 +147,7 @@ final class LogShape {
       survey.findings.add(
           Findings.error(
               FindingCode.HINT_BAD,
-              CheckpointHint.PATH,
+              log.files().hintPath(),
               hint.orElse(-1),
               parses
                   ? "_last_checkpoint points at version "

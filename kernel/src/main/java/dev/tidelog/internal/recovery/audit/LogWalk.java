@@ -6,9 +6,8 @@ import dev.tidelog.internal.action.ChangeFile;
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.error.DamageException;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.log.CommitFiles;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogErrors;
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.reachability.NeededFile;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.Findings;
@@ -97,7 +96,7 @@ final class LogWalk {
 
   private void commit(CommitFacts commit) {
     long version = commit.version();
-    String path = LogFile.commitPath(version);
+    String path = log.pathOf(version);
     boolean followsOn = replay.isKnown();
     first = null;
     actionsRead = 0;
@@ -105,7 +104,8 @@ final class LogWalk {
     Optional<String> damage =
         Findings.damageIn(
                 () ->
-                    CommitFiles.actions(root, version)
+                    CommitLog.of(root)
+                        .actions(version)
                         .orElseThrow(() -> LogErrors.missingCommit(root, version))
                         .forEach(action -> apply(action, version)))
             .map(DamageException::problemOf)
@@ -122,7 +122,7 @@ final class LogWalk {
       return;
     }
     if (log.isAccepted(version)) {
-      survey.findings.add(Remedies.acceptedEdit(version));
+      survey.findings.add(Remedies.acceptedEdit(log, version));
       validator.trustCommits();
       return;
     }
@@ -152,10 +152,10 @@ final class LogWalk {
                 : Remedies.fetchOrAccept(version)));
   }
 
-  private static Finding edited(long version, String sign, String remedy) {
+  private Finding edited(long version, String sign, String remedy) {
     return Findings.error(
         FindingCode.COMMIT_EDITED,
-        LogFile.commitPath(version),
+        log.pathOf(version),
         version,
         "Version " + version + " " + sign,
         remedy);

@@ -1,6 +1,5 @@
 package dev.tidelog.internal.recovery.audit;
 
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
@@ -28,10 +27,10 @@ final class Remedies {
   }
 
   /** An accepted edit is no fault, but an auditor must still see it. */
-  static Finding acceptedEdit(long version) {
+  static Finding acceptedEdit(LogInventory log, long version) {
     return Findings.warning(
         FindingCode.COMMIT_EDITED,
-        LogFile.commitPath(version),
+        log.pathOf(version),
         version,
         "Version " + version + " was changed after it was written, and that was accepted.",
         "None, if the edit was meant. This warning stays for as long as the commit does.");

@@ -2,7 +2,6 @@ package dev.tidelog.internal.recovery.audit;
 
 import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.TimestampSource;
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.recovery.FindingCode;
 import java.util.Set;
@@ -47,13 +46,13 @@ record TimeComparison(LogInventory ours, Timetable replica, Timetable source, Fi
         sourceLostIt
             ? Findings.warning(
                 FindingCode.TIME_DIFFERS,
-                LogFile.commitPath(version),
+                ours.pathOf(version),
                 version,
                 message + " The source's file time has changed since it was recorded.",
                 "Run Recovery.at(SOURCE).repairFrom(REPLICA, depth), then Recovery.at(SOURCE).adopt().")
             : Findings.error(
                 FindingCode.TIME_DIFFERS,
-                LogFile.commitPath(version),
+                ours.pathOf(version),
                 version,
                 message,
                 "Run Recovery.at(REPLICA).repairFrom(SOURCE, depth) to restore the times, and Recovery.at(SOURCE).adopt() so that they survive any later copy."));

@@ -7,8 +7,6 @@ import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.internal.json.JsonValue;
-import dev.tidelog.internal.log.CommitFiles;
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.internal.time.SealedTimes;
@@ -212,7 +210,8 @@ final class TimeRules {
     Findings.damageIn(
             () -> {
               JsonValue seal =
-                  CommitFiles.info(log.root(), version)
+                  log.files()
+                      .info(version)
                       .orElse(CommitInfo.NONE)
                       .extension()
                       .get(SealedTimes.MEMBER);
@@ -232,9 +231,9 @@ final class TimeRules {
     add(finding(code, version, message), log.isAccepted(version));
   }
 
-  private static Finding finding(FindingCode code, long version, String message) {
+  private Finding finding(FindingCode code, long version, String message) {
     return Findings.error(
-        code, LogFile.commitPath(version), version, message, Remedies.fetchOrAccept(version));
+        code, log.pathOf(version), version, message, Remedies.fetchOrAccept(version));
   }
 
   private void add(Finding finding, boolean accepted) {

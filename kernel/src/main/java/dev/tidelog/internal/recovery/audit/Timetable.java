@@ -8,7 +8,6 @@ import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.housekeeping.Pins;
 import dev.tidelog.internal.log.LogState;
-import dev.tidelog.internal.log.StateLoader;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.FileTimes;
 import dev.tidelog.internal.time.CommitTimes;
@@ -36,7 +35,7 @@ public final class Timetable {
     this.head =
         log.latest() < 0
             ? Optional.empty()
-            : unlessDamaged(() -> new StateLoader(table.root()).at(log.latest(), log.listing()))
+            : unlessDamaged(() -> table.log().commits().states().at(log.latest(), log.listing()))
                 .or(table.log()::newestSound);
     this.times = head.flatMap(state -> unlessDamaged(() -> table.timeline().afresh(state)));
   }

@@ -8,6 +8,7 @@ import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.io.SetAsideFolder;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
@@ -31,7 +32,9 @@ public final class Copier {
 
   private final TableContext table;
   private final TableRoot source;
+  private final CommitLog sourceLog;
   private final TableRoot replica;
+  private final CommitLog replicaLog;
   private final CopySettings settings;
   private final boolean preview;
   private final CopyTally tally;
@@ -39,7 +42,9 @@ public final class Copier {
   private Copier(TableContext table, TableRoot replica, CopySettings settings) {
     this.table = table;
     this.source = table.root();
+    this.sourceLog = CommitLog.of(source);
     this.replica = replica;
+    this.replicaLog = CommitLog.of(replica);
     this.settings = settings;
     this.preview = settings.has(CopySettings.Option.PREVIEW);
     this.tally =
@@ -188,10 +193,7 @@ public final class Copier {
   private boolean skipsACommitThatIsThere(CopyPlan plan) {
     return plan.steps().stream()
         .flatMap(step -> step instanceof CopyPlan.Jump jump ? jump.hole().stream() : Stream.empty())
-        .anyMatch(
-            hole ->
-                source.stat(LogFile.commitPath(hole.first())).isPresent()
-                    && source.stat(LogFile.commitPath(hole.first() - 1)).isPresent());
+        .anyMatch(hole -> sourceLog.has(hole.first()) && sourceLog.has(hole.first() - 1));
   }
 
   /** Moves a forked tail under {@code _tidelog}, and returns how the replica stands without it. */
@@ -214,7 +216,7 @@ public final class Copier {
     if (!preview) {
       // Writers are shut out first.
       manifest.write(replica);
-      if (LogListing.of(replica, fork.version(), Long.MAX_VALUE).latestVersion()
+      if (replicaLog.list(fork.version(), Long.MAX_VALUE).latestVersion()
           > status.replica().latestVersion()) {
         throw new SourceMoved();
       }
@@ -225,7 +227,7 @@ public final class Copier {
         Optional.of(manifest),
         -1,
         status.source(),
-        LogListing.of(replica, 0, tail.first() - 1),
+        replicaLog.list(0, tail.first() - 1),
         status.commits(),
         status.amended());
   }

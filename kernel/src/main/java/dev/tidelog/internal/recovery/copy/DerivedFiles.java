@@ -4,10 +4,9 @@ import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.action.Sidecar;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.Checkpoint;
-import dev.tidelog.internal.log.CheckpointHint;
 import dev.tidelog.internal.log.CheckpointReader;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogFile;
-import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.recovery.FileCopy;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.recovery.FindingCode;
@@ -30,13 +29,17 @@ final class DerivedFiles {
   private static final int MAX_HINT = 16 << 20;
 
   private final TableRoot source;
+  private final CommitLog sourceLog;
   private final TableRoot replica;
+  private final CommitLog replicaLog;
   private final CopySettings settings;
   private final CopyTally tally;
 
   DerivedFiles(TableRoot source, TableRoot replica, CopySettings settings, CopyTally tally) {
     this.source = source;
+    this.sourceLog = CommitLog.of(source);
     this.replica = replica;
+    this.replicaLog = CommitLog.of(replica);
     this.settings = settings;
     this.tally = tally;
   }
@@ -97,19 +100,17 @@ final class DerivedFiles {
 
   /** Copies the source's hint, once the replica has the checkpoint that it points at. */
   void copyHint() {
-    OptionalLong hinted = CheckpointHint.read(source);
+    OptionalLong hinted = sourceLog.hint().read();
     if (hinted.isEmpty()
-        || hinted.equals(CheckpointHint.read(replica))
+        || hinted.equals(replicaLog.hint().read())
         || settings.has(CopySettings.Option.PREVIEW)) {
       return;
     }
-    Optional<byte[]> hint = source.readStart(CheckpointHint.PATH, MAX_HINT);
+    Optional<byte[]> hint = source.readStart(sourceLog.hintPath(), MAX_HINT);
     if (hint.isPresent()
-        && hinted.equals(CheckpointHint.read(source))
-        && !LogListing.of(replica, hinted.getAsLong(), hinted.getAsLong())
-            .checkpoints()
-            .isEmpty()) {
-      replica.deleter().writeRecord(CheckpointHint.PATH, Content.of(hint.get()));
+        && hinted.equals(sourceLog.hint().read())
+        && !replicaLog.list(hinted.getAsLong(), hinted.getAsLong()).checkpoints().isEmpty()) {
+      replica.deleter().writeRecord(replicaLog.hintPath(), Content.of(hint.get()));
     }
   }
 

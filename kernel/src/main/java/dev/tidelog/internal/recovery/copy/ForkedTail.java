@@ -6,14 +6,12 @@ import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.internal.io.SetAsideFolder;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.Checkpoint;
-import dev.tidelog.internal.log.CheckpointHint;
 import dev.tidelog.internal.log.CheckpointReader;
-import dev.tidelog.internal.log.CommitFiles;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
-import dev.tidelog.internal.log.StateLoader;
 import dev.tidelog.internal.reachability.NeededFile;
 import dev.tidelog.internal.reachability.Reachability;
 import dev.tidelog.internal.recovery.FileWork;
@@ -82,8 +80,8 @@ final class ForkedTail {
   void moveTo(SetAsideFolder folder) {
     Deleter deleter = replica.deleter();
     paths().forEach(path -> deleter.keep(path, folder));
-    if (CheckpointHint.read(replica).orElse(-1) >= first) {
-      deleter.delete(CheckpointHint.PATH, Deleter.Reason.OWN_RECORD);
+    if (CommitLog.of(replica).hint().read().orElse(-1) >= first) {
+      CommitLog.of(replica).hint().delete();
     }
     logFiles.forEach(path -> deleter.setAside(path, folder));
     dataFiles.forEach(path -> deleter.setAside(path, folder));
@@ -93,7 +91,7 @@ final class ForkedTail {
     try {
       return version < 0
           ? Optional.empty()
-          : Optional.of(Reachability.of(new StateLoader(root).at(version)));
+          : Optional.of(Reachability.of(CommitLog.of(root).states().at(version)));
     } catch (TidelogException e) {
       if (!LogErrors.isDamageOrLoss(e)) {
         throw e;
@@ -129,7 +127,7 @@ final class ForkedTail {
     for (long version : log.commits().tailMap(first, true).keySet()) {
       if (!comparison.isSame(version)) {
         Findings.damageIn(
-            () -> CommitFiles.actions(replica, version).orElse(Stream.empty()).forEach(note));
+            () -> CommitLog.of(replica).actions(version).orElse(Stream.empty()).forEach(note));
       }
     }
     for (Checkpoint checkpoint : log.checkpoints()) {

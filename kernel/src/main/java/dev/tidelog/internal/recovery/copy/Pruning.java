@@ -6,14 +6,13 @@ import dev.tidelog.internal.housekeeping.Pins;
 import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.Checkpoint;
-import dev.tidelog.internal.log.CheckpointHint;
 import dev.tidelog.internal.log.CheckpointReader;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.ReplicaManifest;
-import dev.tidelog.internal.log.StateLoader;
 import dev.tidelog.internal.log.TableLog;
 import dev.tidelog.internal.reachability.Garbage;
 import dev.tidelog.internal.reachability.PathSet;
@@ -45,6 +44,7 @@ final class Pruning {
 
   private final TableRoot source;
   private final TableRoot replica;
+  private final CommitLog replicaLog;
   private final boolean preview;
   private final DerivedFiles derived;
   private final CopyTally tally;
@@ -54,11 +54,12 @@ final class Pruning {
   Pruning(TableRoot source, TableRoot replica, CopySettings settings, CopyTally tally) {
     this.source = source;
     this.replica = replica;
+    this.replicaLog = CommitLog.of(replica);
     this.preview = settings.has(CopySettings.Option.PREVIEW);
     this.derived = new DerivedFiles(source, replica, settings, tally);
     this.tally = tally;
-    this.ours = LogListing.whole(replica);
-    this.theirs = LogListing.whole(source);
+    this.ours = replicaLog.list();
+    this.theirs = CommitLog.of(source).list();
   }
 
   void run() {
@@ -66,7 +67,7 @@ final class Pruning {
       return;
     }
     // A preview has not brought the replica up to date, so the source stands in for it.
-    LogState latest = new StateLoader(preview ? source : replica).latest();
+    LogState latest = CommitLog.of(preview ? source : replica).states().latest();
     NavigableSet<Long> pinned = new TreeSet<>(Pins.in(latest).values());
     List<VersionRange> held = ours.rebuildable();
     pinned.removeIf(version -> held.stream().noneMatch(range -> range.contains(version)));
@@ -82,8 +83,8 @@ final class Pruning {
       throw Roles.promoted(replica);
     }
     dataFiles.forEach(file -> delete(file.path(), file.reason()));
-    if (!preview && CheckpointHint.read(replica).orElse(first) < first) {
-      replica.deleter().delete(CheckpointHint.PATH, Deleter.Reason.OWN_RECORD);
+    if (!preview && replicaLog.hint().read().orElse(first) < first) {
+      replicaLog.hint().delete();
     }
     logFiles.forEach(path -> delete(path, Deleter.Reason.EXPIRED_LOG));
     if (first > 0) {
@@ -109,7 +110,7 @@ final class Pruning {
                     start ->
                         start.version() == first && derived.reads(start) && derived.copy(start));
     return (preview && isCopied)
-            || LogListing.of(replica, first, first).checkpoints().stream().anyMatch(this::readsHere)
+            || replicaLog.list(first, first).checkpoints().stream().anyMatch(this::readsHere)
         ? first
         : 0;
   }
@@ -126,7 +127,8 @@ final class Pruning {
         theirs.derivedFiles().stream().map(LogFile::path).collect(Collectors.toSet());
     return Stream.concat(
             ours.derivedFiles().stream(),
-            ours.commits().values().stream().flatMap(commit -> LogFile.of(commit).stream()))
+            ours.commits().values().stream()
+                .flatMap(commit -> replicaLog.identify(commit).stream()))
         .filter(file -> file.version() < first && !atSource.contains(file.path()))
         .sorted(Comparator.comparingLong(LogFile::version))
         .map(LogFile::path)
@@ -147,8 +149,7 @@ final class Pruning {
             paths -> {
               Reachability.visitVersion(latest, paths);
               pinned.forEach(
-                  version ->
-                      Reachability.visitVersion(new StateLoader(replica).at(version), paths));
+                  version -> Reachability.visitVersion(replicaLog.states().at(version), paths));
               Reachability.visitFolder(
                   source, path -> Optional.of(path).filter(staysNamed).ifPresent(paths));
             });
@@ -160,7 +161,7 @@ final class Pruning {
 
   /** Visits the files that the replica's log names from a version on. Tells if that was all. */
   private boolean visitLog(long first, Consumer<String> paths) {
-    LogListing log = LogListing.of(replica, first, Long.MAX_VALUE);
+    LogListing log = replicaLog.list(first, Long.MAX_VALUE);
     boolean isWhole = log.rebuildable().size() == 1 && log.start().isPresent();
     for (long version : log.commits().keySet()) {
       isWhole &=

@@ -8,8 +8,8 @@ import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.io.Sha256;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogFile;
-import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.reachability.Reachability;
 import dev.tidelog.internal.recovery.AcceptedEdits;
@@ -36,7 +36,9 @@ import java.util.TreeSet;
 /** Publishes the source's commits in a replica, byte for byte, and keeps its manifest. */
 final class ReplicaLog {
   private final TableRoot source;
+  private final CommitLog sourceLog;
   private final TableRoot replica;
+  private final CommitLog replicaLog;
   private final ReplicaStatus status;
   private final boolean preview;
   private final CopyTally tally;
@@ -52,7 +54,9 @@ final class ReplicaLog {
       CopySettings settings,
       CopyTally tally) {
     this.source = source;
+    this.sourceLog = CommitLog.of(source);
     this.replica = replica;
+    this.replicaLog = CommitLog.of(replica);
     this.status = status;
     this.preview = settings.has(CopySettings.Option.PREVIEW);
     this.tally = tally;
@@ -75,7 +79,7 @@ final class ReplicaLog {
         status.settled() < 0 || manifest.times().isEmpty() ? 0 : manifest.times().lastKey() + 1;
     Map<Long, ReplicaManifest.RecordedTime> found = new TreeMap<>();
     if (firstUnrecorded <= lastEarly) {
-      Set<Long> versions = LogListing.of(source, firstUnrecorded, lastEarly).commits().keySet();
+      Set<Long> versions = sourceLog.list(firstUnrecorded, lastEarly).commits().keySet();
       for (CommitFacts commit : CommitFacts.readAll(source, versions).values()) {
         timeOf(commit, times)
             .ifPresent(
@@ -98,7 +102,7 @@ final class ReplicaLog {
     }
     found.forEach(
         (version, time) -> {
-          if (!preview && replica.stat(LogFile.commitPath(version)).isPresent()) {
+          if (!preview && replicaLog.has(version)) {
             FileTimes.set(replica, version, time.millis());
           }
         });
@@ -138,7 +142,7 @@ final class ReplicaLog {
   /** Publishes a commit whose files are in place, unless the replica has it. */
   void publish(CommitFacts commit) {
     long version = commit.version();
-    String path = LogFile.commitPath(version);
+    String path = replicaLog.pathOf(version);
     boolean present = status.replica().commits().containsKey(version);
     if (present && !isAmended(commit)) {
       return;
@@ -218,10 +222,7 @@ final class ReplicaLog {
   }
 
   private boolean holds(CommitFacts commit) {
-    return replica
-        .sha256(LogFile.commitPath(commit.version()))
-        .filter(commit.sha256()::equals)
-        .isPresent();
+    return replicaLog.sha256(commit.version()).filter(commit.sha256()::equals).isPresent();
   }
 
   /** Only the bytes whose files were copied may be published. */
@@ -229,8 +230,7 @@ final class ReplicaLog {
     MessageDigest digest = Sha256.start();
     try (InputStream in =
         new DigestInputStream(
-            source.open(LogFile.commitPath(commit.version())).orElseThrow(SourceMoved::new),
-            digest)) {
+            sourceLog.open(commit.version()).orElseThrow(SourceMoved::new), digest)) {
       long size = in.transferTo(out);
       if (!Sha256.finish(digest).equals(commit.sha256())) {
         throw new SourceMoved();

@@ -4,7 +4,7 @@ import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.Checkpoint;
-import dev.tidelog.internal.log.CheckpointHint;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogListing;
@@ -47,14 +47,14 @@ record ReplicaStatus(
     if (settled >= 0 && !thorough) {
       // The replica is listed first: another copy could else make it seem ahead of the source.
       long from = firstToList(source, replica, settled);
-      LogListing ours = LogListing.of(replica, from, Long.MAX_VALUE);
-      LogListing theirs = LogListing.of(source, from, Long.MAX_VALUE);
+      LogListing ours = CommitLog.of(replica).list(from, Long.MAX_VALUE);
+      LogListing theirs = CommitLog.of(source).list(from, Long.MAX_VALUE);
       if (isSameAt(source, replica, settled) && theirs.commits().containsKey(settled)) {
         return new ReplicaStatus(manifest, settled, theirs, ours, theirs.commits(), amended);
       }
     }
-    LogListing ours = LogListing.whole(replica);
-    LogListing theirs = LogListing.whole(source);
+    LogListing ours = CommitLog.of(replica).list();
+    LogListing theirs = CommitLog.of(source).list();
     if (theirs.latestVersion() < 0) {
       throw ours.latestVersion() < 0 || !TableFolders.isReplicaOf(manifest, source)
           ? LogErrors.notATable(source)
@@ -113,15 +113,15 @@ record ReplicaStatus(
 
   /** A checkpoint is written after its commit, at times after the copy of that commit. */
   private static long firstToList(TableRoot source, TableRoot replica, long settled) {
-    OptionalLong hinted = CheckpointHint.read(source);
-    return hinted.equals(CheckpointHint.read(replica))
+    OptionalLong hinted = CommitLog.of(source).hint().read();
+    return hinted.equals(CommitLog.of(replica).hint().read())
         ? settled
         : Math.min(settled, hinted.orElse(settled));
   }
 
   private static boolean isSameAt(TableRoot source, TableRoot replica, long version) {
-    Optional<String> hash = source.sha256(LogFile.commitPath(version));
-    return hash.isPresent() && hash.equals(replica.sha256(LogFile.commitPath(version)));
+    Optional<String> hash = CommitLog.of(source).sha256(version);
+    return hash.isPresent() && hash.equals(CommitLog.of(replica).sha256(version));
   }
 
   private static NavigableMap<Long, String> amended(TableRoot source, TableRoot replica) {

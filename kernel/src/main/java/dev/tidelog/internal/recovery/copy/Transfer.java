@@ -9,9 +9,8 @@ import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.Checkpoint;
 import dev.tidelog.internal.log.CheckpointReader;
-import dev.tidelog.internal.log.CommitFiles;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogErrors;
-import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.reachability.NeededFile;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.Findings;
@@ -34,6 +33,7 @@ final class Transfer {
 
   private final TableContext table;
   private final TableRoot source;
+  private final CommitLog sourceLog;
   private final ReplicaStatus status;
   private final ReplicaLog log;
   private final DataFileCopier dataFiles;
@@ -51,6 +51,7 @@ final class Transfer {
       CopyTally tally) {
     this.table = table;
     this.source = table.root();
+    this.sourceLog = CommitLog.of(source);
     this.status = status;
     this.log = log;
     this.dataFiles = dataFiles;
@@ -111,7 +112,7 @@ final class Transfer {
     }
     dataFiles.send();
     publishWaiting();
-    return source.stat(LogFile.commitPath(version)).isEmpty() ? new SourceMoved() : damage;
+    return !sourceLog.has(version) ? new SourceMoved() : damage;
   }
 
   /** A writer that stalled past a cleanup can leave a file under a version that is long gone. */
@@ -119,9 +120,7 @@ final class Transfer {
     long before = commit.version() - 1;
     boolean proven =
         previous.filter(seen -> seen.sha256().equals(commit.previousHash())).isPresent();
-    if (!proven
-        && status.commits().containsKey(before)
-        && source.stat(LogFile.commitPath(before)).isEmpty()) {
+    if (!proven && status.commits().containsKey(before) && !sourceLog.has(before)) {
       throw new SourceMoved();
     }
   }
@@ -197,7 +196,7 @@ final class Transfer {
   }
 
   private Stream<Action> actions(long version) {
-    return CommitFiles.actions(source, version).orElseThrow(SourceMoved::new);
+    return sourceLog.actions(version).orElseThrow(SourceMoved::new);
   }
 
   private boolean ship(Action action, long version) {

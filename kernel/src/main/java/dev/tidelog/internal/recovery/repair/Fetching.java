@@ -95,7 +95,7 @@ final class Fetching {
             version ->
                 Findings.warning(
                     FindingCode.VERSION_DIFFERS,
-                    LogFile.commitPath(version),
+                    own.log().pathOf(version),
                     version,
                     "Version "
                         + version
@@ -110,7 +110,7 @@ final class Fetching {
   boolean commits(Survey own) {
     int before = fetchedCommits.size();
     for (CommitFacts commit : CommitChoice.toFetch(own, other, Comparison.of(own, other))) {
-      String path = LogFile.commitPath(commit.version());
+      String path = own.log().pathOf(commit.version());
       if (repairs.hasMended(path)) {
         continue;
       }

@@ -3,7 +3,7 @@ package dev.tidelog.internal.recovery.repair;
 import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.TimestampSource;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.FileTimes;
@@ -77,7 +77,7 @@ record LostTimes(
   private void record(
       TableRoot root, String tableId, Map<Long, ReplicaManifest.RecordedTime> times) {
     repairs.record(
-        times.keySet().stream().map(LogFile::commitPath).toList(),
+        times.keySet().stream().map(CommitLog.of(root)::pathOf).toList(),
         RepairReport.Kind.TIME_RESTORED,
         () -> {
           repairs.keep(ReplicaManifest.PATH);

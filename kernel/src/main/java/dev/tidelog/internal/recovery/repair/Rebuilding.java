@@ -2,12 +2,11 @@ package dev.tidelog.internal.recovery.repair;
 
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.Checkpoint;
-import dev.tidelog.internal.log.CheckpointHint;
 import dev.tidelog.internal.log.CheckpointReader;
 import dev.tidelog.internal.log.Checkpointer;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogState;
-import dev.tidelog.internal.log.StateLoader;
 import dev.tidelog.internal.log.VersionChecksum;
 import dev.tidelog.internal.recovery.audit.Survey;
 import dev.tidelog.recovery.FindingCode;
@@ -25,6 +24,7 @@ import java.util.TreeMap;
 final class Rebuilding {
   private final Survey table;
   private final TableRoot root;
+  private final CommitLog commitLog;
   private final RepairActions repairs;
   private final Set<String> distrusted;
   private final NavigableMap<Long, Checkpoint> sound = new TreeMap<>();
@@ -33,6 +33,7 @@ final class Rebuilding {
   Rebuilding(Survey table, RepairActions repairs) {
     this.table = table;
     this.root = table.root();
+    this.commitLog = CommitLog.of(root);
     this.repairs = repairs;
     this.distrusted = new HashSet<>(table.badPaths());
     table.soundCheckpoints().forEach(checkpoint -> sound.put(checkpoint.version(), checkpoint));
@@ -59,7 +60,7 @@ final class Rebuilding {
 
   private void checkpoint(Survey.BadFile bad) {
     long version = bad.version();
-    String path = LogFile.checkpointPath(version);
+    String path = commitLog.checkpointPath(version);
     boolean isReplaced = !sound.containsKey(version) && rebuilt.add(version);
     if (isReplaced) {
       repairs.replace(
@@ -89,13 +90,16 @@ final class Rebuilding {
   }
 
   private LogState stateAt(long version) {
-    return new StateLoader(root, checkpoint -> !distrusted.contains(checkpoint.path())).at(version);
+    return commitLog
+        .states()
+        .trusting(checkpoint -> !distrusted.contains(checkpoint.path()))
+        .at(version);
   }
 
   /** The hint also describes its checkpoint's files, so it is written anew whenever those were. */
   private void hint() {
     OptionalLong hinted = table.log().hint();
-    boolean present = root.stat(CheckpointHint.PATH).isPresent();
+    boolean present = root.stat(commitLog.hintPath()).isPresent();
     boolean wrong =
         table.findings().stream().anyMatch(finding -> finding.code() == FindingCode.HINT_BAD)
             || (hinted.isPresent() && rebuilt.contains(hinted.getAsLong()));
@@ -104,17 +108,17 @@ final class Rebuilding {
     }
     if (!sound.isEmpty() || !rebuilt.isEmpty()) {
       repairs.replace(
-          CheckpointHint.PATH,
+          commitLog.hintPath(),
           RepairReport.Kind.REBUILT,
           () -> pointAt(sound.lastEntry().getValue()));
     } else if (present) {
-      repairs.setAside(CheckpointHint.PATH);
+      repairs.setAside(commitLog.hintPath());
     }
   }
 
   private void pointAt(Checkpoint checkpoint) {
     try (CheckpointReader reader = new CheckpointReader(root, checkpoint)) {
-      CheckpointHint.write(root, checkpoint, reader.actionCount());
+      commitLog.hint().write(checkpoint, reader.actionCount());
     }
   }
 }

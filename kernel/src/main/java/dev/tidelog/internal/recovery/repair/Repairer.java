@@ -4,7 +4,7 @@ import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.recovery.AcceptedEdits;
 import dev.tidelog.internal.recovery.CommitFacts;
@@ -107,7 +107,7 @@ public final class Repairer {
     AcceptedEdits accepted = before.accepted().with(Map.of(version, commit.sha256()));
     if (!before.isAccepted(version)) {
       repairs.record(
-          List.of(LogFile.commitPath(version)),
+          List.of(CommitLog.of(root).pathOf(version)),
           RepairReport.Kind.ACCEPTED,
           () -> {
             keepRecordedTime(before, commit);
