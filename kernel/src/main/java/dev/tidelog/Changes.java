@@ -4,10 +4,10 @@ import dev.tidelog.data.Rows;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.TimeBound;
-import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.log.TableLog;
 import dev.tidelog.internal.scan.ChangeFeed;
+import dev.tidelog.internal.table.TableContext;
 import java.time.Instant;
 import java.util.function.LongSupplier;
 

@@ -6,16 +6,15 @@ import dev.tidelog.housekeeping.DeletionReport;
 import dev.tidelog.housekeeping.Freshness;
 import dev.tidelog.housekeeping.VacuumWindow;
 import dev.tidelog.internal.action.AddFile;
-import dev.tidelog.internal.commit.TableContext;
-import dev.tidelog.internal.housekeeping.Cleanup;
-import dev.tidelog.internal.housekeeping.LastChange;
-import dev.tidelog.internal.housekeeping.Pins;
-import dev.tidelog.internal.housekeeping.Vacuum;
+import dev.tidelog.internal.cleanup.Cleanup;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.log.LogState;
-import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.operation.Compaction;
+import dev.tidelog.internal.pins.Pins;
 import dev.tidelog.internal.recovery.Adoption;
+import dev.tidelog.internal.table.LastChange;
+import dev.tidelog.internal.table.TableContext;
+import dev.tidelog.internal.vacuum.Vacuum;
 import dev.tidelog.internal.write.WriteSettings;
 import dev.tidelog.retention.RetentionReport;
 import dev.tidelog.work.TaskRunner;
@@ -155,7 +154,7 @@ public final class Maintenance {
   public Report planMaintain() {
     LogState head = context.log().latest();
     Retention retention = Retention.of(table);
-    boolean writable = ReplicaManifest.sourceOf(head).isEmpty();
+    boolean writable = head.replicaOf().isEmpty();
     return new Report(
         writable ? retention.policy().map(policy -> retention.plan()) : Optional.empty(),
         writable ? filesWorthCompacting(head) : 0,
@@ -174,7 +173,7 @@ public final class Maintenance {
    * again at the end, and only then fail the run.
    */
   public Report maintain() {
-    boolean writable = ReplicaManifest.sourceOf(context.log().latest()).isEmpty();
+    boolean writable = context.log().latest().replicaOf().isEmpty();
     Retention retention = Retention.of(table);
     Supplier<Optional<RetentionReport>> retain =
         () -> writable ? retention.policy().map(policy -> retention.run()) : Optional.empty();

@@ -1,13 +1,12 @@
 package dev.tidelog;
 
-import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.log.LogState;
-import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.recovery.Adoption;
 import dev.tidelog.internal.recovery.Promotion;
 import dev.tidelog.internal.recovery.audit.Checker;
 import dev.tidelog.internal.recovery.repair.Repairer;
+import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.recovery.AdoptReport;
 import dev.tidelog.recovery.CheckReport;
 import dev.tidelog.recovery.Depth;
@@ -125,7 +124,7 @@ public final class Recovery {
     return withTable(
         table -> {
           LogState head = table.log().latest().requireReadable();
-          if (ReplicaManifest.sourceOf(head).isEmpty()) {
+          if (head.replicaOf().isEmpty()) {
             return head.version();
           }
           beforeActing.accept(Checker.beforePromotion(table));

@@ -1,6 +1,5 @@
 package dev.tidelog;
 
-import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.recovery.FileWork;
 import dev.tidelog.internal.recovery.audit.DelayLimits;
 import dev.tidelog.internal.recovery.audit.Verifier;
@@ -8,6 +7,7 @@ import dev.tidelog.internal.recovery.copy.Copier;
 import dev.tidelog.internal.recovery.copy.CopySettings;
 import dev.tidelog.internal.recovery.copy.CopySettings.Option;
 import dev.tidelog.internal.recovery.copy.Follower;
+import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.recovery.CopyProgress;
 import dev.tidelog.recovery.CopyReport;
 import dev.tidelog.recovery.Depth;

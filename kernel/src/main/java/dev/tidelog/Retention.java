@@ -2,10 +2,10 @@ package dev.tidelog;
 
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.commit.Change;
-import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.retention.RetentionRun;
 import dev.tidelog.internal.retention.StoredPolicy;
+import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.retention.RetentionPolicy;
 import dev.tidelog.retention.RetentionReport;
 import java.util.List;

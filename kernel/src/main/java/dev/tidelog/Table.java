@@ -9,12 +9,11 @@ import dev.tidelog.history.Commit;
 import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.TimeBound;
 import dev.tidelog.history.WriteResult;
-import dev.tidelog.internal.commit.TableContext;
-import dev.tidelog.internal.housekeeping.AutomaticCleanup;
+import dev.tidelog.internal.cleanup.AutomaticCleanup;
 import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogState;
-import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.schema.TableDefinition;
 import dev.tidelog.storage.Stores;
@@ -104,8 +103,7 @@ public final class Table implements AutoCloseable {
 
   /** Returns where the table is copied from, if it is a replica and so takes no commits. */
   public Optional<String> replicaOf() {
-    return Interrupts.explaining(
-        () -> ReplicaManifest.sourceOf(context.log().lastSeen()).map(Stores::redact));
+    return Interrupts.explaining(() -> context.log().lastSeen().replicaOf().map(Stores::redact));
   }
 
   /** Returns the latest version. */

@@ -12,9 +12,9 @@ import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.tidelog.internal.recovery.html.AuditPage;
 import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.recovery.html.AuditPage;
 import dev.tidelog.internal.sql.SqlSyntax;
 import dev.tidelog.recovery.CheckReport;
 import dev.tidelog.recovery.VerifyReport;
@@ -80,7 +80,7 @@ class ArchitectureTest {
   void onlyTheCommitLogKnowsTheLogsFileNames() throws IOException {
     Pattern name =
         Pattern.compile(
-            "\"[^\"\\s]*(\\.checkpoint\\.|_last_checkpoint|\\.compacted|%020d)[^\"\\s]*\"");
+            "\"[^\"\\s]*((?<!delta)\\.checkpoint\\.|_last_checkpoint|\\.compacted|%020d)[^\"\\s]*\"");
     List<String> knowing = new ArrayList<>();
     try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {

@@ -21,7 +21,7 @@ import dev.tidelog.fixture.RawLog;
 import dev.tidelog.fixture.StoreSpy;
 import dev.tidelog.fixture.TableFolder;
 import dev.tidelog.housekeeping.DeletionReport;
-import dev.tidelog.internal.housekeeping.AutomaticCleanup;
+import dev.tidelog.internal.cleanup.AutomaticCleanup;
 import dev.tidelog.internal.log.LogState;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -13,7 +13,7 @@ import dev.tidelog.fixture.RawLog;
 import dev.tidelog.fixture.StoreSpy;
 import dev.tidelog.internal.io.Sha256;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.replica.ReplicaManifest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -19,7 +19,7 @@ import dev.tidelog.fixture.TableFolder;
 import dev.tidelog.history.Commit;
 import dev.tidelog.housekeeping.DeletionReport;
 import dev.tidelog.housekeeping.VacuumWindow;
-import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.replica.ReplicaManifest;
 import dev.tidelog.storage.StoreProvider;
 import dev.tidelog.storage.Stores;
 import dev.tidelog.work.StoreTask;

@@ -83,19 +83,19 @@ record PlantedBug(
               Invariant.A_TIME_KEEPS_ITS_ANSWER),
           of(
               "cleanup by mtime",
-              "housekeeping/Cutoff",
+              "expiry/Cutoff",
               "times.find(version).filter(at -> !at.timestamp().isAfter(time))",
               "times.head().log().stat(version).filter(file -> !file.modified().isAfter(time))",
               Invariant.RETAINED_VERSIONS_STAY_READABLE),
           of(
               "cleanup does not read the pins again after its intent",
-              "housekeeping/Cleanup",
+              "cleanup/Cleanup",
               "kept.isEmpty() || kept.first() >= planned.base().version()",
               "true",
               Invariant.PINNED_VERSIONS_STAY_READABLE),
           of(
               "vacuum spares only the latest version",
-              "housekeeping/FileHistory",
+              "vacuum/FileHistory",
               "version > atCutoff && Reachability.visitCommit(root, version, paths)",
               "version > atCutoff",
               Invariant.RETAINED_VERSIONS_STAY_READABLE),
@@ -117,7 +117,7 @@ record PlantedBug(
               Invariant.FOREIGN_FILES_ARE_UNTOUCHED),
           of(
               "vacuum deletes a file that is older than the table",
-              "housekeeping/Vacuum",
+              "vacuum/Vacuum",
               "&& !file.modified().isBefore(created)",
               "",
               Invariant.FOREIGN_FILES_ARE_UNTOUCHED),
@@ -167,8 +167,8 @@ record PlantedBug(
           of(
               "verify passes a file that was damaged before it was copied",
               "recovery/audit/FileComparison",
-              "FileState copy = new FileExam",
-              "if (new SameBytes(path).in(source, replica)) { return FileState.SOUND; } FileState copy = new FileExam",
+              "FileState copy = new FileChecker",
+              "if (new SameBytes(path).in(source, replica)) { return FileState.SOUND; } FileState copy = new FileChecker",
               Invariant.VERDICTS_ARE_TRUE),
           of(
               "verify passes a file that both sides lost",

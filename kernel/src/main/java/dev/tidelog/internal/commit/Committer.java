@@ -52,7 +52,7 @@ public final class Committer implements AutoCloseable {
   private final CommitSettings settings;
   private final Stamper stamper;
   private final CommitQueue queue;
-  private final Upkeep upkeep;
+  private final PostCommitTasks postCommit;
   private final BackOff backOff;
   private final Map<String, AppTransaction> ownWrites = new ConcurrentHashMap<>();
   private final FailedBatches failedBatches = new FailedBatches();
@@ -76,7 +76,7 @@ public final class Committer implements AutoCloseable {
     this.queue = new CommitQueue(root, settings.grouping(), failedBatches, this::commitBatch);
     this.replicaGuard = new ReplicaGuard(root);
     this.storeUsers = new StoreUsers(root);
-    this.upkeep = new Upkeep(log, settings);
+    this.postCommit = new PostCommitTasks(log, settings);
     this.backOff = new BackOff(root.environment());
   }
 
@@ -103,7 +103,7 @@ public final class Committer implements AutoCloseable {
       if (new Publication(log.commits(), draft).publish() == Publication.Result.WON) {
         LogState state = draft.state(log.commits());
         Commit commit = won(draft, state, started, 1, 1);
-        upkeep.after(state, draft.millis(), first.cleanup());
+        postCommit.after(state, draft.millis(), first.cleanup());
         return new Committed(state, Optional.of(commit));
       }
     }
@@ -196,7 +196,7 @@ public final class Committer implements AutoCloseable {
   public void checkpoint(LogState state) {
     requireWritableStore();
     try {
-      upkeep.checkpoint(state.requireReadable());
+      postCommit.checkpoint(state.requireReadable());
     } catch (TidelogException failure) {
       throw state.explain(failure);
     }
@@ -213,10 +213,10 @@ public final class Committer implements AutoCloseable {
         () -> {
           drained.join();
           promised.values().forEach(Committer::awaitQuietly);
-          upkeep.await();
+          postCommit.await();
           storeUsers.handleClosed();
         };
-    if (queue.isCommittingHere() || upkeep.isRunningHere()) {
+    if (queue.isCommittingHere() || postCommit.isRunningHere()) {
       root.environment().background().execute(finish);
     } else {
       finish.run();
@@ -264,7 +264,7 @@ public final class Committer implements AutoCloseable {
       if (result == Publication.Result.WON) {
         LogState state = draft.get().state(log.commits());
         Commit commit = won(draft.get(), state, started, attempt, group.size());
-        upkeep.after(state, draft.get().millis(), change.cleanup());
+        postCommit.after(state, draft.get().millis(), change.cleanup());
         group.complete(state, commit);
         return;
       }
@@ -283,7 +283,7 @@ public final class Committer implements AutoCloseable {
     if (now.equals(role)) {
       return head;
     }
-    upkeep.forgetCheckpoint();
+    postCommit.forgetCheckpoint();
     log.forget();
     LogState latest = log.latest();
     role = now;

@@ -6,7 +6,7 @@ import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogState;
-import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.replica.ReplicaManifest;
 import dev.tidelog.storage.Stores;
 import org.jspecify.annotations.Nullable;
 

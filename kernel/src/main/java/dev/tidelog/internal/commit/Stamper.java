@@ -21,7 +21,7 @@ import dev.tidelog.internal.log.CommitMark;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
-import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.replica.ReplicaManifest;
 import dev.tidelog.internal.time.Timeline;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

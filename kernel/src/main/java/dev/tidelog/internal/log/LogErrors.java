@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 
 /** The wording of what can be wrong with a log. */
 public final class LogErrors {
-  private static final String REMEDY =
+  static final String REMEDY =
       "Run Recovery.check on the table, and Recovery.repairFrom a healthy copy.";
 
   private LogErrors() {}
@@ -24,8 +24,9 @@ public final class LogErrors {
 
   /** Returns the error for a log file; {@code fault} completes the sentence "the file ...". */
   public static TidelogException corrupt(TableRoot root, String path, String fault) {
-    return new DamageException(
+    return new LogFault(
         ErrorCode.CORRUPT_LOG,
+        path,
         "The log file " + root.describe(path) + " " + fault + ".",
         REMEDY,
         null);
@@ -53,15 +54,14 @@ public final class LogErrors {
 
   public static TidelogException unavailable(
       TableRoot root, long version, List<VersionRange> available) {
-    return new TidelogException(
+    return new LogFault(
         ErrorCode.VERSION_UNAVAILABLE,
-        "Version "
-            + version
-            + " of "
-            + root
-            + " is not in its log. Choose from versions "
+        Long.toString(version),
+        "Version " + version + " of " + root + " is not in its log.",
+        "Choose from versions "
             + available.stream().map(VersionRange::toString).collect(Collectors.joining(", "))
-            + ".");
+            + ".",
+        null);
   }
 
   public static TidelogException replaced(TableRoot root) {

@@ -16,6 +16,7 @@ import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.io.Iterators;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.parquet.ColumnMapping;
+import dev.tidelog.internal.replica.ReplicaManifest;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -180,6 +181,13 @@ public final class LogState {
   /** Returns this version's provenance, or {@link CommitInfo#NONE}. */
   public CommitInfo commitInfo() {
     return mark().flatMap(seen -> seen.info()).orElse(CommitInfo.NONE);
+  }
+
+  /**
+   * Asks the store which location the table is a replica of. It is empty for a table of its own.
+   */
+  public Optional<String> replicaOf() {
+    return ReplicaManifest.read(root, metadata.id()).map(ReplicaManifest::source);
   }
 
   /** Tells whether commits must carry an in-commit timestamp. */

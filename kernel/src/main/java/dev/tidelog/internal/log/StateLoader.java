@@ -3,8 +3,10 @@ package dev.tidelog.internal.log;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.VersionRange;
+import dev.tidelog.internal.error.DamageException;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
+import dev.tidelog.internal.replica.ReplicaManifest;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -46,16 +48,16 @@ public final class StateLoader {
    * its turn comes, or nothing at all. Real damage is told apart by failing twice in the same way.
    */
   private static LogState settled(Supplier<LogState> load) {
-    String lastFailure = "";
+    TidelogException last = null;
     for (int tries = 1; ; tries++) {
       try {
         return load.get();
       } catch (TidelogException e) {
         boolean mayPass = LogErrors.isDamageOrLoss(e) || e.code() == ErrorCode.NOT_A_TABLE;
-        if (!mayPass || e.getMessage().equals(lastFailure) || tries == MAX_TRIES) {
+        if (!mayPass || (last != null && LogFault.isSame(e, last)) || tries == MAX_TRIES) {
           throw e;
         }
-        lastFailure = e.getMessage();
+        last = e;
       }
     }
   }
@@ -182,11 +184,15 @@ public final class StateLoader {
       if (!LogErrors.isDamageOrLoss(e)) {
         throw e;
       }
-      throw e.getMessage().equals(damage.getMessage())
+      throw e instanceof LogFault && LogFault.isSame(e, damage)
           ? e
-          : new TidelogException(
+          : new LogFault(
               ErrorCode.CORRUPT_LOG,
-              damage.getMessage() + " Older files cannot stand in: " + e.getMessage(),
+              LogFault.subjectOf(e),
+              DamageException.problemOf(damage)
+                  + " Older files cannot stand in: "
+                  + DamageException.problemOf(e),
+              LogErrors.REMEDY,
               damage);
     }
     Warnings.warn("Older log files are read instead of a damaged one. " + damage.getMessage());

@@ -22,7 +22,7 @@ final class TableWalk {
   static final class Folder {
     final String path;
     final List<Entry> files = new ArrayList<>();
-    final Companions companions = new Companions();
+    final HadoopChecksums companions = new HadoopChecksums();
     private final List<String> children = new ArrayList<>();
 
     /** Whether it holds another table. Then it shows no files. */

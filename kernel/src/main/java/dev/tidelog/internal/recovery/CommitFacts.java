@@ -32,7 +32,7 @@ public record CommitFacts(
   public static Optional<CommitFacts> read(TableRoot root, long version) {
     return CommitLog.of(root)
         .mark(version)
-        .flatMap(mark -> mark.sha256().map(hash -> of(version, hash, infoOf(root, mark))));
+        .flatMap(mark -> mark.sha256().map(hash -> of(version, hash, infoOf(mark))));
   }
 
   /** Reads many commits side by side, and leaves out those that are missing. */
@@ -55,7 +55,7 @@ public record CommitFacts(
         version, hash, info.inCommitTimestamp(), info.timestamp(), info.previousHash());
   }
 
-  private static CommitInfo infoOf(TableRoot root, CommitMark mark) {
+  private static CommitInfo infoOf(CommitMark mark) {
     try {
       return mark.info().orElse(CommitInfo.NONE);
     } catch (TidelogException e) {

@@ -6,7 +6,7 @@ import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.json.Json;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.internal.json.JsonValue;
-import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.replica.ReplicaManifest;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

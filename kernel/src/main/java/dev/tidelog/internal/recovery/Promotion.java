@@ -1,11 +1,11 @@
 package dev.tidelog.internal.recovery;
 
 import dev.tidelog.history.VersionRange;
-import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogState;
-import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.replica.ReplicaManifest;
+import dev.tidelog.internal.table.TableContext;
 import java.util.Optional;
 
 /**

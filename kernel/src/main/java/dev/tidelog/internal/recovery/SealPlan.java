@@ -7,13 +7,13 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.Commit;
 import dev.tidelog.history.TimestampSource;
 import dev.tidelog.history.VersionRange;
-import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.internal.time.CommitTimes;
-import dev.tidelog.internal.time.Era;
 import dev.tidelog.internal.time.SealedTimes;
+import dev.tidelog.internal.time.TimestampEnablement;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
 import dev.tidelog.recovery.SealFrom;
@@ -36,9 +36,9 @@ record SealPlan(NavigableMap<Long, Long> millisByVersion, List<Finding> warnings
   /** Plans the seal of the versions that have no in-commit timestamp. */
   static SealPlan ofEarlyVersions(TableContext table, LogState state, SealFrom from) {
     CommitTimes times = table.timeline().afresh(state.requireReadable());
-    Era era = times.era();
+    TimestampEnablement enablement = times.enablement();
     LogListing early =
-        table.log().commits().list(0, Math.min(state.version(), era.firstVersion() - 1));
+        table.log().commits().list(0, Math.min(state.version(), enablement.firstVersion() - 1));
     NavigableMap<Long, Long> wanted = new TreeMap<>();
     List<Long> fromFiles = new ArrayList<>();
     for (long version : early.commits().keySet()) {
@@ -55,7 +55,8 @@ record SealPlan(NavigableMap<Long, Long> millisByVersion, List<Finding> warnings
     List<Finding> warnings = new ArrayList<>();
     if (from == SealFrom.COMMIT_INFO) {
       wanted.putAll(writerTimes(table.root(), wanted.keySet()));
-    } else if (fromFiles.stream().anyMatch(version -> isAfterEnablement(wanted, version, era))
+    } else if (fromFiles.stream()
+            .anyMatch(version -> isAfterEnablement(wanted, version, enablement))
         && hasWriterTimes(table.root(), fromFiles)) {
       wanted.putAll(writerTimes(table.root(), fromFiles));
       warnings.add(
@@ -66,7 +67,7 @@ record SealPlan(NavigableMap<Long, Long> millisByVersion, List<Finding> warnings
         FileTimes.samples(early, CommitFacts.readAll(table.root(), fromFiles).values()))) {
       warnings.add(lost(fromFiles, "They are sealed as they are."));
     }
-    keepOrder(wanted, era.firstMillis());
+    keepOrder(wanted, enablement.firstMillis());
     return new SealPlan(wanted, warnings);
   }
 
@@ -95,8 +96,9 @@ record SealPlan(NavigableMap<Long, Long> millisByVersion, List<Finding> warnings
   }
 
   /** Raising can carry true file times a millisecond for each version past the enablement. */
-  private static boolean isAfterEnablement(NavigableMap<Long, Long> times, long version, Era era) {
-    return requireNonNull(times.get(version)) - times.size() >= era.firstMillis();
+  private static boolean isAfterEnablement(
+      NavigableMap<Long, Long> times, long version, TimestampEnablement enablement) {
+    return requireNonNull(times.get(version)) - times.size() >= enablement.firstMillis();
   }
 
   private static boolean hasWriterTimes(TableRoot root, List<Long> versions) {

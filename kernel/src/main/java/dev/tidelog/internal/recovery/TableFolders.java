@@ -4,7 +4,7 @@ import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.error.StoreErrors;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.replica.ReplicaManifest;
 import dev.tidelog.storage.Entry;
 import java.io.IOException;
 import java.net.URI;

@@ -12,7 +12,7 @@ import dev.tidelog.internal.log.CommitMark;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
-import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.replica.ReplicaManifest;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -28,12 +28,12 @@ public final class CommitTimes {
   }
 
   private final LogState head;
-  private final Era era;
+  private final TimestampEnablement enablement;
   private final Cache cache;
 
-  CommitTimes(LogState head, Era era, Cache cache) {
+  CommitTimes(LogState head, TimestampEnablement enablement, Cache cache) {
     this.head = head;
-    this.era = era;
+    this.enablement = enablement;
     this.cache = cache;
   }
 
@@ -41,8 +41,8 @@ public final class CommitTimes {
     return head;
   }
 
-  public Era era() {
-    return era;
+  public TimestampEnablement enablement() {
+    return enablement;
   }
 
   /** Returns a version's time, or fails: {@code VERSION_UNAVAILABLE} if its commit is gone. */
@@ -80,7 +80,7 @@ public final class CommitTimes {
     if (version < 0 || version > head.version()) {
       return Optional.empty();
     }
-    if (version < era.firstVersion()) {
+    if (version < enablement.firstVersion()) {
       return early().find(version);
     }
     OptionalLong cached = cache.stamps.of(version);
@@ -98,7 +98,7 @@ public final class CommitTimes {
 
   /** Does the same for a caller that has the commit's provenance at hand. */
   public Optional<CommitTime> find(long version, CommitInfo info) {
-    if (version < era.firstVersion()) {
+    if (version < enablement.firstVersion()) {
       return early().find(version);
     }
     Long stamp = info.inCommitTimestamp();
@@ -157,7 +157,7 @@ public final class CommitTimes {
   }
 
   private EarlyTimes early() {
-    long last = Math.min(head.version(), era.firstVersion() - 1);
+    long last = Math.min(head.version(), enablement.firstVersion() - 1);
     EarlyTimes early = cache.early;
     if (early == null || early.last() < last) {
       early = new EarlyTimes(head, last, early);

@@ -7,7 +7,7 @@ import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
-import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.replica.ReplicaManifest;
 import dev.tidelog.storage.Entry;
 import java.time.Instant;
 import java.util.Collections;

@@ -7,7 +7,7 @@ import dev.tidelog.history.TimestampSource;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogErrors;
-import dev.tidelog.internal.log.ReplicaManifest;
+import dev.tidelog.internal.replica.ReplicaManifest;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -65,10 +65,12 @@ final class TimeSearch {
   Optional<CommitTime> atOrAfter() {
     long before =
         asked.truncatedTo(ChronoUnit.MILLIS).equals(asked) ? floorMillis() - 1 : floorMillis();
-    Era era = times.era();
+    TimestampEnablement enablement = times.enablement();
     // From the first timestamp on, no mtime may answer, however late it is.
     long lowest =
-        before + 1 >= era.firstMillis() ? Math.max(earliest, era.firstVersion()) : earliest;
+        before + 1 >= enablement.firstMillis()
+            ? Math.max(earliest, enablement.firstVersion())
+            : earliest;
     long version = Math.max(lowest, newestAtOrBefore(before) + 1);
     if (version > latest) {
       return Optional.empty();
@@ -114,12 +116,12 @@ final class TimeSearch {
 
   /** Searches one side of the enablement, so that an mtime never competes with a timestamp. */
   private long newestAtOrBefore(long millis) {
-    Era era = times.era();
+    TimestampEnablement enablement = times.enablement();
     long first = earliest;
     long last = latest;
-    if (era.firstVersion() > earliest && era.firstVersion() <= latest) {
-      first = millis >= era.firstMillis() ? era.firstVersion() : first;
-      last = millis >= era.firstMillis() ? last : era.firstVersion() - 1;
+    if (enablement.firstVersion() > earliest && enablement.firstVersion() <= latest) {
+      first = millis >= enablement.firstMillis() ? enablement.firstVersion() : first;
+      last = millis >= enablement.firstMillis() ? last : enablement.firstVersion() - 1;
     }
     long base = first;
     long[] known = times.knownAround(millis, first, last);
@@ -226,13 +228,13 @@ final class TimeSearch {
   }
 
   private String validRange() {
-    Era era = times.era();
+    TimestampEnablement enablement = times.enablement();
     CommitTime last = times.of(latest);
     CommitTime first = probe(earliest).or(() -> probe(earliest + 1)).orElse(last);
     String note = "";
-    if (first.version() < era.firstVersion()
-        && first.timestamp().toEpochMilli() >= era.firstMillis()) {
-      first = times.of(era.firstVersion());
+    if (first.version() < enablement.firstVersion()
+        && first.timestamp().toEpochMilli() >= enablement.firstMillis()) {
+      first = times.of(enablement.firstVersion());
       note = "; earlier versions have lost their times to a copy, and can be read by version";
     }
     return "from "

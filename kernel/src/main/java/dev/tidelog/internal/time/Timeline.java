@@ -21,9 +21,10 @@ import org.jspecify.annotations.Nullable;
 public final class Timeline {
   private static final int MAX_SEARCHES = 16;
 
-  private record Key(long rewrites, Era declared, @Nullable String sealingVersion) {}
+  private record Key(
+      long rewrites, TimestampEnablement declared, @Nullable String sealingVersion) {}
 
-  private record Known(Key key, Era era, CommitTimes.Cache cache) {}
+  private record Known(Key key, TimestampEnablement enablement, CommitTimes.Cache cache) {}
 
   /** The times up to the newest sound version, and the damage after it if there is any. */
   private record Reach(CommitTimes times, @Nullable TidelogException damage) {}
@@ -40,14 +41,14 @@ public final class Timeline {
     Key key =
         new Key(
             log.rewrites(),
-            Era.declaredBy(head),
+            TimestampEnablement.declaredBy(head),
             head.metadata().configuration().get(TableProperties.SEALING_VERSION));
     Known current = known;
     if (current == null || !current.key().equals(key)) {
       current = new Known(key, key.declared().confirmedBy(head), new CommitTimes.Cache());
       known = current;
     }
-    return new CommitTimes(head, current.era(), current.cache());
+    return new CommitTimes(head, current.enablement(), current.cache());
   }
 
   /** Does the same with nothing remembered, for a caller that must see today's mtimes. */

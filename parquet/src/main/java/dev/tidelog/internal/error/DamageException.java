@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A file of a table that cannot be decoded. A check reports the problem with a remedy of its own.
  */
-public final class DamageException extends TidelogException {
+public class DamageException extends TidelogException {
   private static final long serialVersionUID = 1;
 
   private final String problem;

@@ -1,8 +1,8 @@
 package dev.tidelog.internal.recovery.audit;
 
-import dev.tidelog.internal.commit.TableContext;
-import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.recovery.Findings;
+import dev.tidelog.internal.replica.ReplicaManifest;
+import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.recovery.CheckReport;
 import dev.tidelog.recovery.Depth;
 import dev.tidelog.recovery.Finding;
@@ -17,10 +17,11 @@ public final class Checker {
 
   public static CheckReport check(TableContext table, Depth depth) {
     LogInventory log = LogInventory.read(table.root());
-    Timetable times = new Timetable(table, log);
+    VersionTimes times = new VersionTimes(table, log);
     Findings findings = new Findings();
     FileAudit files =
-        new FileAudit(new FileExam(table.root(), depth)::ofAll, BATCH, times.promised(), findings);
+        new FileAudit(
+            new FileChecker(table.root(), depth)::ofAll, BATCH, times.promised(), findings);
     Survey survey = depth == Depth.LOG ? Survey.of(log) : Survey.of(log, files);
     files.finish();
     if (times.looksReset()) {

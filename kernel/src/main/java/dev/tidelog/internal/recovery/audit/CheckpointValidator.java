@@ -43,7 +43,7 @@ final class CheckpointValidator {
   private record Dissent(long version, Offset offset) {}
 
   private final LogInventory log;
-  private final Replay replay;
+  private final WalkState replay;
   private final Survey survey;
   private final Map<Long, List<Checkpoint>> checkpoints;
   private final Map<Long, LogFile> checksums = new HashMap<>();
@@ -59,7 +59,7 @@ final class CheckpointValidator {
   private boolean trusted;
   private boolean misread;
 
-  CheckpointValidator(LogInventory log, Replay replay, Survey survey) {
+  CheckpointValidator(LogInventory log, WalkState replay, Survey survey) {
     this.log = log;
     this.replay = replay;
     this.survey = survey;

@@ -67,7 +67,7 @@ final class Compactions {
     }
   }
 
-  void endVersion(long version, Replay replay) {
+  void endVersion(long version, WalkState replay) {
     if (!replay.isKnown() || survey.isDamaged(version) || !log.commits().containsKey(version)) {
       open.clear();
     }

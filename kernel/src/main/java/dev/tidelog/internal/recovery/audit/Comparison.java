@@ -2,13 +2,13 @@ package dev.tidelog.internal.recovery.audit;
 
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.log.LogErrors;
-import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.log.TableLog;
 import dev.tidelog.internal.recovery.CommitContent;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.Lineage;
 import dev.tidelog.internal.recovery.SameBytes;
 import dev.tidelog.internal.recovery.TableFolders;
+import dev.tidelog.internal.replica.ReplicaManifest;
 import java.util.Collections;
 import java.util.List;
 import java.util.NavigableSet;

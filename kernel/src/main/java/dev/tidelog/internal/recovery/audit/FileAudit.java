@@ -16,7 +16,7 @@ import java.util.function.Function;
 /**
  * Has the files that a walk hands on examined in batches, and keeps only what is wrong with them.
  */
-final class FileAudit implements Consumer<Need> {
+final class FileAudit implements Consumer<FileNeed> {
   /** Findings stop being listed long before this, so later ones need not be told apart. */
   private static final int MAX_REMEMBERED = 20_000;
 
@@ -25,11 +25,11 @@ final class FileAudit implements Consumer<Need> {
   /** Versions that may give wrong rows, or whose change feed does not read. */
   final VersionSet flawed = new VersionSet();
 
-  private final Function<List<Need>, List<FileState>> exam;
+  private final Function<List<FileNeed>, List<FileState>> exam;
   private final int batchSize;
   private final NavigableSet<Long> promised;
   private final Findings findings;
-  private final List<Need> waiting = new ArrayList<>();
+  private final List<FileNeed> waiting = new ArrayList<>();
   private final Set<String> reported = new HashSet<>();
 
   /**
@@ -37,7 +37,7 @@ final class FileAudit implements Consumer<Need> {
    * vacuumed.
    */
   FileAudit(
-      Function<List<Need>, List<FileState>> exam,
+      Function<List<FileNeed>, List<FileState>> exam,
       int batchSize,
       NavigableSet<Long> promised,
       Findings findings) {
@@ -48,7 +48,7 @@ final class FileAudit implements Consumer<Need> {
   }
 
   @Override
-  public void accept(Need need) {
+  public void accept(FileNeed need) {
     if (need.file().isUnsafe()) {
       unreadable.add(need.versions());
       report(
@@ -82,7 +82,7 @@ final class FileAudit implements Consumer<Need> {
     waiting.clear();
   }
 
-  private void record(Need need, FileState state) {
+  private void record(FileNeed need, FileState state) {
     boolean changes = need.file().role() == NeededFile.Role.CHANGES;
     if (!state.isRight() && !(changes && state == FileState.GONE)) {
       (changes || state.reads() ? flawed : unreadable).add(need.versions());
@@ -146,11 +146,12 @@ final class FileAudit implements Consumer<Need> {
     }
   }
 
-  boolean isPromised(Need need) {
+  boolean isPromised(FileNeed need) {
     return !promised.subSet(need.versions().first(), true, need.versions().last(), true).isEmpty();
   }
 
-  private void report(Need need, FindingCode code, Severity severity, String fault, String remedy) {
+  private void report(
+      FileNeed need, FindingCode code, Severity severity, String fault, String remedy) {
     NeededFile file = need.file();
     if (reported.size() < MAX_REMEMBERED && !reported.add(code + file.path())) {
       return;

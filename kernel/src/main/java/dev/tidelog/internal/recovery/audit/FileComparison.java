@@ -15,7 +15,7 @@ public record FileComparison(FileUse use, Depth depth) implements FileWork.Job<F
     TableRoot source = TableRoot.over(sourceStore);
     TableRoot replica = TableRoot.over(replicaStore);
     String path = use.file().path();
-    FileState copy = new FileExam(replica, depth).of(use);
+    FileState copy = new FileChecker(replica, depth).of(use);
     if (copy == FileState.GONE) {
       return source.sizeOf(path) < 0 ? FileState.GONE : FileState.NOT_COPIED;
     }
@@ -27,7 +27,7 @@ public record FileComparison(FileUse use, Depth depth) implements FileWork.Job<F
     if (!hasChecksum && new SameBytes(path).in(source, replica)) {
       return FileState.SOUND;
     }
-    return switch (new FileExam(source, depth).of(use)) {
+    return switch (new FileChecker(source, depth).of(use)) {
       case SOUND -> hasChecksum ? FileState.SOUND : FileState.DIFFERENT;
       case ALTERED, DAMAGED -> FileState.DAMAGED_AT_SOURCE;
       default -> FileState.SOUND;

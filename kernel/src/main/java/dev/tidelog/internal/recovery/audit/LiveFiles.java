@@ -53,7 +53,7 @@ final class LiveFiles {
   }
 
   private final LogPaths paths;
-  private final Consumer<Need> needs;
+  private final Consumer<FileNeed> needs;
   private final Map<String, Live> live = new LinkedHashMap<>();
   private final Map<String, Live> leaving = new LinkedHashMap<>();
   private final Map<String, Live> arrivedWithVector = new HashMap<>();
@@ -64,7 +64,7 @@ final class LiveFiles {
    */
   private @Nullable DataSchema schema;
 
-  LiveFiles(LogPaths paths, Consumer<Need> needs) {
+  LiveFiles(LogPaths paths, Consumer<FileNeed> needs) {
     this.paths = paths;
     this.needs = needs;
   }
@@ -130,7 +130,8 @@ final class LiveFiles {
       NeededFile data =
           new NeededFile(path, NeededFile.Role.DATA, file.size, sha256, file.absolute);
       needs.accept(
-          new Need(new FileUse(data, null, schema), new VersionRange(file.dataSince, lastVersion)));
+          new FileNeed(
+              new FileUse(data, null, schema), new VersionRange(file.dataSince, lastVersion)));
     }
   }
 
@@ -140,7 +141,7 @@ final class LiveFiles {
           .ifPresent(
               vector ->
                   needs.accept(
-                      new Need(
+                      new FileNeed(
                           new FileUse(vector, file.vector, null),
                           new VersionRange(file.addedAt, lastVersion))));
     }

@@ -75,11 +75,11 @@ record LogFindings(
   }
 
   /** Compares the bytes of the derived files in which neither log's own walk found a fault. */
-  void judgeTwins() {
+  void judgeDerivedFiles() {
     Set<String> known = new HashSet<>();
     Stream.concat(replica.badFiles.stream(), source.badFiles.stream())
         .forEach(file -> known.addAll(file.paths()));
-    for (LogFile file : AlteredTwins.of(ours, theirs)) {
+    for (LogFile file : AlteredLogFiles.of(ours, theirs)) {
       if (!known.contains(file.path())) {
         findings.add(
             Findings.error(

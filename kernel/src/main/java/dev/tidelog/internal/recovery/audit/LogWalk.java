@@ -27,9 +27,9 @@ final class LogWalk {
   private final LogInventory log;
   private final TableRoot root;
   private final Set<Long> suspects;
-  private final Consumer<Need> needs;
+  private final Consumer<FileNeed> needs;
   private final Survey survey;
-  private final Replay replay;
+  private final WalkState replay;
   private final CheckpointValidator validator;
   private final Compactions compactions;
   private final TimeRules timeRules;
@@ -40,13 +40,13 @@ final class LogWalk {
   private long actionsRead;
 
   /** {@code suspects} are commits that the caller has its own reason to doubt. */
-  LogWalk(LogInventory log, Set<Long> suspects, Consumer<Need> needs) {
+  LogWalk(LogInventory log, Set<Long> suspects, Consumer<FileNeed> needs) {
     this.log = log;
     this.root = log.root();
     this.suspects = suspects;
     this.needs = needs;
     this.survey = new Survey(log);
-    this.replay = new Replay(root, needs);
+    this.replay = new WalkState(root, needs);
     this.validator = new CheckpointValidator(log, replay, survey);
     this.compactions = new Compactions(log, survey);
     this.timeRules = new TimeRules(log, survey.findings);
@@ -171,7 +171,8 @@ final class LogWalk {
           .forEach(
               file ->
                   needs.accept(
-                      new Need(new FileUse(file, null, null), new VersionRange(version, version))));
+                      new FileNeed(
+                          new FileUse(file, null, null), new VersionRange(version, version))));
     }
   }
 }

@@ -62,7 +62,7 @@ public final class Survey {
   }
 
   /** Walks a log once, and hands on each file that it needs. */
-  public static Survey of(LogInventory log, Consumer<Need> needs) {
+  public static Survey of(LogInventory log, Consumer<FileNeed> needs) {
     return new LogWalk(log, Set.of(), needs).run();
   }
 

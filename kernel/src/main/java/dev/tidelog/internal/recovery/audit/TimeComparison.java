@@ -7,7 +7,8 @@ import dev.tidelog.recovery.FindingCode;
 import java.util.Set;
 
 /** Finds the versions that a replica has at other times than its source. */
-record TimeComparison(LogInventory ours, Timetable replica, Timetable source, Findings findings) {
+record TimeComparison(
+    LogInventory ours, VersionTimes replica, VersionTimes source, Findings findings) {
   void judge(Set<Long> differing) {
     for (long version : ours.commits().keySet()) {
       if (!differing.contains(version)) {

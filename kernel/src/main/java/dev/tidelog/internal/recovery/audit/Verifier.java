@@ -2,9 +2,9 @@ package dev.tidelog.internal.recovery.audit;
 
 import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.VersionRange;
-import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.recovery.FileWork;
 import dev.tidelog.internal.recovery.Findings;
+import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.recovery.Depth;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
@@ -43,8 +43,8 @@ public final class Verifier {
 
   private final LogInventory ours;
   private final LogInventory theirs;
-  private final Timetable ourTimes;
-  private final Timetable theirTimes;
+  private final VersionTimes ourTimes;
+  private final VersionTimes theirTimes;
   private final FileWork work;
   private final Depth depth;
   private final Findings findings = new Findings();
@@ -54,9 +54,9 @@ public final class Verifier {
   /** Reads the replica first, so that a copy under way cannot make it seem ahead. */
   public Verifier(TableContext source, TableContext replica, FileWork work, Depth depth) {
     this.ours = LogInventory.read(replica.root());
-    this.ourTimes = new Timetable(replica, ours);
+    this.ourTimes = new VersionTimes(replica, ours);
     this.theirs = LogInventory.read(source.root());
-    this.theirTimes = new Timetable(source, theirs);
+    this.theirTimes = new VersionTimes(source, theirs);
     this.work = work;
     this.depth = depth;
     this.comparison = Comparison.of(ours, theirs);
@@ -86,7 +86,7 @@ public final class Verifier {
       log.judge(comparison, fork);
       new TimeComparison(ours, ourTimes, theirTimes, findings).judge(comparison.differing());
       if (depth == Depth.CONTENT) {
-        log.judgeTwins();
+        log.judgeDerivedFiles();
       }
       reportSourceLog(source, own);
       safe = safeVersion(readable.without(files.flawed), replica, source, own, suspects, fork);
@@ -121,9 +121,9 @@ public final class Verifier {
     Findings faults = new Findings();
     NavigableSet<Long> promised = theirTimes.promised();
     FileAudit copied =
-        new FileAudit(new FileExam(theirs.root(), Depth.SIZE)::ofAll, BATCH, promised, faults);
+        new FileAudit(new FileChecker(theirs.root(), Depth.SIZE)::ofAll, BATCH, promised, faults);
     FileAudit newer =
-        new FileAudit(new FileExam(theirs.root(), depth)::ofAll, BATCH, promised, faults);
+        new FileAudit(new FileChecker(theirs.root(), depth)::ofAll, BATCH, promised, faults);
     Survey source =
         Survey.of(
             theirs,
@@ -161,7 +161,7 @@ public final class Verifier {
   }
 
   /** A file outside the table is the same file for both, so it is only examined. */
-  private List<FileState> compare(List<Need> needs) {
+  private List<FileState> compare(List<FileNeed> needs) {
     Iterator<FileState> compared =
         work.run(
                 needs.stream()
@@ -169,9 +169,9 @@ public final class Verifier {
                     .map(need -> new FileComparison(need.use(), depth))
                     .toList())
             .iterator();
-    FileExam exam = new FileExam(ours.root(), depth);
+    FileChecker exam = new FileChecker(ours.root(), depth);
     List<FileState> states = new ArrayList<>();
-    for (Need need : needs) {
+    for (FileNeed need : needs) {
       FileState state = need.file().isOutside() ? exam.of(need.use()) : compared.next();
       boolean isReported = state.isRight() && reportedAtSource.contains(need.file().path());
       states.add(isReported ? FileState.SOUND : state);

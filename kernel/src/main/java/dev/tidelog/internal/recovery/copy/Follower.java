@@ -2,12 +2,12 @@ package dev.tidelog.internal.recovery.copy;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
-import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.io.Environment;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.TableLog;
+import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.recovery.CopyReport;
 import java.time.Duration;
 import java.util.Collections;

@@ -2,7 +2,6 @@ package dev.tidelog.internal.recovery.copy;
 
 import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.action.Sidecar;
-import dev.tidelog.internal.housekeeping.Pins;
 import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.Checkpoint;
@@ -12,8 +11,8 @@ import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
-import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.log.TableLog;
+import dev.tidelog.internal.pins.Pins;
 import dev.tidelog.internal.reachability.Garbage;
 import dev.tidelog.internal.reachability.PathSet;
 import dev.tidelog.internal.reachability.Reachability;
@@ -79,7 +78,7 @@ final class Pruning {
     if (theirs.latestVersion() < 0 || !new TableLog(source).exists()) {
       throw LogErrors.notATable(source);
     }
-    if (!preview && ReplicaManifest.sourceOf(latest).isEmpty()) {
+    if (!preview && latest.replicaOf().isEmpty()) {
       throw Roles.promoted(replica);
     }
     dataFiles.forEach(file -> delete(file.path(), file.reason()));

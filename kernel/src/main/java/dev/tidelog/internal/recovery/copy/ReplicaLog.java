@@ -10,7 +10,6 @@ import dev.tidelog.internal.io.Sha256;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogFile;
-import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.reachability.Reachability;
 import dev.tidelog.internal.recovery.AcceptedEdits;
 import dev.tidelog.internal.recovery.CommitFacts;
@@ -19,6 +18,7 @@ import dev.tidelog.internal.recovery.FileTimes;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.internal.recovery.Lineage;
 import dev.tidelog.internal.recovery.audit.Fork;
+import dev.tidelog.internal.replica.ReplicaManifest;
 import dev.tidelog.internal.time.CommitTimes;
 import dev.tidelog.storage.Content;
 import dev.tidelog.storage.Entry;
@@ -74,7 +74,8 @@ final class ReplicaLog {
    * will not carry. Whatever the replica holds by now must be the source's.
    */
   void begin(CommitTimes times, Lineage lineage) {
-    long lastEarly = Math.min(status.source().latestVersion(), times.era().firstVersion() - 1);
+    long lastEarly =
+        Math.min(status.source().latestVersion(), times.enablement().firstVersion() - 1);
     long firstUnrecorded =
         status.settled() < 0 || manifest.times().isEmpty() ? 0 : manifest.times().lastKey() + 1;
     Map<Long, ReplicaManifest.RecordedTime> found = new TreeMap<>();

@@ -3,12 +3,12 @@ package dev.tidelog.internal.recovery.copy;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.reachability.ForeignFiles;
 import dev.tidelog.internal.recovery.SameBytes;
 import dev.tidelog.internal.recovery.TableFolders;
 import dev.tidelog.internal.recovery.audit.Fork;
 import dev.tidelog.internal.recovery.audit.LogInventory;
+import dev.tidelog.internal.replica.ReplicaManifest;
 import java.util.List;
 
 /** Keeps a copy from running the wrong way round, or into the wrong folder. */

@@ -4,12 +4,12 @@ import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.TimestampSource;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.CommitLog;
-import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.FileTimes;
 import dev.tidelog.internal.recovery.audit.Comparison;
 import dev.tidelog.internal.recovery.audit.Survey;
-import dev.tidelog.internal.recovery.audit.Timetable;
+import dev.tidelog.internal.recovery.audit.VersionTimes;
+import dev.tidelog.internal.replica.ReplicaManifest;
 import dev.tidelog.recovery.RepairReport;
 import java.util.List;
 import java.util.Map;
@@ -23,12 +23,12 @@ import java.util.TreeMap;
  * @param fetchedCommits the commits that this repair brought, whose files have today's time
  */
 record LostTimes(
-    Survey other, Timetable otherTimes, Set<Long> fetchedCommits, RepairActions repairs) {
+    Survey other, VersionTimes otherTimes, Set<Long> fetchedCommits, RepairActions repairs) {
   /**
    * Records the other's times of versions that go by their file time here, unless ours are the
    * truer.
    */
-  void restore(Survey own, Timetable ownTimes) {
+  void restore(Survey own, VersionTimes ownTimes) {
     Comparison history = Comparison.of(own, other);
     List<CommitFacts> unsealed =
         ownTimes.goingByFileTime().stream()

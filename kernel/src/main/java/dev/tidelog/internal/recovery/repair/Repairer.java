@@ -2,10 +2,8 @@ package dev.tidelog.internal.recovery.repair;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
-import dev.tidelog.internal.commit.TableContext;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.CommitLog;
-import dev.tidelog.internal.log.ReplicaManifest;
 import dev.tidelog.internal.recovery.AcceptedEdits;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.FileTimes;
@@ -14,7 +12,9 @@ import dev.tidelog.internal.recovery.TableFolders;
 import dev.tidelog.internal.recovery.audit.Checker;
 import dev.tidelog.internal.recovery.audit.LogInventory;
 import dev.tidelog.internal.recovery.audit.Survey;
-import dev.tidelog.internal.recovery.audit.Timetable;
+import dev.tidelog.internal.recovery.audit.VersionTimes;
+import dev.tidelog.internal.replica.ReplicaManifest;
+import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.recovery.Depth;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
@@ -48,7 +48,7 @@ public final class Repairer {
 
   /** Rebuilds what can be derived. */
   public RepairReport rebuild(Depth depth) {
-    new Rebuilding(survey(), repairs).run();
+    new DerivedFileRebuilder(survey(), repairs).run();
     return report(depth);
   }
 
@@ -57,7 +57,7 @@ public final class Repairer {
     TableFolders.requireApart(healthy.root(), table.root());
     Survey own = Survey.of(LogInventory.readEvenIfEmpty(table.root()));
     Survey other = Survey.of(LogInventory.read(healthy.root()));
-    Fetching fetching = new Fetching(own, other, repairs);
+    FileFetcher fetching = new FileFetcher(own, other, repairs);
     fetching.lineage(own);
     for (int round = 0;
         round < MAX_ROUNDS && (fetching.commits(own) || fetching.checkpoints(own));
@@ -70,10 +70,10 @@ public final class Repairer {
               FindingCode.COMMIT_MISSING, null, -1, "The whole log is missing.", "Run the repair.");
       return new RepairReport(repairs.repairs(), List.of(lost));
     }
-    new LostTimes(other, new Timetable(healthy, other.log()), fetching.fetchedCommits(), repairs)
-        .restore(own, new Timetable(table, own.log()));
-    new Rebuilding(own, repairs).run();
-    fetching.alteredTwins(own);
+    new LostTimes(other, new VersionTimes(healthy, other.log()), fetching.fetchedCommits(), repairs)
+        .restore(own, new VersionTimes(table, own.log()));
+    new DerivedFileRebuilder(own, repairs).run();
+    fetching.alteredLogFiles(own);
     if (depth != Depth.LOG) {
       fetching.files(LogInventory.read(table.root()), depth);
     }
@@ -117,7 +117,7 @@ public final class Repairer {
     LogInventory after =
         new LogInventory(
             root, before.hint(), before.listing(), before.commits(), accepted, before.manifest());
-    new Rebuilding(Survey.of(after), repairs).run();
+    new DerivedFileRebuilder(Survey.of(after), repairs).run();
     return report(Depth.SIZE);
   }
 
