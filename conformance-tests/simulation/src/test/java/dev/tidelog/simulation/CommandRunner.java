@@ -139,7 +139,9 @@ final class CommandRunner {
   private boolean hasCause(ErrorCode code, Operation operation) {
     return switch (code) {
       case STORAGE_FAILURE -> operation.metFault;
-      case CORRUPT_LOG, CORRUPT_DATA -> catalog.damages > 0;
+      case CORRUPT_DATA -> catalog.damages > 0;
+      case CORRUPT_LOG ->
+          catalog.damages > 0 || deployment.sites.stream().anyMatch(Location::hasUnfinishedCopy);
       default -> true;
     };
   }

@@ -64,6 +64,11 @@ final class Location implements Volume.Observer {
     return replica;
   }
 
+  /** Tells whether the last copy to here began with a full comparison, and did not finish. */
+  boolean hasUnfinishedCopy() {
+    return settled < 0 && volume.has(MANIFEST);
+  }
+
   boolean hasTable() {
     return head() != Revision.NONE;
   }

@@ -66,6 +66,12 @@ final class OtherEngine {
           .everNamed(path)
           .ifPresent(rival -> deployment.catalog.rivalRows.addAll(rival.rows));
     }
+    deployment
+        .otherThan(site)
+        .volume
+        .file(path)
+        .flatMap(file -> deployment.catalog.dataFile(file.bytes))
+        .ifPresent(rival -> deployment.catalog.rivalRows.addAll(rival.rows));
     site.volume.put(path, data, by);
     commit(
         site,

@@ -140,8 +140,15 @@ public final class Comparison {
         own.isPresent()
             && CommitDispute.txnId(theirs, version).filter(id -> !id.equals(own.get())).isPresent();
     long settled = ours.manifest().map(ReplicaManifest::settled).orElse(-1L);
+    // A fix that a copy has already brought cannot explain a difference.
+    boolean isKnown =
+        theirs
+            .commit(version)
+            .filter(fix -> ours.accepted().accepts(version, fix.sha256()))
+            .isPresent();
     return theirs.isAccepted(version)
         && !isRival
+        && !isKnown
         && (version <= Math.min(settled, copiedUpTo()) || isSharedAt(version));
   }
 

@@ -120,9 +120,12 @@ public record LogInventory(
         : certain;
   }
 
-  /** Only Tidelog chains its commits, and it makes none on a replica. */
+  /**
+   * Only Tidelog chains its commits, and it makes none on a replica. Version 0 has the table's id.
+   */
   private boolean wasCopied(CommitFacts commit) {
-    return commit.previousHash() != null
+    return commit.version() == 0
+        || commit.previousHash() != null
         || manifest
             .map(own -> own.times().get(commit.version()))
             .filter(time -> time.commitSha256().equals(commit.sha256()))
