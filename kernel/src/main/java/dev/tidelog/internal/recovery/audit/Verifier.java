@@ -255,7 +255,8 @@ public final class Verifier {
       List<Finding> own,
       NavigableSet<Long> suspects,
       Optional<Fork> fork) {
-    long limit = fork.filter(at -> !at.blamesTheSource()).map(Fork::version).orElse(Long.MAX_VALUE);
+    long limit = fork.map(Fork::version).orElse(Long.MAX_VALUE);
+    boolean blamesTheSource = fork.filter(Fork::blamesTheSource).isPresent();
     Set<Long> flawed = new HashSet<>(suspects);
     own.stream()
         .filter(
@@ -271,7 +272,9 @@ public final class Verifier {
           version >= ranges.get(i).first();
           version--) {
         // Where the source has lost or changed a version, the replica's own record must do.
-        boolean isWhollyCopied = version < limit && suspects.floor(version) == null;
+        boolean isWhollyCopied =
+            (version < limit || (blamesTheSource && comparison.isSharedAt(version)))
+                && suspects.floor(version) == null;
         boolean same =
             replica.agreesWith(source, version)
                 || (isWhollyCopied
