@@ -74,6 +74,7 @@ final class Verdicts {
               || replica.head() != source.head()
               || !replica.isReplica()
               || lacksAFileOf(source, replica)
+              || replica.hasUnfinishedCopy()
               || !source.head().at(0).version.isStamped(),
           () -> "found errors in a healthy replica: " + errors(report.findings()));
     }
