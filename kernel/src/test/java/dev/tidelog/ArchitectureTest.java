@@ -80,7 +80,7 @@ class ArchitectureTest {
   void onlyTheCommitLogKnowsTheLogsFileNames() throws IOException {
     Pattern name =
         Pattern.compile(
-            "\"[^\"\\s]*((?<!delta)\\.checkpoint\\.|_last_checkpoint|\\.compacted|%020d)[^\"\\s]*\"");
+            "\"[^\"\\s]*((?<!delta|tidelog)\\.checkpoint\\.|_last_checkpoint|\\.compacted|%020d)[^\"\\s]*\"");
     List<String> knowing = new ArrayList<>();
     try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {

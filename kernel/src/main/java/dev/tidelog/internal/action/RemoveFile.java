@@ -1,5 +1,7 @@
 package dev.tidelog.internal.action;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -43,5 +45,21 @@ public record RemoveFile(
         deletionVector,
         baseRowId,
         defaultRowCommitVersion);
+  }
+
+  /** Returns the file as it was live, without statistics. It needs the extended file metadata. */
+  public AddFile asAdded() {
+    return new AddFile(
+        path,
+        requireNonNull(partitionValues),
+        requireNonNull(size),
+        0,
+        true,
+        null,
+        Map.of(),
+        deletionVector,
+        baseRowId,
+        defaultRowCommitVersion,
+        null);
   }
 }

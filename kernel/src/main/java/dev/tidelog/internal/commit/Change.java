@@ -3,10 +3,12 @@ package dev.tidelog.internal.commit;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.AppTransaction;
+import dev.tidelog.internal.action.RemoveFile;
 import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.internal.json.JsonValue;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,7 @@ import java.util.Optional;
  * metadata needs, the enablement properties, row ids, and the times of removes and transactions.
  *
  * @param parameters and {@code metrics} go to the history
+ * @param actions all but the removes
  * @param extension further members of {@code commitInfo.tidelog}
  * @param preservesRowIds false if the change copies rows into new files without their row ids
  * @param afterMillis a time that the commit's timestamp must exceed
@@ -26,6 +29,7 @@ public record Change(
     Map<String, String> parameters,
     Map<String, String> metrics,
     List<Action> actions,
+    RemovedFiles removed,
     ReadSet reads,
     JsonObject extension,
     long afterMillis,
@@ -42,16 +46,41 @@ public record Change(
   }
 
   public static Change of(String operation, List<? extends Action> actions) {
+    List<Action> others = new ArrayList<>(actions.size());
+    RemovedFiles removed = new RemovedFiles();
+    for (Action action : actions) {
+      if (action instanceof RemoveFile remove) {
+        removed.add(remove);
+      } else {
+        others.add(action);
+      }
+    }
     return new Change(
         operation,
         Map.of(),
         Map.of(),
-        List.copyOf(actions),
+        Collections.unmodifiableList(others),
+        removed,
         ReadSet.NOTHING,
         JsonObject.EMPTY,
         Long.MIN_VALUE,
         Cleanup.ALLOWED,
         true);
+  }
+
+  /** Returns the change with these removes in place of its own. */
+  public Change removing(RemovedFiles files) {
+    return new Change(
+        operation,
+        parameters,
+        metrics,
+        actions,
+        files,
+        reads,
+        extension,
+        afterMillis,
+        cleanup,
+        preservesRowIds);
   }
 
   public Change withParameters(Map<String, String> values) {
@@ -60,6 +89,7 @@ public record Change(
         values,
         metrics,
         actions,
+        removed,
         reads,
         extension,
         afterMillis,
@@ -73,6 +103,7 @@ public record Change(
         parameters,
         values,
         actions,
+        removed,
         reads,
         extension,
         afterMillis,
@@ -86,6 +117,7 @@ public record Change(
         parameters,
         metrics,
         all,
+        removed,
         reads,
         extension,
         afterMillis,
@@ -99,6 +131,7 @@ public record Change(
         parameters,
         metrics,
         actions,
+        removed,
         read,
         extension,
         afterMillis,
@@ -112,6 +145,7 @@ public record Change(
         parameters,
         metrics,
         actions,
+        removed,
         reads,
         extension.with(member, value),
         afterMillis,
@@ -125,6 +159,7 @@ public record Change(
         parameters,
         metrics,
         actions,
+        removed,
         reads,
         extension,
         millis,
@@ -134,7 +169,16 @@ public record Change(
 
   public Change withoutRowIds() {
     return new Change(
-        operation, parameters, metrics, actions, reads, extension, afterMillis, cleanup, false);
+        operation,
+        parameters,
+        metrics,
+        actions,
+        removed,
+        reads,
+        extension,
+        afterMillis,
+        cleanup,
+        false);
   }
 
   public Change withoutCleanup() {
@@ -143,6 +187,7 @@ public record Change(
         parameters,
         metrics,
         actions,
+        removed,
         reads,
         extension,
         afterMillis,
@@ -162,6 +207,7 @@ public record Change(
         named,
         metrics,
         actions,
+        removed,
         reads,
         extension,
         afterMillis,
@@ -183,10 +229,10 @@ public record Change(
         return false;
       }
     }
-    return reads.isNothing();
+    return reads.isNothing() && removed.isEmpty();
   }
 
-  /** Returns the actions of one kind. */
+  /** Returns the actions of one kind, which cannot be removes. */
   public <A extends Action> List<A> all(Class<A> kind) {
     List<A> found = new ArrayList<>();
     for (Action action : actions) {

@@ -12,6 +12,7 @@ import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.action.RemoveFile;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.io.LogPaths;
+import dev.tidelog.internal.log.KeySet;
 import dev.tidelog.internal.log.LogState;
 import java.util.HashMap;
 import java.util.List;
@@ -63,10 +64,8 @@ final class ConflictCheck {
     if (head.isSameCommitAs(basis) || (isAppendOntoSameTable(head) && hasNoRival(head, Map.of()))) {
       return;
     }
-    Set<String> removed =
-        change.all(RemoveFile.class).stream()
-            .map(file -> paths.plain(file.path()))
-            .collect(Collectors.toSet());
+    KeySet removed = new KeySet();
+    change.removed().paths(paths).forEach(removed::add);
     // Committing a file again, as with new statistics, must not bring it back from the dead.
     Set<String> added =
         change.all(AddFile.class).stream()
@@ -88,8 +87,12 @@ final class ConflictCheck {
   /** Tells whether a winner's new rows in the range that was read contradict this change. */
   private boolean mindsAppends(boolean winnerIsBlind) {
     boolean changesMetadata = !change.all(Metadata.class).isEmpty();
-    List<FileAction> files = change.all(FileAction.class);
-    if (!changesMetadata && !files.isEmpty() && files.stream().noneMatch(FileAction::dataChange)) {
+    List<AddFile> added = change.all(AddFile.class);
+    boolean onlyRearranges =
+        !(added.isEmpty() && change.removed().isEmpty())
+            && Stream.concat(added.stream(), change.removed().stream())
+                .noneMatch(FileAction::dataChange);
+    if (!changesMetadata && onlyRearranges) {
       return false;
     }
     String level = basis.metadata().configuration().get(TableProperties.ISOLATION_LEVEL);
@@ -106,12 +109,12 @@ final class ConflictCheck {
   /** One winning commit. Of several conflicts with it, the most fundamental is reported. */
   private final class Winner {
     private final long version;
-    private final Set<String> removed;
+    private final KeySet removed;
     private final Set<String> added;
     private final Map<ConflictException.Kind, String> found = new HashMap<>();
     private boolean blind;
 
-    Winner(long version, Set<String> removed, Set<String> added) {
+    Winner(long version, KeySet removed, Set<String> added) {
       this.version = version;
       this.removed = removed;
       this.added = added;

@@ -88,7 +88,7 @@ final class Publication {
           log.publish(
               draft.version(),
               out -> {
-                draft.content().writeTo(out);
+                draft.writeTo(out);
                 sent[0] = true;
               }));
     } catch (TidelogException failure) {
@@ -159,7 +159,8 @@ final class Publication {
     long version = draft.version();
     LogListing later = log.list(version, Long.MAX_VALUE);
     Optional<CommitInfo> next = log.info(version + 1);
-    if (next.isPresent() && draft.sha256().equals(next.get().previousHash())) {
+    if (next.isPresent()
+        && draft.mark(log).sha256().orElseThrow().equals(next.get().previousHash())) {
       return true;
     }
     if (holder() != Holder.US) {

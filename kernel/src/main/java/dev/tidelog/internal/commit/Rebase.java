@@ -30,7 +30,9 @@ final class Rebase {
   Rebase(Change prepared, LogState basis, LogState head) {
     this.basis = basis;
     this.appends =
-        prepared.reads().isNothing() && prepared.actions().stream().allMatch(Rebase::fitsAnAppend);
+        prepared.reads().isNothing()
+            && prepared.removed().isEmpty()
+            && prepared.actions().stream().allMatch(Rebase::fitsAnAppend);
     Metadata wanted = Stamper.metadata(basis, prepared);
     if (prepared.all(Metadata.class).isEmpty() || head.metadata().equals(basis.metadata())) {
       this.change = prepared;

@@ -10,7 +10,6 @@ import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.action.DomainMetadata;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
-import dev.tidelog.internal.action.RemoveFile;
 import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.io.TableRoot;
@@ -83,10 +82,11 @@ final class Stamper {
               kept.get(TableProperties.ENABLEMENT_TIMESTAMP)));
     }
     addTheRest(change, millis, tracksRows ? new RowIds(previous) : null, actions);
-    JsonObject extension = extension(change, previousHash, actions.size() + 1);
+    JsonObject extension =
+        extension(change, previousHash, actions.size() + change.removed().size() + 1);
     CommitInfo info = info(previous, change, millis, stamped, tracksRows, extension);
     actions.add(0, info);
-    return Optional.of(new Draft(previous, millis, info, actions));
+    return Optional.of(new Draft(previous, millis, info, actions, change.removed()));
   }
 
   /** Returns the metadata that holds after a change. */
@@ -217,8 +217,7 @@ final class Stamper {
     for (Action action : change.actions()) {
       if (action instanceof AddFile add) {
         actions.add(rowIds == null ? add : rowIds.assign(add));
-      } else if (action instanceof RemoveFile remove) {
-        actions.add(remove.withDeletionTimestamp(millis));
+
       } else if (action instanceof AppTransaction transaction) {
         actions.add(new AppTransaction(transaction.appId(), transaction.version(), millis));
       } else if (action instanceof ChangeFile || action instanceof DomainMetadata) {

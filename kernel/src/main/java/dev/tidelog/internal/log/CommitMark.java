@@ -4,10 +4,13 @@ import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.ActionParser;
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.io.Sha256;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,10 +32,18 @@ public final class CommitMark {
     this.start = start.length > LENGTH ? Arrays.copyOf(start, LENGTH) : start;
   }
 
-  /** Returns the mark of a commit that this process wrote. */
-  public static CommitMark written(CommitLog log, long version, byte[] commit, CommitInfo info) {
-    CommitMark mark = new CommitMark(log, version, commit);
-    mark.sha256 = Sha256.of(commit);
+  /** Returns the mark of a commit that this process wrote, given its bytes in order. */
+  public static CommitMark written(
+      CommitLog log, long version, Stream<byte[]> pieces, CommitInfo info) {
+    MessageDigest digest = Sha256.start();
+    ByteArrayOutputStream start = new ByteArrayOutputStream();
+    pieces.forEachOrdered(
+        piece -> {
+          digest.update(piece);
+          start.write(piece, 0, Math.min(piece.length, LENGTH - start.size()));
+        });
+    CommitMark mark = new CommitMark(log, version, start.toByteArray());
+    mark.sha256 = Sha256.finish(digest);
     mark.info = info;
     return mark;
   }

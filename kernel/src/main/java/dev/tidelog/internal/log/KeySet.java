@@ -12,7 +12,7 @@ import java.util.List;
  * An exact set of strings, packed into a few arrays. With a {@code HashSet}, collecting garbage
  * around a million keys took longer than hashing them. Many threads may read while none adds.
  */
-final class KeySet {
+public final class KeySet {
   private static final int PAGE_BITS = 18;
   private static final int PAGE = 1 << PAGE_BITS;
   private static final long MIX = 0x9E3779B97F4A7C15L;
@@ -32,13 +32,13 @@ final class KeySet {
     return size == 0;
   }
 
-  boolean contains(String key) {
+  public boolean contains(String key) {
     byte[] bytes = key.getBytes(UTF_8);
     return hashes[slot(bytes, hash(bytes))] != 0;
   }
 
   /** Returns whether the key is new. */
-  boolean add(String key) {
+  public boolean add(String key) {
     byte[] bytes = key.getBytes(UTF_8);
     int hash = hash(bytes);
     int slot = slot(bytes, hash);

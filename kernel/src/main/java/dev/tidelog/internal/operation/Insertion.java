@@ -70,8 +70,8 @@ public final class Insertion {
     parameters.putAll(removal.parameters());
     return removal
         .plan(
-            removing -> {
-              actions.addAll(removing);
+            written -> {
+              actions.addAll(written);
               return new PreparedChange(
                   removal.partOf(Change.of("WRITE", actions).withParameters(parameters)),
                   insertion.rules.count(),
@@ -89,8 +89,8 @@ public final class Insertion {
     actions.addAll(insertion.write(batch -> {}));
     return removal
         .plan(
-            removing -> {
-              actions.addAll(removing);
+            written -> {
+              actions.addAll(written);
               Change change =
                   Change.of("REPLACE TABLE AS SELECT", actions)
                       .withParameters(insertion.parameters("Overwrite"));

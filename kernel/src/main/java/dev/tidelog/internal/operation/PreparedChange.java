@@ -6,7 +6,6 @@ import dev.tidelog.history.WriteResult.Outcome;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.AppTransaction;
-import dev.tidelog.internal.action.RemoveFile;
 import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.log.LogState;
 import java.util.ArrayList;
@@ -25,7 +24,7 @@ public record PreparedChange(Change change, long rowsAdded, long rowsRemoved) {
     actions.addAll(applications);
     Map<String, String> metrics = new TreeMap<>();
     List<AddFile> added = change.all(AddFile.class);
-    int removed = change.all(RemoveFile.class).size();
+    int removed = change.removed().size();
     if (!added.isEmpty() || removed > 0) {
       metrics.put("numFiles", Integer.toString(added.size()));
       metrics.put("numOutputRows", Long.toString(rowsAdded));
@@ -39,10 +38,7 @@ public record PreparedChange(Change change, long rowsAdded, long rowsRemoved) {
   }
 
   WriteResult result(Outcome outcome, LogState state, Optional<Commit> commit) {
-    List<String> removed =
-        change.all(RemoveFile.class).stream()
-            .map(file -> state.root().paths().plain(file.path()))
-            .toList();
+    List<String> removed = change.removed().paths(state.root().paths());
     return new WriteResult(
         outcome,
         state.version(),

@@ -8,19 +8,20 @@ import dev.tidelog.internal.action.ChangeFile;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.commit.ReadSet;
+import dev.tidelog.internal.commit.RemovedFiles;
 import dev.tidelog.internal.definition.RowTracking;
 import dev.tidelog.internal.definition.SchemaRules;
 import dev.tidelog.internal.expression.Refusals;
 import dev.tidelog.internal.json.JsonValue;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.reachability.PathSet;
 import dev.tidelog.internal.scan.DataFileReader;
 import dev.tidelog.internal.scan.TableScan;
 import dev.tidelog.internal.skipping.FilePruner;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -30,15 +31,19 @@ import java.util.stream.Stream;
  * rewriting.
  */
 public final class Removal {
-  /** A file with matching rows, and whether it has others. */
-  private record Hit(AddFile file, long matching, boolean whole) {}
 
   private final LogState basis;
   private final DataFileReader reader;
   private final Filter where;
   private final FilePruner pruner;
-  private final Set<String> read = new HashSet<>();
-  private final List<Hit> hits = new ArrayList<>();
+  private final PathSet read = new PathSet();
+  private final RemovedFiles removed = new RemovedFiles();
+
+  /** Which of the removed files go whole, and the others, which have rows to keep. */
+  private final BitSet goesWhole = new BitSet();
+
+  private final List<AddFile> partlyKept = new ArrayList<>();
+  private long rows;
 
   private Removal(LogState basis, Filter where) {
     this.basis = basis;
@@ -51,7 +56,7 @@ public final class Removal {
   public static Plan delete(LogState basis, Filter where, List<AppTransaction> applications) {
     requireAllowed(basis);
     Removal removal = find(basis, where);
-    if (removal.hits.isEmpty() && applications.isEmpty()) {
+    if (removal.removed.isEmpty() && applications.isEmpty()) {
       return Plan.NOTHING;
     }
     return removal.plan(
@@ -91,12 +96,17 @@ public final class Removal {
           whole
               || (matching >= reader.liveRows(file)
                   && matching == reader.count(file, Filter.all()));
-      hits.add(new Hit(file, matching, whole));
+      goesWhole.set(removed.size(), whole);
+      removed.add(file.remove(true));
+      rows += matching;
+      if (!whole) {
+        partlyKept.add(file);
+      }
     }
   }
 
   long rows() {
-    return hits.stream().mapToLong(Hit::matching).sum();
+    return rows;
   }
 
   /** Returns a change with what this removal read, and with what its rewrites do to row ids. */
@@ -118,28 +128,28 @@ public final class Removal {
     return parameters;
   }
 
-  /** Plans the file work. The completion gets the removes, and the actions for the new files. */
+  /**
+   * Plans the file work. The completion gets the actions for the new files; its change gets the
+   * removes.
+   */
   Plan plan(Function<List<Action>, PreparedChange> completion) {
     if (rewrites()) {
       SchemaRules.requireStorable(basis.metadata());
     }
     boolean changeFiles = needsChangeFiles();
-    List<Rewrite> tasks =
-        hits.stream()
-            .filter(hit -> changeFiles || !hit.whole())
-            .map(
-                hit ->
-                    new Rewrite(
-                        List.of(hit.file()), hit.whole() ? Filter.all() : where, changeFiles))
-            .toList();
+    List<Rewrite> tasks = new ArrayList<>();
+    partlyKept.forEach(file -> tasks.add(new Rewrite(List.of(file), where, changeFiles)));
+    if (changeFiles) {
+      goesWhole.stream()
+          .forEach(
+              at -> tasks.add(new Rewrite(List.of(removed.get(at).asAdded()), Filter.all(), true)));
+    }
     return new Plan(
         tasks,
-        written -> {
-          List<Action> actions = new ArrayList<>();
-          hits.forEach(hit -> actions.add(hit.file().remove(true)));
-          actions.addAll(written);
-          return completion.apply(actions);
-        });
+        completion.andThen(
+            done ->
+                new PreparedChange(
+                    done.change().removing(removed), done.rowsAdded(), done.rowsRemoved())));
   }
 
   static List<ChangeFile> asChangeFiles(List<AddFile> files) {
@@ -149,6 +159,6 @@ public final class Removal {
   }
 
   private boolean rewrites() {
-    return !hits.stream().allMatch(Hit::whole);
+    return !partlyKept.isEmpty();
   }
 }

@@ -4,19 +4,21 @@ import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.DeletionVector;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.PartitionValues;
+import dev.tidelog.internal.commit.RemovedFiles;
 import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.retention.RetentionPolicy;
 import dev.tidelog.retention.RetentionReport;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts a version's files into those that go and those that stay. It touches no store. */
@@ -27,8 +29,11 @@ final class RetentionPlan {
   private final ColumnGuess guess;
   private final LogPaths paths;
   private final Map<String, String> physicalNames = new LinkedHashMap<>();
-  private final List<AddFile> expired = new ArrayList<>();
+  private final RemovedFiles expired = new RemovedFiles();
+  private final Set<String> expiredPartitions = new TreeSet<>();
   private final List<RetentionReport.Skipped> skipped = new ArrayList<>();
+  private long bytes;
+  private OptionalLong rows = OptionalLong.of(0);
   private boolean hasFiles;
   private boolean fitsALabel;
   private ExpiryRule.@Nullable Doubt misfit;
@@ -57,7 +62,7 @@ final class RetentionPlan {
     guess.consider(file);
     fitsALabel |= verdict.fit() == ExpiryRule.Fit.FITS;
     if (verdict == ExpiryRule.Age.EXPIRED) {
-      expired.add(file);
+      expire(file);
     } else if (verdict instanceof ExpiryRule.Doubt doubt) {
       skipped.add(new RetentionReport.Skipped(paths.plain(file.path()), doubt.reason()));
       misfit = doubt.fit() == ExpiryRule.Fit.OTHER_FORM ? doubt : misfit;
@@ -86,33 +91,35 @@ final class RetentionPlan {
     }
   }
 
-  List<AddFile> expired() {
-    return Collections.unmodifiableList(expired);
+  RemovedFiles expired() {
+    return expired;
   }
 
   RetentionReport report(long version) {
     return new RetentionReport(
         policy,
         boundary,
-        expired.stream().map(file -> paths.plain(file.path())).sorted().toList(),
-        expired.stream().map(this::partition).distinct().sorted().toList(),
-        rows(),
-        expired.stream().mapToLong(AddFile::size).sum(),
+        expired.paths(paths).stream().sorted().toList(),
+        List.copyOf(expiredPartitions),
+        rows,
+        bytes,
         skipped.stream().sorted(Comparator.comparing(RetentionReport.Skipped::path)).toList(),
         version);
   }
 
-  private OptionalLong rows() {
-    long rows = 0;
-    for (AddFile file : expired) {
-      OptionalLong stored = file.numRecords();
-      if (stored.isEmpty()) {
-        return stored;
-      }
-      DeletionVector deleted = file.deletionVector();
-      rows += stored.getAsLong() - (deleted == null ? 0 : deleted.cardinality());
-    }
-    return OptionalLong.of(rows);
+  private void expire(AddFile file) {
+    expired.add(file.remove(true));
+    expiredPartitions.add(partition(file));
+    bytes += file.size();
+    OptionalLong stored = rows.isPresent() ? file.numRecords() : rows;
+    DeletionVector deleted = file.deletionVector();
+    rows =
+        stored.isEmpty()
+            ? stored
+            : OptionalLong.of(
+                rows.getAsLong()
+                    + stored.getAsLong()
+                    - (deleted == null ? 0 : deleted.cardinality()));
   }
 
   private String partition(AddFile file) {

@@ -12,6 +12,7 @@ import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.retention.RetentionPolicy;
 import dev.tidelog.retention.RetentionReport;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -107,7 +108,8 @@ public final class RetentionRun {
     metrics.put("numRemovedFiles", Integer.toString(report.dropped().size()));
     metrics.put("numRemovedBytes", Long.toString(report.bytes()));
     report.rows().ifPresent(rows -> metrics.put("numDeletedRows", Long.toString(rows)));
-    return Change.of(OPERATION, plan.expired().stream().map(file -> file.remove(true)).toList())
+    return Change.of(OPERATION, List.of())
+        .removing(plan.expired())
         .withParameters(parameters)
         .withMetrics(metrics);
   }
