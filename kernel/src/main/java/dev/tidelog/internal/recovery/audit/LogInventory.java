@@ -112,10 +112,7 @@ public record LogInventory(
     long certain = Math.max(manifest.get().settled(), manifest.get().compared());
     long last = Math.min(manifest.get().claimed(), latest());
     return last <= certain
-            || commit(last)
-                .or(() -> CommitFacts.read(root, last))
-                .filter(this::wasCopied)
-                .isPresent()
+            || commit(last).or(() -> CommitFacts.read(root, last)).map(this::wasCopied).orElse(true)
         ? manifest.get().claimed()
         : certain;
   }
