@@ -45,7 +45,7 @@ final class FileActionBatches implements Iterator<List<FileAction>> {
                         && file.mayHaveValues(group, add.name(), member.name())),
             remove);
     this.leading = file.project(first, ColumnMapping.NONE).read(group);
-    this.opening = () -> file.project(others, ColumnMapping.NONE).read(group);
+    this.opening = () -> file.project(others, ColumnMapping.NONE).read(group).reusingPages();
     this.hasRemoves = remove.type() != PrimitiveType.VOID;
     this.partitions = new Partitions(projection.partitions());
     this.decoder = new FileActionDecoder(file.errors(), partitions);

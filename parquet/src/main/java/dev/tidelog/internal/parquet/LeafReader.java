@@ -5,7 +5,11 @@ import static dev.tidelog.internal.parquet.MalformedParquetException.require;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
@@ -34,7 +38,16 @@ final class LeafReader {
   private final CompressionCodec codec;
   private final ChunkInput input;
   private final long budget;
-  private byte[] spare = {};
+
+  /**
+   * Whether a batch is done with once the next is asked for, so that its pages can be used again.
+   */
+  boolean reusesPages;
+
+  private final Deque<byte[]> freePages = new ArrayDeque<>();
+  private final List<byte[]> spentPages = new ArrayList<>();
+  private byte[] lastPage = {};
+
   private long unreadInChunk;
   private @Nullable Values dictionary;
   private @Nullable Page page;
@@ -94,6 +107,10 @@ final class LeafReader {
       System.arraycopy(repetitions, entries, repetitions, 0, waitingEntries);
     }
     entries = 0;
+    if (reusesPages && waitingValues == 0) {
+      freePages.addAll(spentPages);
+    }
+    spentPages.clear();
     long bytes = (long) ENTRY_BYTES * waitingEntries + waiting.bytes(0, waitingValues);
     while (wholeRows() < rows && (bytes <= budget || wholeRows() == 0)) {
       Page current = currentPage();
@@ -245,10 +262,13 @@ final class LeafReader {
   }
 
   private ByteBuffer expand(CompressionCodec compression, ByteBuffer stored, int size) {
-    byte[] room = Decompression.room(size, spare);
     // Numbers leave their page as they are decoded, but byte strings stay slices of it.
-    spare = leaf.holdsBytes() ? spare : room;
-    return Decompression.expand(compression, stored, size, room);
+    if (leaf.holdsBytes()) {
+      spentPages.add(lastPage);
+      lastPage = freePages.isEmpty() ? new byte[0] : freePages.remove();
+    }
+    lastPage = Decompression.room(size, lastPage);
+    return Decompression.expand(compression, stored, size, lastPage);
   }
 
   private static int entriesIn(PageHeader header) {

@@ -115,6 +115,14 @@ public final class RowGroupReader implements Iterator<ColumnBatch> {
     return inputs;
   }
 
+  /** Spares memory traffic for a caller that never looks at a batch after asking for the next. */
+  public RowGroupReader reusingPages() {
+    for (LeafReader reader : readers) {
+      reader.reusesPages = true;
+    }
+    return this;
+  }
+
   @Override
   public boolean hasNext() {
     return left > 0;

@@ -56,6 +56,9 @@ class UnevenRowsTest {
       for (int longestSkip : new int[] {0, 5, 1500}) {
         Random random = new Random(longestSkip);
         RowGroupReader batches = file.project(SCHEMA, ColumnMapping.NONE).read(0);
+        if (longestSkip == 5) {
+          batches.reusingPages();
+        }
         int id = 0;
         while (batches.hasNext()) {
           ColumnBatch batch = batches.next();
