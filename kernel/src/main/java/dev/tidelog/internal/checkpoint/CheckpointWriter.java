@@ -3,14 +3,13 @@ package dev.tidelog.internal.checkpoint;
 import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.data.Row;
 import dev.tidelog.internal.action.Action;
-import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.CheckpointMetadata;
 import dev.tidelog.internal.action.FileAction;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
-import dev.tidelog.internal.action.RemoveFile;
 import dev.tidelog.internal.action.Sidecar;
 import dev.tidelog.internal.column.Batching;
+import dev.tidelog.internal.column.Vector;
 import dev.tidelog.internal.io.Iterators;
 import dev.tidelog.internal.parquet.ParquetWriter;
 import dev.tidelog.schema.Field;
@@ -22,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +37,10 @@ public final class CheckpointWriter implements AutoCloseable {
   /** Sidecars are written without the protocol, so there the mapping property alone decides. */
   private static final Protocol WITH_MAPPING = new Protocol(2, 5, List.of(), List.of());
 
+  private static final int ADD = 0;
+  private static final int REMOVE = 1;
+  private static final int ROWS_AT_ONCE = 512;
+
   private final OutputStream out;
   private final Metadata table;
   private final Executor workers;
@@ -45,26 +49,16 @@ public final class CheckpointWriter implements AutoCloseable {
   private @Nullable Started started;
 
   private record Started(ParquetWriter parquet, Schema columns, FileActionEncoder files) {
-    /** Writes actions as one row group. */
-    void write(List<? extends Action> actions) throws IOException {
-      Iterator<ColumnBatch> batches =
-          Batching.of(columns, Iterators.map(actions.iterator(), this::row));
-      while (batches.hasNext()) {
-        parquet.write(batches.next());
+    /** Writes actions of one kind into their column, and nulls into the others. */
+    <A> void write(List<A> actions, int column, Function<List<A>, Vector> encoder)
+        throws IOException {
+      for (int from = 0; from < actions.size(); from += ROWS_AT_ONCE) {
+        Vector some =
+            encoder.apply(actions.subList(from, Math.min(actions.size(), from + ROWS_AT_ONCE)));
+        parquet.write(
+            Batching.batch(
+                columns, some.size(), i -> i == column ? some : Vector.nulls(some.size())));
       }
-      parquet.flushRowGroup();
-    }
-
-    private Row row(Action action) {
-      @Nullable Object[] row = new Object[columns.size()];
-      if (action instanceof AddFile add) {
-        row[0] = files.add(add);
-      } else if (action instanceof RemoveFile remove) {
-        row[1] = FileActionEncoder.remove(remove);
-      } else {
-        TableActionRows.encode(action, columns, row);
-      }
-      return Row.of(columns, row);
     }
   }
 
@@ -122,7 +116,7 @@ public final class CheckpointWriter implements AutoCloseable {
   @Override
   public void close() {
     waiting.clear();
-    files.take();
+    files.clear();
   }
 
   private Started start() {
@@ -151,9 +145,17 @@ public final class CheckpointWriter implements AutoCloseable {
   private ParquetWriter drain() {
     Started file = start();
     try {
-      file.write(files.take());
-      file.write(waiting);
+      file.write(files.adds(), ADD, file.files::adds);
+      file.write(files.removes(), REMOVE, FileActionEncoder::removes);
+      files.clear();
+      file.parquet.flushRowGroup();
+      Iterator<Row> rows =
+          Iterators.map(waiting.iterator(), action -> TableActionRows.encode(action, file.columns));
+      for (Iterator<ColumnBatch> batches = Batching.of(file.columns, rows); batches.hasNext(); ) {
+        file.parquet.write(batches.next());
+      }
       waiting.clear();
+      file.parquet.flushRowGroup();
       return file.parquet;
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -6,12 +6,17 @@ import dev.tidelog.internal.action.DeletionVector;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.PartitionValues;
 import dev.tidelog.internal.action.RemoveFile;
+import dev.tidelog.internal.column.StructVector;
+import dev.tidelog.internal.column.Vector;
+import dev.tidelog.internal.column.VectorBuilder;
 import dev.tidelog.internal.parquet.ColumnMapping;
+import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Lays adds and removes out as structs, with the statistics in the forms that a table asks for. */
@@ -61,36 +66,56 @@ final class FileActionEncoder {
   }
 
   /** A checkpoint is a state and not a change, so {@code dataChange} is always false. */
-  Row add(AddFile add) {
-    return Row.of(
+  Vector adds(List<AddFile> files) {
+    return structs(
         addColumn,
-        add.path(),
-        add.partitionValues(),
-        add.size(),
-        false,
-        deletionVector(add.deletionVector()),
-        add.baseRowId(),
-        add.defaultRowCommitVersion(),
-        add.modificationTime(),
-        add.tags().isEmpty() ? null : add.tags(),
-        add.clusteringProvider(),
-        add.stats(),
-        parsedPartitions.size() == 0 ? null : partitions(add),
-        parsedStats.size() == 0 ? null : ParsedStatistics.fromJson(add.stats(), parsedStats));
+        files,
+        List.of(
+            AddFile::path,
+            AddFile::partitionValues,
+            AddFile::size,
+            add -> false,
+            add -> deletionVector(add.deletionVector()),
+            AddFile::baseRowId,
+            AddFile::defaultRowCommitVersion,
+            AddFile::modificationTime,
+            add -> add.tags().isEmpty() ? null : add.tags(),
+            AddFile::clusteringProvider,
+            AddFile::stats,
+            this::partitions,
+            add -> ParsedStatistics.fromJson(add.stats(), parsedStats)));
   }
 
-  static Row remove(RemoveFile remove) {
-    return Row.of(
+  static Vector removes(List<RemoveFile> files) {
+    return structs(
         CheckpointColumns.REMOVE,
-        remove.path(),
-        remove.partitionValues(),
-        remove.size(),
-        false,
-        deletionVector(remove.deletionVector()),
-        remove.baseRowId(),
-        remove.defaultRowCommitVersion(),
-        remove.deletionTimestamp(),
-        remove.extendedFileMetadata());
+        files,
+        List.of(
+            RemoveFile::path,
+            RemoveFile::partitionValues,
+            RemoveFile::size,
+            remove -> false,
+            remove -> deletionVector(remove.deletionVector()),
+            RemoveFile::baseRowId,
+            RemoveFile::defaultRowCommitVersion,
+            RemoveFile::deletionTimestamp,
+            RemoveFile::extendedFileMetadata));
+  }
+
+  private static <A> Vector structs(
+      Schema type, List<A> actions, List<Function<A, @Nullable Object>> members) {
+    Vector[] vectors = new Vector[type.size()];
+    for (int i = 0; i < vectors.length; i++) {
+      DataType memberType = type.field(i).type();
+      Function<A, @Nullable Object> member =
+          memberType == PrimitiveType.VOID ? action -> null : members.get(i);
+      VectorBuilder values = VectorBuilder.of(memberType, actions.size());
+      for (A action : actions) {
+        values.add(member.apply(action));
+      }
+      vectors[i] = values.build();
+    }
+    return new StructVector(type, actions.size(), vectors, null);
   }
 
   private Row partitions(AddFile add) {

@@ -2,6 +2,7 @@ package dev.tidelog.internal.checkpoint;
 
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.FileAction;
+import dev.tidelog.internal.action.RemoveFile;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,8 +17,8 @@ final class PendingFiles {
   private static final int MAX_ACTIONS = 50_000;
   private static final long MAX_CHARACTERS = 32 << 20;
 
-  private final Map<Map<String, @Nullable String>, List<FileAction>> adds = new LinkedHashMap<>();
-  private final List<FileAction> removes = new ArrayList<>();
+  private final Map<Map<String, @Nullable String>, List<AddFile>> adds = new LinkedHashMap<>();
+  private final List<RemoveFile> removes = new ArrayList<>();
   private int count;
   private long characters;
 
@@ -29,7 +30,7 @@ final class PendingFiles {
       characters += stats == null ? 0 : stats.length();
       adds.computeIfAbsent(add.partitionValues(), partition -> new ArrayList<>()).add(add);
     } else {
-      removes.add(action);
+      removes.add((RemoveFile) action);
     }
   }
 
@@ -37,15 +38,20 @@ final class PendingFiles {
     return count >= MAX_ACTIONS || characters >= MAX_CHARACTERS;
   }
 
-  /** Returns the actions and forgets them. */
-  List<FileAction> take() {
-    List<FileAction> all = new ArrayList<>(count);
+  List<AddFile> adds() {
+    List<AddFile> all = new ArrayList<>(count);
     adds.values().forEach(all::addAll);
-    all.addAll(removes);
+    return all;
+  }
+
+  List<RemoveFile> removes() {
+    return removes;
+  }
+
+  void clear() {
     adds.clear();
     removes.clear();
     count = 0;
     characters = 0;
-    return all;
   }
 }

@@ -31,13 +31,12 @@ final class TableActionRows {
     this.errors = errors;
   }
 
-  /** Sets an action's column in a row of {@code schema}. */
-  static void encode(Action action, Schema schema, @Nullable Object[] row) {
+  /** Returns a row of {@code schema} that is null but for an action's column. */
+  static Row encode(Action action, Schema schema) {
     if (action instanceof Protocol protocol) {
       boolean readers = protocol.minReaderVersion() >= Protocol.FEATURE_READER_VERSION;
       boolean writers = protocol.minWriterVersion() >= Protocol.FEATURE_WRITER_VERSION;
-      set(
-          row,
+      return row(
           schema,
           "protocol",
           protocol.minReaderVersion(),
@@ -45,8 +44,7 @@ final class TableActionRows {
           readers ? protocol.readerFeatures() : null,
           writers ? protocol.writerFeatures() : null);
     } else if (action instanceof Metadata table) {
-      set(
-          row,
+      return row(
           schema,
           "metaData",
           table.id(),
@@ -58,21 +56,22 @@ final class TableActionRows {
           table.configuration(),
           table.createdTime());
     } else if (action instanceof AppTransaction txn) {
-      set(row, schema, "txn", txn.appId(), txn.version(), txn.lastUpdated());
+      return row(schema, "txn", txn.appId(), txn.version(), txn.lastUpdated());
     } else if (action instanceof DomainMetadata domain) {
-      set(row, schema, "domainMetadata", domain.domain(), domain.configuration(), domain.removed());
+      return row(
+          schema, "domainMetadata", domain.domain(), domain.configuration(), domain.removed());
     } else if (action instanceof CheckpointMetadata mark) {
-      set(row, schema, "checkpointMetadata", mark.version(), null);
+      return row(schema, "checkpointMetadata", mark.version(), null);
     } else if (action instanceof Sidecar file) {
-      set(row, schema, "sidecar", file.path(), file.sizeInBytes(), file.modificationTime(), null);
-    } else {
-      throw new IllegalArgumentException("A checkpoint cannot hold " + action);
+      return row(schema, "sidecar", file.path(), file.sizeInBytes(), file.modificationTime(), null);
     }
+    throw new IllegalArgumentException("A checkpoint cannot hold " + action);
   }
 
-  private static void set(
-      @Nullable Object[] row, Schema schema, String column, @Nullable Object... members) {
-    row[schema.position(column)] = Row.of((Schema) schema.field(column).type(), members);
+  private static Row row(Schema schema, String column, @Nullable Object... members) {
+    @Nullable Object[] values = new Object[schema.size()];
+    values[schema.position(column)] = Row.of((Schema) schema.field(column).type(), members);
+    return Row.of(schema, values);
   }
 
   /** Returns the action in a column, or null for the empty struct that some writers pad with. */

@@ -32,6 +32,10 @@ public final class ListVector extends Vector {
     return offsets[index];
   }
 
+  public int length(int index) {
+    return offsets[index + 1] - offsets[index];
+  }
+
   /** Returns the elements or the keys for 0, and the values for 1. */
   public Vector child(int position) {
     return children[position];
@@ -39,8 +43,7 @@ public final class ListVector extends Vector {
 
   /** Returns an array's elements, or a map's keys and values by turns. */
   public @Nullable Object[] contents(int index) {
-    @Nullable Object[] contents =
-        new Object[children.length * (offsets[index + 1] - offsets[index])];
+    @Nullable Object[] contents = new Object[children.length * length(index)];
     for (int i = 0, at = offsets[index]; i < contents.length; at++) {
       for (Vector child : children) {
         contents[i++] = child.get(at);
@@ -51,8 +54,8 @@ public final class ListVector extends Vector {
 
   @Override
   boolean isSameValue(int one, int other) {
-    int length = offsets[one + 1] - offsets[one];
-    if (length != offsets[other + 1] - offsets[other]) {
+    int length = length(one);
+    if (length != length(other)) {
       return false;
     }
     for (Vector child : children) {
@@ -94,7 +97,7 @@ public final class ListVector extends Vector {
   public Vector select(int... positions) {
     int[] starts = new int[positions.length + 1];
     for (int i = 0; i < positions.length; i++) {
-      starts[i + 1] = Math.addExact(starts[i], offsets[positions[i] + 1] - offsets[positions[i]]);
+      starts[i + 1] = Math.addExact(starts[i], length(positions[i]));
     }
     int[] inner = new int[starts[positions.length]];
     for (int i = 0; i < positions.length; i++) {

@@ -39,6 +39,10 @@ public final class VectorBuilder {
   private final Form form;
   private final int expected;
   private final VectorBuilder[] children;
+
+  /** One number, to which this builder and all beneath it add their bytes. */
+  private final long[] total;
+
   private int size;
 
   /** The positions before this one are in the arrays, and the rest are null. */
@@ -50,31 +54,43 @@ public final class VectorBuilder {
   private long[] numbers = {};
 
   private @Nullable Object[] sources = {};
-  private long textBytes;
 
-  private VectorBuilder(DataType type, Form form, int expected, List<DataType> children) {
+  /**
+   * The last text and its bytes. The keys of maps, above all, are the same object row after row.
+   */
+  private @Nullable Object lastText;
+
+  private byte[] lastBytes = {};
+
+  private VectorBuilder(DataType type, int expected, long[] total) {
     this.type = type;
-    this.form = form;
     this.expected = expected;
-    this.children = new VectorBuilder[children.size()];
-    Arrays.setAll(this.children, i -> of(children.get(i), expected));
+    this.total = total;
+    List<DataType> beneath = List.of();
+    if ((type == PrimitiveType.VARIANT ? VARIANT_PARTS : type) instanceof Schema struct) {
+      form = Form.STRUCTS;
+      beneath = struct.fields().stream().map(Field::type).toList();
+    } else if (type instanceof ArrayType array) {
+      form = Form.LISTS;
+      beneath = List.of(array.element());
+    } else if (type instanceof MapType map) {
+      form = Form.LISTS;
+      beneath = List.of(map.key(), map.value());
+    } else {
+      form =
+          NumberVector.holds(type)
+              ? Form.NUMBERS
+              : type == PrimitiveType.VOID ? Form.NULLS : Form.BYTES;
+    }
+    this.children = new VectorBuilder[beneath.size()];
+    for (int i = 0; i < children.length; i++) {
+      children[i] = new VectorBuilder(beneath.get(i), expected, total);
+    }
   }
 
   /** Returns a builder that has room for so many values at first. */
   public static VectorBuilder of(DataType type, int expected) {
-    if ((type == PrimitiveType.VARIANT ? VARIANT_PARTS : type) instanceof Schema struct) {
-      return new VectorBuilder(
-          type, Form.STRUCTS, expected, struct.fields().stream().map(Field::type).toList());
-    } else if (type instanceof ArrayType array) {
-      return new VectorBuilder(type, Form.LISTS, expected, List.of(array.element()));
-    } else if (type instanceof MapType map) {
-      return new VectorBuilder(type, Form.LISTS, expected, List.of(map.key(), map.value()));
-    }
-    Form form =
-        NumberVector.holds(type)
-            ? Form.NUMBERS
-            : type == PrimitiveType.VOID ? Form.NULLS : Form.BYTES;
-    return new VectorBuilder(type, form, expected, List.of());
+    return new VectorBuilder(type, expected, new long[1]);
   }
 
   public int size() {
@@ -83,11 +99,7 @@ public final class VectorBuilder {
 
   /** Returns about how much memory the values so far take. */
   public long bytes() {
-    long bytes = textBytes + (long) Vector.VALUE_BYTES * filled;
-    for (VectorBuilder child : children) {
-      bytes += child.bytes();
-    }
-    return bytes;
+    return total[0];
   }
 
   /** Adds a value or a null. A struct is a {@link Row} whose values are in its type's order. */
@@ -113,22 +125,27 @@ public final class VectorBuilder {
     }
     numbers[size] = bits;
     filled = ++size;
+    total[0] += Vector.VALUE_BYTES;
   }
 
   /** Adds a value in the form of {@link BytesVector}, and takes the array over. */
   public void addBytes(byte[] value) {
     addBits(BytesVector.slice(0, value.length));
     sources[size - 1] = value;
-    textBytes += value.length;
+    total[0] += value.length;
   }
 
+  @SuppressWarnings("ReferenceEquality") // Comparing the text would cost as much as encoding it.
   private byte[] bytesOf(Object value) {
     if (type instanceof DecimalType decimal) {
       return NumberVector.unscaled((BigDecimal) value, decimal).unscaledValue().toByteArray();
+    } else if (type != PrimitiveType.STRING) {
+      return ((byte[]) value).clone();
+    } else if (value != lastText) {
+      lastBytes = ((String) value).getBytes(StandardCharsets.UTF_8);
+      lastText = value;
     }
-    return type == PrimitiveType.STRING
-        ? ((String) value).getBytes(StandardCharsets.UTF_8)
-        : ((byte[]) value).clone();
+    return lastBytes;
   }
 
   private void addStruct(Object value) {

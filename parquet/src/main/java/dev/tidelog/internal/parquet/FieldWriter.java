@@ -115,19 +115,28 @@ abstract class FieldWriter {
     @Override
     void writeValues(Vector vector, int from, int to, int first, int rest) {
       ListVector lists = (ListVector) vector;
-      for (int i = from; i < to; i++, first = rest) {
-        int start = lists.start(i);
-        int end = lists.start(i + 1);
-        if (children.length == 2 && lists.child(0).hasNull(start, end)) {
-          throw new TidelogException(
-              ErrorCode.INVALID_INPUT,
-              "A map has a null key, which Parquet cannot store. Give every key a value.");
+      if (children.length == 2 && lists.child(0).hasNull(lists.start(from), lists.start(to))) {
+        throw new TidelogException(
+            ErrorCode.INVALID_INPUT,
+            "A map has a null key, which Parquet cannot store. Give every key a value.");
+      }
+      for (int next; from < to; from = next, first = rest) {
+        int length = lists.length(from);
+        // Neighbours with at most one entry each never reach this depth, and so make one stretch.
+        next = from + 1;
+        while (length <= 1 && next < to && lists.length(next) == length) {
+          next++;
         }
         for (int child = 0; child < children.length; child++) {
-          if (start == end) {
-            children[child].writeNulls(present, 1, first, rest);
+          if (length == 0) {
+            children[child].writeNulls(present, next - from, first, rest);
           } else {
-            children[child].write(lists.child(child), start, end, first, depth);
+            children[child].write(
+                lists.child(child),
+                lists.start(from),
+                lists.start(next),
+                first,
+                length == 1 ? rest : depth);
           }
         }
       }
