@@ -131,4 +131,15 @@ class ReplicaMishapTest {
 
     assertThat(replica.ids()).containsExactly(1L, 2L);
   }
+
+  @Test
+  void aFailBackThatBringsOlderHistoryBringsItsHoleToo() throws IOException {
+    source.append(2, 3, 4, 5, 6).log().dropBefore(6);
+    source.to(replica).copy();
+    replica.recovery().promote();
+    replica.to(source).withResync().copy();
+
+    assertThat(source.log().commitFile(1)).exists();
+    assertThat(Site.errors(replica.to(source).verify(Depth.SIZE).findings())).isEmpty();
+  }
 }

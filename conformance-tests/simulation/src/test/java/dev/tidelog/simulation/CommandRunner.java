@@ -171,7 +171,8 @@ final class CommandRunner {
       // A file whose commit damage took is known to no log, unless the other fork uses its name.
       boolean isKeptUnnamed =
           effect == Effect.TRANSFERS && catalog.logWasDamaged && !catalog.rivalRows.contains(row);
-      if (old.holds(row) || isKeptUnnamed) {
+      if ((old.holds(row) && (wasNamed(row, old) || !catalog.rivalRows.contains(row)))
+          || isKeptUnnamed) {
         world.require(
             old.head().dropped.contains(row)
                 || after.stream().anyMatch(now -> now.stored().contains(row)),

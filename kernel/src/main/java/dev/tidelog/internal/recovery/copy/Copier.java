@@ -12,7 +12,6 @@ import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.recovery.Findings;
-import dev.tidelog.internal.recovery.Lineage;
 import dev.tidelog.internal.recovery.SameBytes;
 import dev.tidelog.internal.recovery.TableFolders;
 import dev.tidelog.internal.recovery.audit.Comparison;
@@ -97,7 +96,7 @@ public final class Copier {
       } else if (!ours.isReplica() && !preview) {
         setAsideLeftovers(status.replica());
       }
-      advance(head, status, theirs.lineage());
+      advance(head, status, theirs);
       return true;
     } catch (SourceMoved moved) {
       return false;
@@ -161,7 +160,7 @@ public final class Copier {
     }
   }
 
-  private void advance(LogState head, ReplicaStatus status, Lineage lineage) {
+  private void advance(LogState head, ReplicaStatus status, LogInventory theirs) {
     DerivedFiles derived = new DerivedFiles(source, replica, settings, tally);
     CopyPlan plan = CopyPlan.of(status, derived::reads);
     if (plan.lost() >= 0 || skipsACommitThatIsThere(plan)) {
@@ -169,7 +168,8 @@ public final class Copier {
       throw new SourceMoved();
     }
     ReplicaLog log = new ReplicaLog(source, replica, status, head.metadata().id(), settings, tally);
-    log.begin(table.timeline().afresh(head), lineage);
+    log.begin(table.timeline().afresh(head), theirs.lineage());
+    theirs.manifest().ifPresent(own -> log.inheritHoles(own.holes()));
     Transfer transfer =
         new Transfer(
             table,

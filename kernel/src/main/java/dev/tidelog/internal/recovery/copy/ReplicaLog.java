@@ -27,6 +27,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -121,6 +122,23 @@ final class ReplicaLog {
     return keeps
         ? Optional.of(requireNonNull(recorded).millis())
         : time.map(own -> own.timestamp().toEpochMilli());
+  }
+
+  /**
+   * A source that was a replica itself has holes, which are gaps here too once what precedes them
+   * comes.
+   */
+  void inheritHoles(List<VersionRange> holes) {
+    for (VersionRange hole : holes) {
+      Long held = status.replica().commits().ceilingKey(hole.first());
+      long last = held == null ? hole.last() : Math.min(hole.last(), held - 1);
+      if (held != null
+          && last >= hole.first()
+          && status.commits().lowerKey(hole.first()) != null
+          && !manifest.isHole(hole.first())) {
+        recordHole(new VersionRange(hole.first(), last));
+      }
+    }
   }
 
   void recordHole(VersionRange hole) {
