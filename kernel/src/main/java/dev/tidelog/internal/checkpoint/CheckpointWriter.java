@@ -39,7 +39,7 @@ public final class CheckpointWriter implements AutoCloseable {
 
   private static final int ADD = 0;
   private static final int REMOVE = 1;
-  private static final int ROWS_AT_ONCE = 512;
+  private static final int ROWS_AT_ONCE = 4096;
 
   private final OutputStream out;
   private final Metadata table;

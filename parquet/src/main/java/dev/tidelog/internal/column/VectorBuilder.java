@@ -14,6 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,11 @@ public final class VectorBuilder {
   private final Form form;
   private final int expected;
   private final VectorBuilder[] children;
+
+  /**
+   * A switch in its place makes the JIT compiler inline every form into every other, for seconds.
+   */
+  private final Consumer<Object> adder;
 
   /** One number, to which this builder and all beneath it add their bytes. */
   private final long[] total;
@@ -82,6 +88,14 @@ public final class VectorBuilder {
               ? Form.NUMBERS
               : type == PrimitiveType.VOID ? Form.NULLS : Form.BYTES;
     }
+    this.adder =
+        switch (form) {
+          case NUMBERS -> value -> addBits(NumberVector.bitsOf(type, value));
+          case BYTES -> value -> addBytes(bytesOf(value));
+          case STRUCTS -> this::addStruct;
+          case LISTS -> this::addList;
+          case NULLS -> value -> size++;
+        };
     this.children = new VectorBuilder[beneath.size()];
     for (int i = 0; i < children.length; i++) {
       children[i] = new VectorBuilder(beneath.get(i), expected, total);
@@ -104,16 +118,10 @@ public final class VectorBuilder {
 
   /** Adds a value or a null. A struct is a {@link Row} whose values are in its type's order. */
   public VectorBuilder add(@Nullable Object value) {
-    if (value == null || form == Form.NULLS) {
+    if (value == null) {
       size++;
-    } else if (form == Form.NUMBERS) {
-      addBits(NumberVector.bitsOf(type, value));
-    } else if (form == Form.BYTES) {
-      addBytes(bytesOf(value));
-    } else if (form == Form.STRUCTS) {
-      addStruct(value);
     } else {
-      addList(value);
+      adder.accept(value);
     }
     return this;
   }

@@ -183,6 +183,11 @@ final class LeafWriter {
       judge(dictionary);
     }
     ByteSink body = new ByteSink();
+    body.reserve(
+        plain.size()
+            + (repetitions.heapBytes() + definitions.heapBytes()) / 8
+            + indexes.heapBytes() / 2
+            + 64);
     levels(repetitions, maxRepetition, body);
     levels(definitions, maxDefinition, body);
     Encoding encoding = Encoding.PLAIN;
