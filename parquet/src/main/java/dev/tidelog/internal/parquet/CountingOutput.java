@@ -3,7 +3,10 @@ package dev.tidelog.internal.parquet;
 import java.io.IOException;
 import java.io.OutputStream;
 
-/** Counts a file's bytes, and gathers small writes in a buffer that is freed between row groups. */
+/**
+ * Counts a file's bytes, and gathers small writes in a buffer, which it hands over and never uses
+ * again.
+ */
 final class CountingOutput extends OutputStream {
   private static final int BUFFER_BYTES = 64 << 10;
 
@@ -27,7 +30,7 @@ final class CountingOutput extends OutputStream {
   @Override
   public void write(byte[] bytes, int offset, int length) throws IOException {
     if (length > BUFFER_BYTES - buffer.size()) {
-      pass();
+      drain();
     }
     if (length > BUFFER_BYTES) {
       target.write(bytes, offset, length);
@@ -42,15 +45,10 @@ final class CountingOutput extends OutputStream {
   }
 
   void drain() throws IOException {
-    pass();
-    buffer = new ByteSink();
-  }
-
-  private void pass() throws IOException {
     if (buffer.size() > 0) {
       target.write(buffer.array(), 0, buffer.size());
       passed += buffer.size();
-      buffer.resize(0);
+      buffer = new ByteSink();
     }
   }
 }

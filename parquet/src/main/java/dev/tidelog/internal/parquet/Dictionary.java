@@ -14,6 +14,8 @@ final class Dictionary {
   /** Values that collide this often were made to, and are cheaper to write plain. */
   private static final int MAX_PROBES = 256;
 
+  private static final int SPARSE_UP_TO = 1024;
+
   private final ByteSink plain = new ByteSink();
 
   /** A number itself, or the hash of a byte string. */
@@ -61,20 +63,26 @@ final class Dictionary {
     int slot = home(hash);
     for (int probes = 0; slots[slot] != 0; slot = next(slot, probes++)) {
       int index = slots[slot] - 1;
-      if (keys[index] == hash
-          && Arrays.equals(
-              plain.array(),
-              startOf(index) + Integer.BYTES,
-              ends[index],
-              array,
-              offset,
-              offset + length)) {
+      if (keys[index] == hash && holds(index, array, offset, length)) {
         return index;
       }
     }
     plain.writeNumber(length, Integer.BYTES);
     plain.write(array, offset, length);
     return insert(slot, hash);
+  }
+
+  private boolean holds(int index, byte[] array, int offset, int length) {
+    byte[] known = plain.array();
+    int start = startOf(index) + Integer.BYTES;
+    if (ends[index] - start != length) {
+      return false;
+    } else if (length < Long.BYTES || length > 2 * Long.BYTES) {
+      return Arrays.equals(known, start, start + length, array, offset, offset + length);
+    }
+    int last = length - Long.BYTES;
+    return (long) WORDS.get(known, start) == (long) WORDS.get(array, offset)
+        && (long) WORDS.get(known, start + last) == (long) WORDS.get(array, offset + last);
   }
 
   private static long hash(byte[] array, int offset, int length) {
@@ -115,7 +123,8 @@ final class Dictionary {
     if (size == keys.length) {
       keys = Arrays.copyOf(keys, size * 2);
       ends = Arrays.copyOf(ends, size * 2);
-      slots = new int[size * 4];
+      // A small table can afford to be sparse, which spares most second probes.
+      slots = new int[size * (size <= SPARSE_UP_TO ? 16 : 4)];
       for (int index = 0; index < size; index++) {
         int free = home(keys[index]);
         while (slots[free] != 0) {

@@ -127,20 +127,51 @@ final class LeafWriter {
   }
 
   private void addNumbers(long[] values, int from, int to) {
-    ofChunk.addAll(values, from, to);
     if (dictionary != null) {
-      for (int i = from; i < to; i++) {
-        indexes.add(dictionary.indexOf(values[i], width));
-      }
-    } else if (type == Type.BOOLEAN) {
-      for (int i = from; i < to; i++) {
-        if (pageBooleans % 8 == 0) {
-          plain.write(0);
-        }
-        plain.array()[plain.size() - 1] |= (byte) (values[i] << (pageBooleans++ % 8));
-      }
+      addIndexes(dictionary, values, from, to);
+      return;
+    }
+    ofChunk.addAll(values, from, to);
+    if (type == Type.BOOLEAN) {
+      addBooleans(values, from, to);
     } else {
       plain.writeNumbers(values, from, to, width);
+    }
+  }
+
+  private void addIndexes(Dictionary known, long[] values, int from, int to) {
+    for (int end; from < to; from = end) {
+      end = from + 1;
+      while (end < to && values[end] == values[from]) {
+        end++;
+      }
+      int size = known.size();
+      int index = known.indexOf(values[from], width);
+      if (index == size) {
+        ofChunk.add(values[from]);
+      }
+      if (end - from == 1) {
+        indexes.add(index);
+      } else {
+        indexes.add(index, end - from);
+      }
+    }
+  }
+
+  private void addBooleans(long[] values, int from, int to) {
+    for (int count; from < to; from += count) {
+      int used = pageBooleans % Byte.SIZE;
+      count = Math.min(to - from, Byte.SIZE - used);
+      long bits = 0;
+      for (int i = 0; i < count; i++) {
+        bits |= values[from + i] << (used + i);
+      }
+      if (used == 0) {
+        plain.write((int) bits);
+      } else {
+        plain.array()[plain.size() - 1] |= (byte) bits;
+      }
+      pageBooleans += count;
     }
   }
 

@@ -24,7 +24,7 @@ final class MinMax {
     this.type = type;
   }
 
-  private void add(long bits) {
+  void add(long bits) {
     if ((type == Type.DOUBLE && Double.isNaN(Double.longBitsToDouble(bits)))
         || (type == Type.FLOAT && Float.isNaN(Float.intBitsToFloat((int) bits)))) {
       sawNaN = true;

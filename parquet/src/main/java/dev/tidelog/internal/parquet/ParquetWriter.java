@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes one Parquet file, batch by batch, and never closes the stream. Columns take the schema's
- * names and column-mapping ids. After any failure the file must be given up.
+ * names and column-mapping ids. It never changes an array that it has given to the stream. After
+ * any failure the file must be given up.
  */
 public final class ParquetWriter {
   private static final String WRITER = "tidelog version ";
