@@ -94,11 +94,10 @@ public final class ColumnBuilder {
   /** Adds a copy of a binary value, or of a string in UTF-8, whose bytes are stored unchecked. */
   public ColumnBuilder addBytes(byte[] bytes, int offset, int length) {
     Objects.checkFromIndexSize(offset, length, bytes.length);
-    byte[] copy = Arrays.copyOfRange(bytes, offset, offset + length);
     if (type != PrimitiveType.STRING && type != PrimitiveType.BINARY) {
-      return add(copy);
+      return add(Arrays.copyOfRange(bytes, offset, offset + length));
     }
-    values.addBytes(copy);
+    values.addBytes(bytes, offset, length);
     return this;
   }
 

@@ -88,7 +88,7 @@ public final class TypeRules {
    */
   public static Object asStored(Object value) {
     if (value instanceof Instant time) {
-      return time.truncatedTo(ChronoUnit.MICROS);
+      return time.getNano() % 1000 == 0 ? time : time.truncatedTo(ChronoUnit.MICROS);
     }
     return value instanceof LocalDateTime time ? time.truncatedTo(ChronoUnit.MICROS) : value;
   }

@@ -244,25 +244,23 @@ public final class RowRules {
     for (int position : partitions) {
       if (columns[position] instanceof BytesVector values
           && !(values.type() instanceof DecimalType)) {
-        VectorBuilder kept = VectorBuilder.of(values.type(), values.size());
-        for (int i = 0; i < values.size(); i++) {
-          if (values.length(i) == 0) {
-            kept.add(null);
-          } else {
-            kept.addBytes(requireText(values.copy(i), position));
+        boolean[] nulls = new boolean[values.size()];
+        for (int i = 0; i < nulls.length; i++) {
+          nulls[i] = values.length(i) == 0;
+          if (!nulls[i] && !values.repeatsPrevious(i)) {
+            requireText(values.copy(i), position);
           }
         }
-        columns[position] = kept.build();
+        columns[position] = values.withNulls(nulls);
       }
     }
   }
 
-  private byte[] requireText(byte[] bytes, int position) {
+  private void requireText(byte[] bytes, int position) {
     if (!Arrays.equals(new String(bytes, UTF_8).getBytes(UTF_8), bytes)) {
       throw Refusals.invalid(
           "The bytes %s are not UTF-8, so the log cannot hold them for the partition column %s. Partition by another column.",
           Refusals.quote(bytes), schema.field(position).name());
     }
-    return bytes;
   }
 }

@@ -135,6 +135,13 @@ public final class BytesVector extends Vector {
     return bytes;
   }
 
+  /**
+   * Returns these values with another mask, which must mark the nulls and may mark empty values.
+   */
+  public Vector withNulls(boolean[] nulls) {
+    return new BytesVector(type(), size(), sources, slices, nulls);
+  }
+
   /** Returns the first value alone, in a form that is cheap to repeat. */
   Vector sharingText() {
     return new BytesVector(type(), 1, new Object[] {new Shared(array(0))}, slices, null);

@@ -28,6 +28,8 @@ public final class VectorBuilder {
       Schema.of(
           Field.of("value", PrimitiveType.BINARY), Field.of("metadata", PrimitiveType.BINARY));
 
+  private static final int MAX_CHUNK_BYTES = 32 << 10;
+
   private enum Form {
     NUMBERS,
     BYTES,
@@ -61,12 +63,10 @@ public final class VectorBuilder {
 
   private @Nullable Object[] sources = {};
 
-  /**
-   * The last text and its bytes. The keys of maps, above all, are the same object row after row.
-   */
-  private @Nullable Object lastText;
+  /** Byte strings are packed into chunks, since the writer is slow to visit scattered arrays. */
+  private byte[] chunk = {};
 
-  private byte[] lastBytes = {};
+  private int chunkUsed;
 
   private VectorBuilder(DataType type, int expected, long[] total) {
     this.type = type;
@@ -136,24 +136,31 @@ public final class VectorBuilder {
     total[0] += Vector.VALUE_BYTES;
   }
 
-  /** Adds a value in the form of {@link BytesVector}, and takes the array over. */
+  /** Adds a copy of a value in the form of {@link BytesVector}. */
+  public void addBytes(byte[] array, int start, int length) {
+    if (length > chunk.length - chunkUsed) {
+      chunk = new byte[Math.max(length, Math.min(MAX_CHUNK_BYTES, 2 * (chunk.length + length)))];
+      chunkUsed = 0;
+    }
+    System.arraycopy(array, start, chunk, chunkUsed, length);
+    addBits(BytesVector.slice(chunkUsed, length));
+    sources[size - 1] = chunk;
+    chunkUsed += length;
+    total[0] += length;
+  }
+
   public void addBytes(byte[] value) {
-    addBits(BytesVector.slice(0, value.length));
-    sources[size - 1] = value;
-    total[0] += value.length;
+    addBytes(value, 0, value.length);
   }
 
   @SuppressWarnings("ReferenceEquality") // Comparing the text would cost as much as encoding it.
   private byte[] bytesOf(Object value) {
     if (type instanceof DecimalType decimal) {
       return NumberVector.unscaled((BigDecimal) value, decimal).unscaledValue().toByteArray();
-    } else if (type != PrimitiveType.STRING) {
-      return ((byte[]) value).clone();
-    } else if (value != lastText) {
-      lastBytes = ((String) value).getBytes(StandardCharsets.UTF_8);
-      lastText = value;
     }
-    return lastBytes;
+    return type == PrimitiveType.STRING
+        ? ((String) value).getBytes(StandardCharsets.UTF_8)
+        : (byte[]) value;
   }
 
   private void addStruct(Object value) {
