@@ -17,6 +17,7 @@ import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.schema.TableDefinition;
 import dev.tidelog.storage.Stores;
+import dev.tidelog.work.Operation;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -94,6 +95,33 @@ public final class Table implements AutoCloseable {
       }
       return open(location, options);
     }
+  }
+
+  /**
+   * Describes making a folder of Parquet files a table where it lies. Only the files' footers are
+   * read, and only a log is written. It fails with {@code TABLE_EXISTS} if the folder is a table. A
+   * preview's version is -1.
+   *
+   * @param partitions the columns that folders such as {@code day=2024-01-31} stand for, outermost
+   *     first; {@code Schema.of()} if there are none
+   */
+  public static Operation<WriteResult> converting(
+      String location, Schema partitions, TableOptions options) {
+    return new Operation<>() {
+      @Override
+      public WriteResult preview() {
+        try (TableContext context = options.context(location)) {
+          return new Write(context).dryRun().writer().convert(partitions);
+        }
+      }
+
+      @Override
+      public WriteResult commit() {
+        try (TableContext context = options.context(location)) {
+          return new Write(context).writer().convert(partitions);
+        }
+      }
+    };
   }
 
   /** Returns the table's root folder. */

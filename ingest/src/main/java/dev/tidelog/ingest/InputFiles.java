@@ -3,6 +3,7 @@ package dev.tidelog.ingest;
 import dev.tidelog.data.Rows;
 import dev.tidelog.internal.ingest.InputSurvey;
 import dev.tidelog.internal.ingest.source.InputFile;
+import dev.tidelog.internal.ingest.source.InputFolder;
 import dev.tidelog.internal.ingest.spelling.InputSettings;
 import dev.tidelog.schema.Schema;
 import java.io.IOException;
@@ -34,13 +35,14 @@ public final class InputFiles implements AutoCloseable {
     return new InputFiles(options.settings);
   }
 
-  /** Adds a local file. A named pipe is read to its end now, as a stream is. */
+  /**
+   * Adds a local file, or a folder of Parquet files. Beneath that, folders such as {@code
+   * city=Oslo} give their files a column. A named pipe is read to its end now, as a stream is.
+   */
   public InputFiles add(Path file) {
     if (Files.isDirectory(file)) {
-      throw new InputException(
-          file + " is a folder. Name the files in it, as in " + file.resolve("*.csv") + ".",
-          List.of(),
-          null);
+      files.addAll(InputFolder.files(file, settings));
+      return this;
     }
     if (Files.isRegularFile(file)) {
       files.add(new InputFile(file.toString(), file, settings));

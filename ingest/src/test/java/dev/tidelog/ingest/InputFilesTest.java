@@ -112,12 +112,12 @@ class InputFilesTest {
         "double|10000000|10000000.0",
         "decimal(4,2)|1.5|1.50",
         "timestamp|2024-01-31 08:00|2024-01-31T08:00:00.000000Z",
-        "binary|AQI=|AQI=",
+        "binary|T3Nsbw==|Oslo",
         "struct<a: decimal(3,1), b: array<double>>|{\"a\":1,\"b\":[NaN,null,2]}|{\"a\":\"1.0\",\"b\":[\"NaN\",null,2.0]}",
         "map<int,date>|[[1,\"2024-01-31\"]]|[[1,\"2024-01-31\"]]",
         "map<string,int>|{\"k\":1}|{\"k\":1}"
       })
-  void aParquetValueOfAnotherTypeIsConvertedAsItsTextWouldBe(String type, String value, String text)
+  void aParquetValueInAStringColumnIsItsText(String type, String value, String text)
       throws IOException {
     Path file = folder.resolve("rows.parquet");
     try (InputFiles source =

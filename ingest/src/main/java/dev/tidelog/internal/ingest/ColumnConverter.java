@@ -1,8 +1,12 @@
 package dev.tidelog.internal.ingest;
 
 import static dev.tidelog.internal.ingest.spelling.BadValue.quoted;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidelog.data.Row;
+import dev.tidelog.data.Variant;
+import dev.tidelog.ingest.ExtraColumns;
+import dev.tidelog.ingest.Suggestion;
 import dev.tidelog.internal.ingest.source.JsonValues;
 import dev.tidelog.internal.ingest.source.NameMatch;
 import dev.tidelog.internal.ingest.spelling.BadValue;
@@ -25,7 +29,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Converts the untyped values of one column, member or element to the table's type for it. */
+/** Converts the values of one column, member or element to the table's type for it. */
 final class ColumnConverter {
   /** A member of a struct: where it goes, and how. */
   record Member(int position, ColumnConverter converter) {}
@@ -54,7 +58,7 @@ final class ColumnConverter {
 
   private Optional<Member> findMember(String name) {
     Schema struct = (Schema) field.type();
-    int position = NameMatch.find(name, struct.names());
+    int position = NameMatch.find(name, struct.names(), profile.names());
     if (position < 0) {
       return Optional.empty();
     }
@@ -103,6 +107,9 @@ final class ColumnConverter {
 
   private @Nullable Object convert(@Nullable Object value) {
     DataType type = field.type();
+    if (value instanceof TypedValue typed) {
+      return convertTyped(typed);
+    }
     if (value == null || (value instanceof String text && meansNull(text))) {
       return null;
     }
@@ -115,6 +122,39 @@ final class ColumnConverter {
       return nested(value instanceof String text ? JsonValues.parseNested(text) : value, type);
     } catch (BadValue reason) {
       throw new BadField(path, value, reason);
+    }
+  }
+
+  private @Nullable Object convertTyped(TypedValue typed) {
+    DataType type = field.type();
+    try {
+      if (typed.type().equals(type)) {
+        return typed.value();
+      } else if (typed.value() instanceof Variant variant) {
+        return convert(JsonValues.parse(variant.toJson()));
+      } else if (typed.isText() && type == PrimitiveType.BINARY) {
+        return typed.text().getBytes(UTF_8);
+      } else if (typed.isText()) {
+        return type == PrimitiveType.STRING ? typed.text() : convert(typed.text());
+      } else if (!TypeUnion.isNested(type)) {
+        return TypedScalars.convert(typed, type, scalars);
+      } else if (typed.type() instanceof Schema struct) {
+        // An exact name wins even where its value is null, so all names are made known first.
+        struct.names().forEach(profile::member);
+      }
+      // An array of pairs may fill a map, and a struct and a map may fill each other.
+      boolean fits =
+          type instanceof MapType
+              ? TypeUnion.isNested(typed.type())
+              : type instanceof ArrayType
+                  ? typed.type() instanceof ArrayType
+                  : typed.type() instanceof Schema || typed.type() instanceof MapType;
+      if (!fits) {
+        throw TypedScalars.mismatch(typed, type);
+      }
+      return nested(typed.parts(), type);
+    } catch (BadValue reason) {
+      throw new BadField(path, typed, reason);
     }
   }
 
@@ -131,8 +171,19 @@ final class ColumnConverter {
     if (type instanceof Schema struct && value instanceof Map<?, ?> object) {
       @Nullable Object[] values = new Object[struct.size()];
       object.forEach(
-          (name, item) ->
-              member(String.valueOf(name)).ifPresent(member -> place(member, item, values)));
+          (key, item) -> {
+            String name = key instanceof TypedValue typed ? typed.text() : String.valueOf(key);
+            Optional<Member> member = member(name);
+            if (member.isPresent()) {
+              place(member.get(), item, values);
+            } else if (item != null
+                && profile.shared.spelling.options.extraColumns != ExtraColumns.IGNORE) {
+              // The keys of a Parquet map or variant are data, which no survey has seen.
+              throw new BadValue(
+                  "has the key " + quoted(name) + ", which the table's struct lacks",
+                  Suggestion.Setting.IGNORE_EXTRA_COLUMNS.suggest());
+            }
+          });
       return row(values);
     } else if (type instanceof ArrayType array && value instanceof List<?> items) {
       List<@Nullable Object> list = new ArrayList<>(items.size());
@@ -167,7 +218,11 @@ final class ColumnConverter {
             : (List<?>) value;
     Map<Object, @Nullable Object> map = new LinkedHashMap<>();
     for (Object entry : entries) {
-      if (!(entry instanceof List<?> pair) || pair.size() != 2) {
+      Object parts =
+          entry instanceof TypedValue typed && typed.type() instanceof ArrayType
+              ? typed.parts()
+              : entry;
+      if (!(parts instanceof List<?> pair) || pair.size() != 2) {
         throw new BadValue("is neither a JSON object nor an array of [key, value] pairs");
       }
       map.put(Objects.requireNonNull(keys.checked(pair.get(0))), values.checked(pair.get(1)));

@@ -21,9 +21,12 @@ import dev.tidelog.schema.MapType;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +38,10 @@ final class ColumnProfile {
   static final class Shared {
     final FileSpelling spelling;
     final boolean json;
+
+    /** Names that resemble a member of a struct, which the file also has by its exact name. */
+    final Set<Displaced> displaced = new HashSet<>();
+
     private int profiles;
 
     Shared(FileSpelling spelling, InputFormat format) {
@@ -42,6 +49,8 @@ final class ColumnProfile {
       this.json = format != InputFormat.CSV;
     }
   }
+
+  record Displaced(Schema struct, String name) {}
 
   final Shared shared;
   final NumberSpelling numbers;
@@ -51,6 +60,7 @@ final class ColumnProfile {
   private final Map<String, ColumnProfile> members = new LinkedHashMap<>();
   private @Nullable ColumnProfile elements;
   private boolean hasObject;
+  private long firstNestedLine = -1;
 
   /** The target is the type that the table has here, or null if it is to be inferred. */
   ColumnProfile(Shared shared, @Nullable DataType target) {
@@ -60,7 +70,8 @@ final class ColumnProfile {
           SCHEMA.suggest());
     }
     this.shared = shared;
-    this.target = target;
+    // A void column has yet to get its type, from the values.
+    this.target = target == PrimitiveType.VOID ? null : target;
     this.numbers = new NumberSpelling(shared.spelling);
     this.dates = new DateSpelling(shared.spelling);
     this.guess = new TypeGuess(numbers, dates);
@@ -69,7 +80,10 @@ final class ColumnProfile {
   ColumnProfile member(String name) {
     ColumnProfile member = members.get(name);
     if (member == null) {
-      int known = target instanceof Schema struct ? NameMatch.find(name, struct.names()) : -1;
+      int known =
+          target instanceof Schema struct && !shared.displaced.contains(new Displaced(struct, name))
+              ? NameMatch.find(name, struct.names())
+              : -1;
       member =
           new ColumnProfile(
               shared,
@@ -77,6 +91,27 @@ final class ColumnProfile {
       members.put(name, member);
     }
     return member;
+  }
+
+  /** The names that the file has for the members of a struct, as far as they were asked for. */
+  Set<String> names() {
+    return members.keySet();
+  }
+
+  /** Finds the members that were surveyed as a column which a later, exact name has taken. */
+  Stream<Displaced> displaced() {
+    Stream<Displaced> own =
+        target instanceof Schema struct
+            ? members.keySet().stream()
+                .filter(
+                    name ->
+                        member(name).target != null
+                            && NameMatch.find(name, struct.names(), names()) < 0)
+                .map(name -> new Displaced(struct, name))
+            : Stream.empty();
+    Stream<ColumnProfile> inner =
+        Stream.concat(members.values().stream(), Stream.ofNullable(elements));
+    return Stream.concat(own, inner.flatMap(ColumnProfile::displaced));
   }
 
   /** The profile of an array's elements, or of a map's values. */
@@ -94,6 +129,9 @@ final class ColumnProfile {
   void observe(@Nullable Object value, long line) {
     if (value instanceof String text) {
       observeText(text, line);
+    } else if (target == PrimitiveType.STRING) {
+      boolean isNested = value instanceof Map<?, ?> || value instanceof List<?>;
+      firstNestedLine = isNested && firstNestedLine < 0 ? line : firstNestedLine;
     } else if (value instanceof Map<?, ?> object) {
       observeObject(object, line);
     } else if (value instanceof List<?> array && (target == null || target instanceof ArrayType)) {
@@ -201,6 +239,11 @@ final class ColumnProfile {
           "column %s mixes objects, arrays or plain values, so it is loaded as text."
               .formatted(quoted(path)));
       return;
+    }
+    if (firstNestedLine >= 0) {
+      file.warn(
+          "column %s is a string in the table, so the object or array on line %d is stored as JSON text. To keep its structure, give the column another name or type."
+              .formatted(quoted(path), firstNestedLine));
     }
     guess.advise(path, file);
     if (misfit != null) {

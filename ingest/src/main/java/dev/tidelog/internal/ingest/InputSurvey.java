@@ -19,9 +19,11 @@ import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -39,9 +41,13 @@ public final class InputSurvey {
     Schema found = Schema.of();
     startPass(InputListener.Pass.SURVEY, files, options.listener);
     try {
+      FolderValues folders = new FolderValues(files, options, table);
       files.forEach(
           file ->
-              surveyed.add(file.isParquet() ? new ParquetInput(file) : new TextInput(file, table)));
+              surveyed.add(
+                  file.isParquet()
+                      ? new ParquetInput(file, folders)
+                      : TextInput.survey(file, table)));
     } finally {
       options.listener.passEnded();
     }
@@ -53,6 +59,12 @@ public final class InputSurvey {
       found = TypeUnion.unionOfColumns(found, own);
     }
     Schema schema = new SchemaFit(policy).columns(table, found);
+    Set<String> said = new HashSet<>();
+    for (int i = 0; i < files.size(); i++) {
+      List<String> surprises = new ArrayList<>();
+      SchemaFit.describe(surveyed.get(i).found(), schema, "", "", surprises::add);
+      surprises.stream().filter(said::add).forEach(files.get(i)::warn);
+    }
     startPass(InputListener.Pass.LOAD, files, options.listener);
     Load load = new Load(surveyed.iterator(), schema, options.listener);
     return Rows.of(schema, load, load::close);
@@ -104,7 +116,7 @@ public final class InputSurvey {
         file.warn(
             "the value in the folder name "
                 + quoted(name)
-                + " is not loaded. If the file belongs to a table, read that table's rows instead.");
+                + " is not loaded. Name the folder above it to load the value, or if the file belongs to a table, read that table's rows instead.");
       }
     }
   }

@@ -2,14 +2,17 @@ package dev.tidelog.internal.ingest;
 
 import dev.tidelog.data.Variant;
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.ingest.Suggestion;
 import dev.tidelog.internal.ingest.source.JsonNumber;
 import dev.tidelog.internal.ingest.source.JsonValues;
 import dev.tidelog.internal.ingest.spelling.BadValue;
 import dev.tidelog.internal.ingest.spelling.Moment;
 import dev.tidelog.internal.ingest.spelling.NumberText;
+import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.DecimalType;
 import dev.tidelog.schema.PrimitiveType;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -19,11 +22,13 @@ import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Converts one untyped value to a scalar type, exactly or not at all. */
 final class ScalarConverter {
   private static final Set<String> TRUE = Set.of("true", "t", "yes", "y", "1");
   private static final Set<String> FALSE = Set.of("false", "f", "no", "n", "0");
+  private static final Pattern NOT_ZERO = Pattern.compile("[^eE1-9]*[1-9]");
   private static final int DIGITS_ANY_LONG_HOLDS = 18;
 
   /** Keeps 1E+999999999 from being expanded digit by digit. */
@@ -37,6 +42,9 @@ final class ScalarConverter {
 
   /** The text of a value as the file had it. */
   static String text(Object value) {
+    if (value instanceof TypedValue typed) {
+      return typed.shown();
+    }
     return value instanceof String text
         ? text
         : value instanceof JsonNumber number ? number.text() : JsonValues.toJson(value);
@@ -52,7 +60,7 @@ final class ScalarConverter {
       case LONG -> Long.valueOf(whole(value, type, Long.MAX_VALUE));
       case FLOAT -> Float.valueOf((float) floating(value, type));
       case DOUBLE -> Double.valueOf(floating(value, type));
-      case BINARY -> binary(text(value).strip());
+      case BINARY -> binary(value);
       case DATE -> date(moment(value));
       case TIMESTAMP ->
           moment(value)
@@ -60,7 +68,10 @@ final class ScalarConverter {
               .truncatedTo(ChronoUnit.MICROS);
       case TIMESTAMP_NTZ -> local(moment(value));
       case VARIANT -> variant(value);
-      case VOID -> throw new BadValue("does not fit a column that is always null");
+      case VOID ->
+          throw new BadValue(
+              "does not fit a column that is always null",
+              Suggestion.Setting.ADD_EXTRA_COLUMNS.suggest());
     };
   }
 
@@ -145,19 +156,49 @@ final class ScalarConverter {
     if (Double.isInfinite(number)) {
       throw new BadValue("is outside the range of " + type);
     }
+    // A fraction takes the nearest value. Whole digits are never changed, and nothing becomes zero.
+    boolean hasGaps = Math.abs(number) >= (type == PrimitiveType.FLOAT ? 0x1p24 : 0x1p53);
+    boolean isLost =
+        number == 0
+            ? NOT_ZERO.matcher(plain).lookingAt()
+            : hasGaps && !keepsDigits(number, exact(plain), type);
+    if (isLost) {
+      throw inexact(type);
+    }
     return number;
   }
 
-  private static byte[] binary(String text) {
+  /** Whether a float or double still shows every digit of the number that it was made from. */
+  static boolean keepsDigits(double held, BigDecimal number, PrimitiveType type) {
+    MathContext digits =
+        new MathContext(number.stripTrailingZeros().precision(), RoundingMode.HALF_EVEN);
+    // Java 17 sometimes prints a last digit that is not the nearest, and what it prints must load.
+    String printed =
+        type == PrimitiveType.FLOAT ? Float.toString((float) held) : Double.toString(held);
+    return new BigDecimal(held).round(digits).compareTo(number) == 0
+        || new BigDecimal(printed).compareTo(number) == 0;
+  }
+
+  static BadValue inexact(DataType type) {
+    return new BadValue(
+        "would be rounded in a "
+            + type
+            + "; round it first, or use a wider type such as a decimal");
+  }
+
+  private static byte[] binary(Object value) {
+    if (!(value instanceof String text)) {
+      throw new BadValue("is not a string of base64");
+    }
     try {
-      return Base64.getDecoder().decode(text);
+      return Base64.getDecoder().decode(text.strip());
     } catch (IllegalArgumentException e) {
       throw new BadValue("is not base64");
     }
   }
 
   private Moment moment(Object value) {
-    return profile.dates.read(text(value).strip());
+    return value instanceof Moment known ? known : profile.dates.read(text(value).strip());
   }
 
   private static LocalDate date(Moment moment) {

@@ -40,18 +40,29 @@ final class TextInput implements SurveyedFile {
   private final List<ColumnProfile> columns = new ArrayList<>();
   private final Schema found;
 
-  TextInput(InputFile file, Schema table) {
+  /** A name's column can depend on a key that comes later, and then the survey is made again. */
+  static TextInput survey(InputFile file, Schema table) {
+    TextSource source = new TextSource(file, table.names());
+    TextInput input = new TextInput(file, source, table, List.of());
+    List<ColumnProfile.Displaced> displaced = input.profile.displaced().toList();
+    input = displaced.isEmpty() ? input : new TextInput(file, source, table, displaced);
+    input.profile.explain("", file);
+    return input;
+  }
+
+  private TextInput(
+      InputFile file, TextSource source, Schema table, List<ColumnProfile.Displaced> displaced) {
     this.file = file;
-    source = new TextSource(file, table.names());
+    this.source = source;
     FileSpelling spelling = new FileSpelling(file.options, source.delimiter());
     profile =
         new ColumnProfile(
             new ColumnProfile.Shared(
                 spelling, source.isJson() ? InputFormat.JSONL : InputFormat.CSV),
             table);
-    Set<String> emptyAndUnnamed = survey();
+    profile.shared.displaced.addAll(displaced);
+    Set<String> emptyAndUnnamed = observeAll();
     profile.settle();
-    profile.explain("", file);
     found =
         new Schema(
             profile.struct().fields().stream()
@@ -65,7 +76,7 @@ final class TextInput implements SurveyedFile {
   }
 
   /** Shows every value to its column's profile. Returns the columns with no name and no value. */
-  private Set<String> survey() {
+  private Set<String> observeAll() {
     try (RecordCursor records = source.open()) {
       @Nullable Object[] first = null;
       @Nullable Object[] last = null;

@@ -66,14 +66,10 @@ final class TypeUnion {
   static Schema unionOfColumns(Schema first, Schema second) {
     List<Field> fields = new ArrayList<>(first.fields());
     List<String> firstNames = first.names();
+    List<String> secondNames = second.names();
     for (Field field : second.fields()) {
-      int at = NameMatch.find(field.name(), firstNames);
-      // Names that differ in spelling are one column, unless the second schema has both.
-      boolean same =
-          at >= 0
-              && (firstNames.get(at).equalsIgnoreCase(field.name())
-                  || second.indexOf(firstNames.get(at)) < 0);
-      if (same) {
+      int at = NameMatch.find(field.name(), firstNames, secondNames);
+      if (at >= 0) {
         fields.set(at, fields.get(at).withType(union(fields.get(at).type(), field.type())));
       } else {
         fields.add(field);

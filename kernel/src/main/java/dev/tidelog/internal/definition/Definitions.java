@@ -44,15 +44,18 @@ public final class Definitions {
   private Definitions() {}
 
   public static TargetTable create(TableRoot root, TableDefinition definition, Instant created) {
-    Environment environment = root.environment();
-    Metadata blank =
-        Metadata.of(
-            environment.newId().toString(),
-            Schema.of(),
-            List.of(),
-            Map.of(),
-            created.toEpochMilli());
-    return define(new TargetTable(Protocol.BASE, blank, Clustering.NONE), definition, environment);
+    return define(blank(root, created), definition, root.environment());
+  }
+
+  /** Defines a table over files that exist, and so know each column by its logical name. */
+  public static TargetTable convert(TableRoot root, TableDefinition definition, Instant created) {
+    return define(blank(root, created), definition, Field::name, root.environment());
+  }
+
+  private static TargetTable blank(TableRoot root, Instant created) {
+    String id = root.environment().newId().toString();
+    Metadata blank = Metadata.of(id, Schema.of(), List.of(), Map.of(), created.toEpochMilli());
+    return new TargetTable(Protocol.BASE, blank, Clustering.NONE);
   }
 
   public static TargetTable replace(LogState state, TableDefinition definition) {
@@ -67,6 +70,14 @@ public final class Definitions {
 
   private static TargetTable define(
       TargetTable base, TableDefinition definition, Environment environment) {
+    return define(base, definition, field -> "col-" + environment.newId(), environment);
+  }
+
+  private static TargetTable define(
+      TargetTable base,
+      TableDefinition definition,
+      Function<Field, String> physicalName,
+      Environment environment) {
     SchemaRules.requireShallow(definition.schema());
     List<Field> fields =
         new ArrayList<>(SchemaFields.mapFields(definition.schema(), ColumnIds::stripped).fields());
@@ -82,7 +93,7 @@ public final class Definitions {
         && SchemaRules.needingMapping(schema).isPresent()) {
       table = PropertyEdit.of(Map.of(TableProperties.COLUMN_MAPPING_MODE, "name")).applyTo(table);
     }
-    table = complete(table, field -> "col-" + environment.newId(), environment);
+    table = complete(table, physicalName, environment);
     SchemaRules.check(table);
     RowRules.requireEnforceable(table.metadata(), environment.clock());
     return new TargetTable(table.protocol(), table.metadata(), clustering(table, definition));

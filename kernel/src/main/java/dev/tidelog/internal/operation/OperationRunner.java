@@ -7,6 +7,7 @@ import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.WriteResult;
 import dev.tidelog.history.WriteResult.Outcome;
+import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.commit.ApplicationVersions;
 import dev.tidelog.internal.commit.Change;
@@ -19,6 +20,7 @@ import dev.tidelog.internal.reachability.ForeignFiles;
 import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.internal.write.StagedFiles;
 import dev.tidelog.internal.write.WriteSettings;
+import dev.tidelog.schema.Schema;
 import dev.tidelog.schema.TableDefinition;
 import java.time.Instant;
 import java.util.List;
@@ -126,13 +128,38 @@ public final class OperationRunner {
             () -> create(definition, destination -> Insertion.first(staged, destination, rows)));
   }
 
-  private WriteResult create(
-      TableDefinition definition, Function<TargetTable, PreparedChange> operation) {
+  /** Commits the Parquet files that lie in the table's folder as version 0. */
+  public WriteResult convert(Schema partitions) {
+    return table
+        .committer()
+        .writing(
+            () -> {
+              requireNoTable();
+              PreparedChange prepared = FolderConversion.plan(table.root(), partitions);
+              return settings.preview()
+                  ? new WriteResult(
+                      Outcome.PREVIEW,
+                      -1,
+                      Optional.empty(),
+                      prepared.rowsAdded(),
+                      0,
+                      prepared.change().all(AddFile.class).size(),
+                      List.of())
+                  : settle(prepared, table.committer().create(toCommit(prepared)));
+            });
+  }
+
+  private void requireNoTable() {
     if (table.log().exists()) {
       throw new TidelogException(
           ErrorCode.TABLE_EXISTS,
           "There is already a table at " + table.root() + ". Open it, or choose another location.");
     }
+  }
+
+  private WriteResult create(
+      TableDefinition definition, Function<TargetTable, PreparedChange> operation) {
+    requireNoTable();
     Instant created = ForeignFiles.requireRoomForATable(table.root());
     TargetTable destination = Definitions.create(table.root(), definition, created);
     settings.approval().accept(null, destination.metadata());

@@ -7,6 +7,7 @@ import dev.tidelog.storage.Entry;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -56,12 +57,36 @@ public final class ForeignFiles {
             });
   }
 
+  /**
+   * Lists the files of a folder that is to become a table, by path and without the hidden ones. It
+   * fails with {@code UNSAFE_OPERATION} where the listing would not show all of the folder's rows.
+   */
+  public static List<Entry> toConvert(TableRoot root) {
+    List<Entry> files = new ArrayList<>();
+    new TableWalk(root, anyColumn -> true, file -> !Reachability.isTemporary(file))
+        .run(
+            folder -> {
+              if (folder.isTable || folder.hasLinks) {
+                throw new TidelogException(
+                    ErrorCode.UNSAFE_OPERATION,
+                    root.describe(folder.path)
+                        + (folder.isTable
+                            ? " is a table of its own"
+                            : " holds a link, which is not followed")
+                        + ". Nothing was changed. Move it out of the folder to convert.");
+              }
+              files.addAll(folder.files);
+            });
+    files.sort(Comparator.comparing(Entry::path));
+    return files;
+  }
+
   private static TidelogException refusal(TableRoot root, String found) {
     return new TidelogException(
         ErrorCode.UNSAFE_OPERATION,
         root
             + " is not a table, and already holds "
             + found
-            + ", which a vacuum of a table made there could delete. Nothing was changed. Choose a new or empty folder. If this is a table that has lost its log, repair it from a replica.");
+            + ", which a vacuum of a table made there could delete. Nothing was changed. Choose a new or empty folder. To make a table of Parquet files where they lie, use Table.converting. If this is a table that has lost its log, repair it from a replica.");
   }
 }

@@ -10,6 +10,7 @@ import dev.tidelog.internal.column.Vector;
 import dev.tidelog.internal.definition.TargetTable;
 import dev.tidelog.internal.parquet.Codec;
 import dev.tidelog.internal.parquet.ColumnMapping;
+import dev.tidelog.internal.parquet.LeafStatistics;
 import dev.tidelog.internal.rows.SchemaFields;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.FieldMetadata;
@@ -97,6 +98,11 @@ public final class FileLayout {
 
   public Codec codec() {
     return codec;
+  }
+
+  /** Returns the log's statistics for a file that another writer made, given all of its leaves. */
+  public String statisticsOf(long rows, List<LeafStatistics> leaves) {
+    return statistics.write(rows, leaves);
   }
 
   StatisticsJson statistics() {

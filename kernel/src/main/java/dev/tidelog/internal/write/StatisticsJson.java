@@ -74,7 +74,12 @@ final class StatisticsJson {
                       indexed,
                       0,
                       leaf -> leaf.mayHoldNaN() ? null : bound(leaf.max(), this::upperText)))
-              .with("nullCount", tree(indexed, 0, leaf -> JsonValue.of(leaf.nullCount())));
+              .with(
+                  "nullCount",
+                  tree(
+                      indexed,
+                      0,
+                      leaf -> leaf.nullCount() < 0 ? null : JsonValue.of(leaf.nullCount())));
     }
     return (statesTightness ? json.with("tightBounds", JsonValue.of(true)) : json).toJson();
   }

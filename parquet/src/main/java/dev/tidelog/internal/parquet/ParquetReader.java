@@ -3,6 +3,7 @@ package dev.tidelog.internal.parquet;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.storage.RangeReader;
 import java.io.IOException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An open Parquet file. Any number of threads can read its row groups at once. */
@@ -44,6 +45,19 @@ public final class ParquetReader implements AutoCloseable {
   public Schema schemaOf(String... path) {
     ParquetNode node = find(path);
     return node == null ? Schema.of() : errors.guard(() -> SchemaInference.struct(node));
+  }
+
+  /** Describes a column that is stored in a form which Delta lacks, if there is one. */
+  public Optional<String> columnNeedingRewrite() {
+    return errors.guard(() -> SchemaInference.needingRewrite(footer.root()));
+  }
+
+  /** Tells whether the writer knew no type for a top-level column, since it had only nulls. */
+  public boolean isUntyped(String column) {
+    ParquetNode node = find(column);
+    return node != null
+        && node.isLeaf()
+        && StoredType.of(node).kind() == StoredType.Kind.ALWAYS_NULL;
   }
 
   public int groups() {

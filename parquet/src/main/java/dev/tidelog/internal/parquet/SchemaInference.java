@@ -8,6 +8,7 @@ import dev.tidelog.schema.MapType;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.Type;
@@ -93,5 +94,25 @@ final class SchemaInference {
       case DOUBLE -> PrimitiveType.DOUBLE;
       case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> PrimitiveType.BINARY;
     };
+  }
+
+  /**
+   * Describes the first column whose stored form is not one of Delta's, so that only a rewrite
+   * makes it readable for every engine.
+   */
+  static Optional<String> needingRewrite(ParquetNode node) {
+    if (!node.isLeaf()) {
+      return node.children().stream().flatMap(child -> needingRewrite(child).stream()).findFirst();
+    }
+    StoredType stored = StoredType.of(node);
+    String form =
+        switch (stored.kind()) {
+          case UUID -> "UUIDs";
+          case TIME -> "times of day";
+          case HALF_FLOAT -> "16-bit floats";
+          case INSTANT, LOCAL_TIMESTAMP -> stored.scale() == 9 ? "nanoseconds" : null;
+          default -> null;
+        };
+    return Optional.ofNullable(form).map(held -> "the column " + node.path() + " holds " + held);
   }
 }

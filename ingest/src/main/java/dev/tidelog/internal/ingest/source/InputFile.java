@@ -17,9 +17,11 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.LongConsumer;
 import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** A local file that can be read more than once, and the maker of every message about it. */
 public final class InputFile {
@@ -27,10 +29,17 @@ public final class InputFile {
 
   private final String name;
   private final Path path;
+  private final Map<String, @Nullable String> partition;
   public final InputSettings options;
   private LongConsumer onRead = position -> {};
 
   public InputFile(String name, Path path, InputSettings options) {
+    this(name, path, options, Map.of());
+  }
+
+  InputFile(
+      String name, Path path, InputSettings options, Map<String, @Nullable String> partition) {
+    this.partition = partition;
     this.name = name;
     this.path = path;
     this.options = options;
@@ -42,6 +51,11 @@ public final class InputFile {
 
   public Path path() {
     return path;
+  }
+
+  /** The values of the partition folders between the file and the folder that was added. */
+  public Map<String, @Nullable String> partition() {
+    return partition;
   }
 
   /** The size on disk. */

@@ -36,6 +36,12 @@ public final class RowOutput {
       description = "Write the rows to this local file, replacing it when all are written.")
   private @Nullable String output;
 
+  @Option(
+      names = "--spreadsheet",
+      description =
+          "CSV in which text that starts with =, +, - or @ gets an apostrophe, and so is no formula.")
+  private boolean spreadsheet;
+
   /** Prints or saves the rows. With {@code --json}, the facts open the document. */
   public void deliver(Rows rows, Session session, Consumer<JsonMembers> facts) {
     if (output != null && !output.equals("-")) {
@@ -46,14 +52,25 @@ public final class RowOutput {
     if (format == RowFormat.PARQUET && (onScreen || session.isJson())) {
       throw new UsageException("Parquet is not text. Name a file with --output.");
     }
+    RowFormat chosen = format != null ? format : spreadsheet ? RowFormat.CSV : RowFormat.TABLE;
+    Formulas formulas = formulas(chosen == RowFormat.CSV && !session.isJson());
     RowWriter writer =
-        new RowWriter(rows, onScreen ? RowWriter.Target.SCREEN : RowWriter.Target.DATA);
+        new RowWriter(rows, onScreen ? RowWriter.Target.SCREEN : RowWriter.Target.DATA, formulas);
     if (session.isJson()) {
       session.report(
           facts.andThen(json -> json.member("rows", writer::writeJsonArray)), text -> {});
     } else {
-      session.print(out -> writer.write(format == null ? RowFormat.TABLE : format, out));
+      session.print(out -> writer.write(chosen, out));
+      formulas.warning().ifPresent(session::warn);
     }
+  }
+
+  private Formulas formulas(boolean isCsv) {
+    if (spreadsheet && !isCsv) {
+      throw new UsageException(
+          "--spreadsheet applies only to CSV. Pass --format csv, and with --json an --output file.");
+    }
+    return spreadsheet ? Formulas.keptAsText() : Formulas.leftLive();
   }
 
   private void save(Rows rows, String name, Session session, Consumer<JsonMembers> facts) {
@@ -69,14 +86,16 @@ public final class RowOutput {
               + Printable.quoted(name)
               + " shows no format. Add --format csv, jsonl, parquet or table.");
     }
+    Formulas formulas = formulas(chosen == RowFormat.CSV);
     long count;
     try (Progress progress = session.progress("Writing rows", Progress.Unit.ITEMS, -1)) {
-      RowWriter writer = new RowWriter(reporting(rows, progress), RowWriter.Target.DATA);
+      RowWriter writer = new RowWriter(reporting(rows, progress), RowWriter.Target.DATA, formulas);
       replace(file, out -> writer.write(chosen, out));
       count = writer.count();
     } catch (IOException e) {
       throw CommandErrors.unwritable(file, e);
     }
+    formulas.warning().ifPresent(session::warn);
     session.report(
         facts.andThen(json -> json.put("rows", count).put("output", name)),
         text -> text.line("Wrote " + Units.count(count, "row") + " to " + name + "."));

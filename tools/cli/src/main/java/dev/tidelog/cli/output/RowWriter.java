@@ -21,6 +21,7 @@ import java.io.Writer;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Streams rows to an output, and counts them. */
@@ -36,9 +37,11 @@ final class RowWriter {
 
   private final Rows rows;
   private final Target target;
+  private final Formulas formulas;
   private long count;
 
-  RowWriter(Rows rows, Target target) {
+  RowWriter(Rows rows, Target target, Formulas formulas) {
+    this.formulas = formulas;
     this.rows = rows;
     this.target = target;
   }
@@ -97,9 +100,19 @@ final class RowWriter {
             .lineDelimiter(LineDelimiter.LF)
             .quoteStrategy(new KeepingEdges())
             .build(out, UTF_8);
-    csv.writeRecord(forTarget(new ArrayList<>(rows.schema().names())));
+    Schema schema = rows.schema();
+    List<@Nullable String> header = new ArrayList<>();
+    schema.names().forEach(name -> header.add(formulas.cell(name)));
+    csv.writeRecord(forTarget(header));
+    int[] texts =
+        IntStream.range(0, schema.size())
+            .filter(i -> Formulas.mayBeIn(schema.field(i).type()))
+            .toArray();
     for (Row row : rows) {
       List<@Nullable String> cells = cells(row);
+      for (int i : texts) {
+        cells.set(i, formulas.cell(cells.get(i)));
+      }
       // A lone null would be an empty line, which readers skip.
       if (cells.size() == 1 && cells.get(0) == null) {
         cells.set(0, "");
@@ -128,7 +141,7 @@ final class RowWriter {
   }
 
   /** Quotes what would otherwise read back differently: an empty string, and outer spaces. */
-  private static final class KeepingEdges implements QuoteStrategy {
+  private final class KeepingEdges implements QuoteStrategy {
     @Override
     public boolean quoteEmpty(int line, int field) {
       return true;
@@ -136,7 +149,9 @@ final class RowWriter {
 
     @Override
     public boolean quoteValue(int line, int field, String value) {
-      return isSpace(value.charAt(0)) || isSpace(value.charAt(value.length() - 1));
+      return isSpace(value.charAt(0))
+          || formulas.needsQuotes(value)
+          || isSpace(value.charAt(value.length() - 1));
     }
 
     private static boolean isSpace(char c) {

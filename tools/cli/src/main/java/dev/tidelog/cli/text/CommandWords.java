@@ -30,6 +30,7 @@ public final class CommandWords {
           entry(
               "Replication.between\\((\\w+), (\\w+)\\).withResync\\(\\).copy\\(\\)",
               "'tidelog copy $1 $2 --resync'"),
+          entry("Table.converting", "'tidelog convert'"),
           entry("Replication.copy", "'tidelog copy'"),
           entry("Replication.withResync", "--resync"),
           entry("Replication.withDamagedFilesSkipped|VacuumWindow.forced", "--force"),

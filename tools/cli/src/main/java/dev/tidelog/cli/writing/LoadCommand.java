@@ -33,7 +33,8 @@ abstract class LoadCommand extends TableCommand {
       index = "1..*",
       arity = "1..*",
       paramLabel = "FILE",
-      description = "CSV, JSON Lines or Parquet; text may be gzipped. - is standard input.")
+      description =
+          "CSV, JSON Lines, Parquet or a folder of Parquet; text may be gzipped. - is standard input.")
   private List<String> arguments = new ArrayList<>();
 
   @Mixin final DefinitionOptions definition = new DefinitionOptions();

@@ -10,6 +10,7 @@ public final class WritingCommands {
           "Writing",
           List.of(
               CreateCommand.class,
+              ConvertCommand.class,
               AppendCommand.class,
               OverwriteCommand.class,
               DeleteCommand.class,

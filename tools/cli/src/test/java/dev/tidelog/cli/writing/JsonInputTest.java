@@ -58,6 +58,14 @@ class JsonInputTest {
   }
 
   @Test
+  void anObjectInAStringColumnGivesAWarning() {
+    Cli.Run run =
+        Load.run("{\"v\": 1}\n{\"v\": {\"a\": 1}}\n".getBytes(UTF_8), "--into", "v string");
+    assertThat(run.out()).isEqualTo("1 / {\"a\":1}\n");
+    assertThat(run.err()).contains("column 'v'", "line 2", "JSON text");
+  }
+
+  @Test
   void aNewMemberOfAStructIsLikeANewColumn() {
     String json = "{\"s\": {\"b\": 2}}";
     assertThat(Load.refusal(json, "--into", "s struct<a: int>"))
