@@ -32,7 +32,8 @@ public final class ParquetFiles {
   /**
    * Opens a file, whose columns get the nearest Delta types. Unsigned integers take the next wider
    * type, times of day and UUIDs become strings, and nanoseconds are rounded down to microseconds.
-   * A file that cannot be decoded fails with {@code INVALID_INPUT}.
+   * Arrow's durations are longs, and their field's metadata names the {@code ChronoUnit} under
+   * {@code tidelog.durationUnit}. A file that cannot be decoded fails with {@code INVALID_INPUT}.
    */
   public static Rows read(Path file) {
     return FileRows.open(file);

@@ -12,6 +12,7 @@ import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.internal.parquet.FileErrors;
 import dev.tidelog.internal.parquet.ParquetReader;
 import dev.tidelog.internal.parquet.RowGroupReader;
+import dev.tidelog.schema.Field;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.storage.RangeReader;
 import java.util.ArrayList;
@@ -104,8 +105,15 @@ public final class CheckpointFile implements AutoCloseable {
     // Where the JSON form is in every add, the struct form has nothing more to say.
     boolean parsed = projection.statistics() && !file.haveSameNulls(group, "add", "path", "stats");
     Schema stats = parsed ? file.schemaOf("add", CheckpointColumns.PARSED_STATS) : Schema.of();
-    return FileActionBatches.of(
-        file, group, FileActionDecoder.columns(projection, stats), projection);
+    Schema columns = FileActionDecoder.columns(projection, stats);
+    // delta-rs 1.5.0 cannot store a tombstone's null partition value. A tombstone needs none.
+    if (columns.field("remove").type() instanceof Schema remove
+        && file.hasForbiddenNulls(group, "remove", "partitionValues")) {
+      Schema readable =
+          FileActionBatches.keeping(remove, field -> !field.name().equals("partitionValues"));
+      columns = Schema.of(columns.field("add"), Field.of("remove", readable));
+    }
+    return FileActionBatches.of(file, group, columns, projection);
   }
 
   /** Returns file actions that have only a path, a size, a deletion vector and a deletion time. */

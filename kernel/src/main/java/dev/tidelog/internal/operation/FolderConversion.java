@@ -12,6 +12,7 @@ import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.json.JsonValue;
+import dev.tidelog.internal.parquet.ArrowDurations;
 import dev.tidelog.internal.parquet.FileErrors;
 import dev.tidelog.internal.parquet.ParquetReader;
 import dev.tidelog.internal.reachability.ForeignFiles;
@@ -188,8 +189,15 @@ final class FolderConversion {
       if (unfit.isPresent()) {
         throw needsRewrite(file, unfit.get() + ", for which Delta has no type");
       }
+      Schema columns = reader.schema();
+      for (Field field : SchemaFields.allFields(columns)) {
+        if (field.metadata().keys().contains(ArrowDurations.UNIT)) {
+          throw needsRewrite(
+              file, "the column " + field.name() + " holds durations, which would lose their unit");
+        }
+      }
       return new Schema(
-          reader.schema().fields().stream()
+          columns.fields().stream()
               .filter(field -> partitions.indexOf(field.name()) < 0)
               .map(
                   field ->

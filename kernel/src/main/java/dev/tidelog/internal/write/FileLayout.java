@@ -197,14 +197,15 @@ public final class FileLayout {
 
   /**
    * Escapes as Hive does, and beyond ASCII too, so that any store under any locale takes the name.
+   * Spaces are escaped for delta-rs 1.5.0, which goes on reading a file with one after removing it.
    */
   private static String escape(String text) {
     StringBuilder name = new StringBuilder();
     byte[] bytes = text.getBytes(UTF_8);
     for (int i = 0; i < bytes.length && name.length() < MAX_FOLDER_NAME; i++) {
       byte b = bytes[i];
-      boolean fragileEnd = i == bytes.length - 1 && (b == ' ' || b == '.');
-      if (b < ' ' || b == 0x7F || fragileEnd || "\"#%'*/:=?\\{[]^<>|".indexOf(b) >= 0) {
+      boolean fragileEnd = i == bytes.length - 1 && b == '.';
+      if (b <= ' ' || b == 0x7F || fragileEnd || "\"#%'*/:=?\\{[]^<>|".indexOf(b) >= 0) {
         name.append('%').append(HexFormat.of().withUpperCase().toHexDigits(b));
       } else {
         name.append((char) b);

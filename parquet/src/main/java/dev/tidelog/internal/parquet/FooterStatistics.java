@@ -31,6 +31,17 @@ final class FooterStatistics {
     return nulls >= 0 && nulls == nullCount(footer.chunk(group, other.firstColumn()));
   }
 
+  static boolean hasForbiddenNulls(Footer footer, int group, ParquetNode pairs) {
+    List<ParquetNode> pair = pairs.children();
+    if (pair.size() != 2
+        || !pair.stream()
+            .allMatch(node -> node.isLeaf() && node.definition() == pairs.definition())) {
+      return false;
+    }
+    long ofKeys = nullCount(footer.chunk(group, pair.get(0).firstColumn()));
+    return ofKeys >= 0 && nullCount(footer.chunk(group, pair.get(1).firstColumn())) > ofKeys;
+  }
+
   private static long nullCount(ColumnMetaData chunk) {
     return chunk.isSetStatistics() && chunk.getStatistics().isSetNull_count()
         ? chunk.getStatistics().getNull_count()

@@ -38,7 +38,8 @@ public final class ParquetReader implements AutoCloseable {
 
   /** Returns the Delta types of the file's own columns. */
   public Schema schema() {
-    return errors.guard(() -> SchemaInference.struct(footer.root()));
+    return errors.guard(
+        () -> ArrowDurations.mark(SchemaInference.struct(footer.root()), footer.properties()));
   }
 
   /** Returns the Delta types of one group of columns, or none if there is no such group. */
@@ -100,6 +101,18 @@ public final class ParquetReader implements AutoCloseable {
         && one.isLeaf()
         && other.isLeaf()
         && errors.guard(() -> FooterStatistics.haveSameNulls(footer, group, one, other));
+  }
+
+  /**
+   * Tells whether the footer shows that a map in a top-level struct has null values although its
+   * schema forbids them. Such a map cannot be read.
+   */
+  public boolean hasForbiddenNulls(int group, String struct, String map) {
+    ParquetNode node = find(struct, map);
+    return node != null
+        && node.isMap()
+        && errors.guard(
+            () -> FooterStatistics.hasForbiddenNulls(footer, group, node.children().get(0)));
   }
 
   /** Tells whether the file has a top-level column of this name with others beneath it. */
