@@ -6,6 +6,7 @@ import dev.tidelog.housekeeping.DeletionReport;
 import dev.tidelog.housekeeping.Freshness;
 import dev.tidelog.housekeeping.VacuumWindow;
 import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.cleanup.Cleanup;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.log.LogState;
@@ -15,7 +16,6 @@ import dev.tidelog.internal.recovery.Adoption;
 import dev.tidelog.internal.table.LastChange;
 import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.internal.vacuum.Vacuum;
-import dev.tidelog.internal.write.WriteSettings;
 import dev.tidelog.retention.RetentionReport;
 import dev.tidelog.work.TaskRunner;
 import java.util.List;
@@ -235,7 +235,8 @@ public final class Maintenance {
 
   private static long filesWorthCompacting(LogState head) {
     try (Stream<AddFile> files = head.requireReadable().files()) {
-      List<List<AddFile>> groups = Compaction.groups(files, WriteSettings.DEFAULT_FILE_SIZE);
+      List<List<AddFile>> groups =
+          Compaction.groups(files, TableProperties.targetFileSize(head.metadata()));
       long rewritten = groups.stream().mapToLong(List::size).sum();
       return rewritten - groups.size() >= MIN_FILES_SAVED ? rewritten : 0;
     }

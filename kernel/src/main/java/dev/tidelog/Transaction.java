@@ -189,10 +189,7 @@ public final class Transaction {
               ? file.withDataChange(dataChange)
               : action);
     }
-    if (adds
-        && removes
-        && dataChange
-        && state.metadata().isEnabled(TableProperties.CHANGE_DATA_FEED)) {
+    if (adds && removes && dataChange && TableProperties.hasChangeFeed(state.metadata())) {
       throw new TidelogException(
           ErrorCode.UNSUPPORTED_FEATURE,
           "A transaction cannot both add and remove rows in "

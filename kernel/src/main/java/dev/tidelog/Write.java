@@ -85,7 +85,8 @@ public final class Write {
   }
 
   /**
-   * Sets the size at which a data file ends, and which compaction aims for. The default is 128 MiB.
+   * Sets the size at which a data file ends, and which compaction aims for. The default is the
+   * table's {@code delta.targetFileSize}, or 128 MiB.
    */
   public Write targetFileSize(long bytes) {
     return new Write(table, settings.withFileSize(bytes));
@@ -171,7 +172,7 @@ public final class Write {
 
   /** Describes a {@link #compact(Filter)}. */
   public Operation<WriteResult> compacting(Filter where) {
-    return planned(basis -> Compaction.plan(basis, where, settings.fileSize()));
+    return planned(basis -> Compaction.plan(basis, where, settings.fileSizeIn(basis.metadata())));
   }
 
   /**

@@ -266,15 +266,8 @@ class AppendTest {
   }
 
   @Test
-  void identityColumnsAndUnknownFunctionsAreRefusedByName() {
+  void unknownFunctionsAreRefusedByName() {
     Field plain = Field.of("n", PrimitiveType.LONG);
-    assertFails(
-            ErrorCode.UNSUPPORTED_FEATURE,
-            () ->
-                create(
-                    TableDefinition.of(
-                        Schema.of(plain, annotated("id long", "delta.identity.start", "1")))))
-        .hasMessageContaining("identityColumns");
     assertFails(
             ErrorCode.UNSUPPORTED_FEATURE,
             () ->

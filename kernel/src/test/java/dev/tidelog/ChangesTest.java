@@ -135,11 +135,12 @@ class ChangesTest {
   @Test
   void anAddedColumnIsNullInEarlierChangesAndARetypedOneIsRefused() throws IOException {
     raw.commit(raw.ids(PART, 1));
-    raw.commit(TABLE.withSchema(Schema.parse("id long, part string, more int"), List.of("part")));
+    raw.commit(
+        TABLE.withNewSchema(Schema.parse("id long, part string, more int"), List.of("part")));
 
     assertThat(rows(all -> all.toVersion(1)).get(0).get("more")).isNull();
 
-    raw.commit(TABLE.withSchema(Schema.parse("id string, part string"), List.of("part")));
+    raw.commit(TABLE.withNewSchema(Schema.parse("id string, part string"), List.of("part")));
 
     assertFails(ErrorCode.INVALID_INPUT, () -> rows(all -> all)).hasMessageContaining("retyped");
     assertThat(changes(all -> all.toVersion(2))).containsExactly("1 insert a1");

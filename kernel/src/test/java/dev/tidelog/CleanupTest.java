@@ -28,6 +28,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -158,9 +159,50 @@ class CleanupTest {
     assertThat(cleanupOn(41).earliestVersion()).isEqualTo(10);
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"checkpointProtection", "fromTheFuture"})
-  void refusesAFeatureThatItCannotHonour(String feature) throws IOException {
+  private void protectBefore(long version) throws IOException {
+    log.commit(
+        18,
+        info(18 * DAY),
+        STAMPED.replace("['", "['checkpointProtection','"),
+        metadata(ENABLED + ",'delta.requireCheckpointProtectionBeforeVersion':'" + version + "'"));
+  }
+
+  @Test
+  void protectedCheckpointsStayUntilAllVersionsBeforeTheBoundaryGoAndThenGoLast()
+      throws IOException {
+    protectBefore(15);
+    assertThat(cleanupOn(41).earliestVersion()).isEqualTo(10);
+    assertThat(log.commitFile(9)).doesNotExist();
+    assertThat(log.checkpointFile(5)).exists();
+
+    List<String> order = new ArrayList<>();
+    for (String path :
+        List.of(LogNames.checkpointPath(5), LogNames.checkpointPath(10), LogNames.commitPath(14))) {
+      spy.once(
+          "delete",
+          path,
+          call -> {
+            order.add(path);
+            return call.run();
+          });
+    }
+    assertThat(cleanupOn(46).earliestVersion()).isEqualTo(15);
+    assertThat(order)
+        .containsExactly(
+            LogNames.commitPath(14), LogNames.checkpointPath(5), LogNames.checkpointPath(10));
+  }
+
+  @Test
+  void versionsWithADroppedFeatureThatIsUnknownGoOnlyAllAtOnce() throws IOException {
+    log.commit(7, info(7 * DAY + DAY / 2), STAMPED.replace("['", "['fromThePast','"));
+    protectBefore(15);
+    assertThat(cleanupOn(41).deleted()).isEmpty();
+    assertThat(cleanupOn(46).earliestVersion()).isEqualTo(15);
+  }
+
+  @Test
+  void refusesAFeatureThatItCannotHonour() throws IOException {
+    String feature = "fromTheFuture";
     log.commit(18, info(18 * DAY), STAMPED.replace("['", "['" + feature + "','"));
     assertFails(ErrorCode.UNSUPPORTED_FEATURE, () -> cleanupOn(400)).hasMessageContaining(feature);
     assertThat(folder.commits()).hasSize(19);

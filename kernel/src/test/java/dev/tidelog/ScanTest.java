@@ -142,7 +142,9 @@ class ScanTest {
             physical("when", PrimitiveType.DATE, "day"), physical("key", PrimitiveType.LONG, "id"));
     raw.commit(raw.ids(DAY, 1, 2));
     raw.commit(
-        TABLE.withSchema(mapped, List.of("when")).withProperty("delta.columnMapping.mode", "name"));
+        TABLE
+            .withNewSchema(mapped, List.of("when"))
+            .withProperty("delta.columnMapping.mode", "name"));
 
     assertThat(read(scan -> scan.where(Filter.eq("key", 2))))
         .containsExactly("{when=2024-01-31, key=2}");

@@ -55,5 +55,9 @@ public enum FindingCode {
   /** The source has a fault that the replica need not share. The message says which. */
   SOURCE_DAMAGED,
   /** A file cannot be read from here, so nothing is known of it. */
-  FILE_UNEXAMINED
+  FILE_UNEXAMINED,
+  /** A table that tracks rows has files without ids, or ids that are or will be given twice. */
+  ROW_IDS_BAD,
+  /** The table's newest commits may be held elsewhere, as by a commit coordinator. */
+  COMMITS_UNSEEN
 }

@@ -49,7 +49,10 @@ final class SchemaJson {
     if (!(json instanceof JsonObject object)) {
       throw invalid("a type is missing");
     }
-    String kind = String.valueOf(object.text("type"));
+    String kind = object.text("type");
+    if (kind == null) {
+      throw invalid("a type has no name");
+    }
     return switch (kind) {
       case "struct" -> struct(object, depth + 1);
       case "array" ->
@@ -61,7 +64,7 @@ final class SchemaJson {
               type(object.get("valueType"), depth + 1),
               object.flag("valueContainsNull", true));
       case "udt" -> type(object.get("sqlType"), depth + 1);
-      default -> throw unsupported(kind);
+      default -> new UnknownType(object);
     };
   }
 
@@ -94,7 +97,8 @@ final class SchemaJson {
     if (name.startsWith("char(") || name.startsWith("varchar(")) {
       return PrimitiveType.STRING;
     }
-    throw unsupported(name);
+    IntervalType interval = interval(name);
+    return interval != null ? interval : new UnknownType(new JsonValue.Text(name));
   }
 
   /** Every command reads a stored schema, so this does not load the SQL grammar. */
@@ -111,8 +115,14 @@ final class SchemaJson {
   }
 
   static void write(DataType type, JsonGenerator out) throws IOException {
-    if (type instanceof PrimitiveType || type instanceof DecimalType) {
+    if (type instanceof PrimitiveType
+        || type instanceof IntervalType
+        || type instanceof DecimalType) {
       out.writeString(type.toString());
+      return;
+    }
+    if (type instanceof UnknownType unknown) {
+      unknown.json().writeTo(out);
       return;
     }
     out.writeStartObject();
@@ -152,11 +162,14 @@ final class SchemaJson {
         ErrorCode.INVALID_INPUT, "The schema is not valid Delta schema JSON: " + reason + ".");
   }
 
-  private static TidelogException unsupported(String type) {
-    return new TidelogException(
-        ErrorCode.UNSUPPORTED_FEATURE,
-        "The schema has a column of type '"
-            + type
-            + "', which Tidelog does not support. Use an engine that does.");
+  /** Returns the family of an interval, whose narrower spellings store the same values. */
+  static @Nullable IntervalType interval(String name) {
+    if (name.matches("interval (year( to month)?|month)")) {
+      return IntervalType.YEAR_MONTH;
+    }
+    return name.matches(
+            "interval (day( to (hour|minute|second))?|hour( to (minute|second))?|minute( to second)?|second)")
+        ? IntervalType.DAY_TIME
+        : null;
   }
 }

@@ -7,6 +7,7 @@ import dev.tidelog.internal.sql.SqlSyntax;
 import dev.tidelog.internal.sql.SyntaxException;
 import dev.tidelog.internal.sql.TypeSyntax;
 import java.util.List;
+import java.util.Optional;
 
 /** Gives a column list, as SQL writes it, its Delta types. */
 final class SchemaText {
@@ -69,7 +70,7 @@ final class SchemaText {
     return primitive;
   }
 
-  private PrimitiveType primitive(TypeSyntax.Named type) {
+  private DataType primitive(TypeSyntax.Named type) {
     return switch (type.name()) {
       case "boolean", "bool" -> PrimitiveType.BOOLEAN;
       case "byte", "tinyint" -> PrimitiveType.BYTE;
@@ -85,7 +86,9 @@ final class SchemaText {
       case "timestamp_ntz" -> PrimitiveType.TIMESTAMP_NTZ;
       case "variant" -> PrimitiveType.VARIANT;
       case "void" -> PrimitiveType.VOID;
-      default -> throw expected(TypeSyntax.EXAMPLES, type.position());
+      default ->
+          Optional.ofNullable(SchemaJson.interval(type.name()))
+              .orElseThrow(() -> expected(TypeSyntax.EXAMPLES, type.position()));
     };
   }
 

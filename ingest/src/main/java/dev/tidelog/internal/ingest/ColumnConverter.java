@@ -15,6 +15,7 @@ import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.DecimalType;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.FieldMetadata;
+import dev.tidelog.schema.IntervalType;
 import dev.tidelog.schema.MapType;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
@@ -118,6 +119,8 @@ final class ColumnConverter {
         return scalars.convert(value, primitive);
       } else if (type instanceof DecimalType decimal) {
         return scalars.decimal(value, decimal);
+      } else if (type instanceof IntervalType interval) {
+        return scalars.interval(value, interval);
       }
       return nested(value instanceof String text ? JsonValues.parseNested(text) : value, type);
     } catch (BadValue reason) {

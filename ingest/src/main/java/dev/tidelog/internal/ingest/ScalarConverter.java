@@ -10,13 +10,17 @@ import dev.tidelog.internal.ingest.spelling.Moment;
 import dev.tidelog.internal.ingest.spelling.NumberText;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.DecimalType;
+import dev.tidelog.schema.IntervalType;
 import dev.tidelog.schema.PrimitiveType;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.Period;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Base64;
@@ -220,6 +224,17 @@ final class ScalarConverter {
       return Variant.parse(profile.shared.json ? JsonValues.toJson(value) : text(value));
     } catch (TidelogException | IllegalArgumentException e) {
       throw new BadValue("is not JSON that a variant can hold");
+    }
+  }
+
+  Object interval(Object value, IntervalType type) {
+    String text = text(value).strip();
+    try {
+      return type == IntervalType.YEAR_MONTH ? Period.parse(text) : Duration.parse(text);
+    } catch (DateTimeException e) {
+      throw new BadValue(
+          "is not an interval such as "
+              + (type == IntervalType.YEAR_MONTH ? "P1Y6M" : "PT36H0.5S"));
     }
   }
 }

@@ -140,11 +140,13 @@ public final class ActionWriter {
     out.writeObjectFieldStart("format");
     text("provider", metadata.formatProvider());
     map("options", metadata.formatOptions());
+    metadata.unknown().writeOfFormat(out);
     out.writeEndObject();
     text("schemaString", metadata.schemaString().json());
     list("partitionColumns", metadata.partitionColumns());
     map("configuration", metadata.configuration());
     number("createdTime", metadata.createdTime());
+    metadata.unknown().writeOfAction(out);
   }
 
   private void protocol(Protocol protocol) throws IOException {

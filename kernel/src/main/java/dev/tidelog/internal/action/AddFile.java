@@ -121,7 +121,7 @@ public record AddFile(
         clusteringProvider);
   }
 
-  public AddFile withRowIds(long firstRowId, long commitVersion) {
+  public AddFile withRowIds(@Nullable Long firstRowId, @Nullable Long commitVersion) {
     return new AddFile(
         path,
         partitionValues,

@@ -1,5 +1,6 @@
 package dev.tidelog.internal.action;
 
+import dev.tidelog.internal.column.UnknownColumns;
 import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.schema.Schema;
 import java.io.Serializable;
@@ -18,7 +19,7 @@ public record DataSchema(SchemaString schema, List<String> partitionColumns, Col
   /** Returns the columns that are read from the files. Partition values come from the log. */
   public Schema storedColumns() {
     return new Schema(
-        schema.parsed().fields().stream()
+        UnknownColumns.asVoid(schema.parsed()).fields().stream()
             .filter(field -> partitionColumns.stream().noneMatch(field.name()::equalsIgnoreCase))
             .toList());
   }

@@ -23,7 +23,8 @@ public record Metadata(
     SchemaString schemaString,
     List<String> partitionColumns,
     Map<String, String> configuration,
-    @Nullable Long createdTime)
+    @Nullable Long createdTime,
+    UnknownMembers unknown)
     implements Action {
 
   /** Returns the metadata of a new table. */
@@ -42,7 +43,8 @@ public record Metadata(
         new SchemaString(schema.toJson()),
         List.copyOf(partitionColumns),
         sorted(configuration),
-        createdTime);
+        createdTime,
+        UnknownMembers.NONE);
   }
 
   public Schema schema() {
@@ -64,7 +66,8 @@ public record Metadata(
         schemaString,
         partitionColumns,
         sorted(properties),
-        createdTime);
+        createdTime,
+        unknown);
   }
 
   /** Returns a copy with a property set, or without it if the value is null. */
@@ -74,17 +77,30 @@ public record Metadata(
     return withConfiguration(properties);
   }
 
-  public Metadata withSchema(Schema schema, List<String> partitionBy) {
+  /**
+   * Returns a copy with a schema that is derived from its own, and keeps what that leaves alone.
+   */
+  public Metadata withChangedSchema(Schema schema) {
+    return withSchema(StoredSchema.updated(schemaString.json(), schema), partitionColumns);
+  }
+
+  /** Returns a copy with a schema that owes nothing to its own. */
+  public Metadata withNewSchema(Schema schema, List<String> partitionBy) {
+    return withSchema(schema.toJson(), List.copyOf(partitionBy));
+  }
+
+  private Metadata withSchema(String json, List<String> partitionBy) {
     return new Metadata(
         id,
         name,
         description,
         formatProvider,
         formatOptions,
-        new SchemaString(schema.toJson()),
-        List.copyOf(partitionBy),
+        new SchemaString(json),
+        partitionBy,
         configuration,
-        createdTime);
+        createdTime,
+        unknown);
   }
 
   private static Map<String, String> sorted(Map<String, String> properties) {

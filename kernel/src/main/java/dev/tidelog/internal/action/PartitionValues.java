@@ -7,13 +7,16 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.column.Vector;
 import dev.tidelog.schema.DecimalType;
 import dev.tidelog.schema.Field;
+import dev.tidelog.schema.IntervalType;
 import dev.tidelog.schema.PrimitiveType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.Period;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
@@ -56,6 +59,11 @@ public final class PartitionValues {
       if (column.type() instanceof DecimalType decimal) {
         return decimal(text, decimal);
       }
+      if (column.type() instanceof IntervalType interval) {
+        return interval == IntervalType.YEAR_MONTH
+            ? IntervalLiterals.months(text)
+            : IntervalLiterals.time(text);
+      }
       if (column.type() instanceof PrimitiveType primitive) {
         return primitive(primitive, text);
       }
@@ -95,6 +103,10 @@ public final class PartitionValues {
       text = UTC.format(instant);
     } else if (value instanceof LocalDateTime local) {
       text = LOCAL.format(local);
+    } else if (value instanceof Period span) {
+      text = IntervalLiterals.of(span);
+    } else if (value instanceof Duration span) {
+      text = IntervalLiterals.of(span);
     } else if (value instanceof BigDecimal decimal) {
       text = decimal.toPlainString();
     } else if (value instanceof byte[] bytes) {

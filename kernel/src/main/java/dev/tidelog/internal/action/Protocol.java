@@ -142,6 +142,12 @@ public record Protocol(
         throw unsupported(table, "the table feature " + feature.featureName(), "change");
       }
     }
+    // UniForm for Hudi has no table feature, and its metadata would go stale.
+    String formats = metadata.configuration().get("delta.universalFormat.enabledFormats");
+    if (formats != null && !formats.isBlank()) {
+      throw unsupported(
+          table, "UniForm (delta.universalFormat.enabledFormats=" + formats + ")", "change");
+    }
   }
 
   private static void requireKnown(List<String> features, String table, String verb) {

@@ -75,7 +75,8 @@ final class TableActionJson {
         new SchemaString(Objects.requireNonNullElse(json.text("schemaString"), "")),
         json.texts("partitionColumns"),
         json.object("configuration").asTexts(),
-        json.number("createdTime"));
+        json.number("createdTime"),
+        new UnknownMembers(json));
   }
 
   private static String text(JsonObject json, String name) throws IOException {

@@ -27,6 +27,7 @@ public enum TableFeature {
   ICEBERG_COMPAT_V1("icebergCompatV1", Scope.WRITERS),
   ICEBERG_COMPAT_V2("icebergCompatV2", Scope.WRITERS),
   IN_COMMIT_TIMESTAMP("inCommitTimestamp", Scope.WRITERS),
+  MATERIALIZE_PARTITION_COLUMNS("materializePartitionColumns", Scope.WRITERS),
   ROW_TRACKING("rowTracking", Scope.WRITERS),
   DELETION_VECTORS("deletionVectors", Scope.READERS_AND_WRITERS),
   TIMESTAMP_NTZ("timestampNtz", Scope.READERS_AND_WRITERS),
@@ -108,7 +109,7 @@ public enum TableFeature {
       case CHECK_CONSTRAINTS ->
           properties.keySet().stream()
               .anyMatch(key -> key.startsWith(TableProperties.CONSTRAINT_PREFIX));
-      case CHANGE_DATA_FEED -> table.isEnabled(TableProperties.CHANGE_DATA_FEED);
+      case CHANGE_DATA_FEED -> TableProperties.hasChangeFeed(table);
       case GENERATED_COLUMNS ->
           has(table.schema(), field -> annotated(field, "delta.generationExpression"));
       case COLUMN_MAPPING ->
@@ -121,6 +122,8 @@ public enum TableFeature {
       case ICEBERG_COMPAT_V1 -> table.isEnabled("delta.enableIcebergCompatV1");
       case ICEBERG_COMPAT_V2 -> table.isEnabled("delta.enableIcebergCompatV2");
       case IN_COMMIT_TIMESTAMP -> table.isEnabled(TableProperties.IN_COMMIT_TIMESTAMPS);
+      case MATERIALIZE_PARTITION_COLUMNS ->
+          table.isEnabled("delta.enableMaterializePartitionColumnsFeature");
       case ROW_TRACKING -> table.isEnabled(TableProperties.ROW_TRACKING);
       case DELETION_VECTORS -> table.isEnabled("delta.enableDeletionVectors");
       case TIMESTAMP_NTZ ->

@@ -9,6 +9,7 @@ import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.action.SchemaString;
 import dev.tidelog.internal.action.Sidecar;
+import dev.tidelog.internal.action.UnknownMembers;
 import dev.tidelog.internal.parquet.FileErrors;
 import dev.tidelog.schema.Schema;
 import java.util.Collections;
@@ -118,7 +119,8 @@ final class TableActionRows {
         new SchemaString(Objects.toString(row.get("schemaString"), "")),
         textList(row.get("partitionColumns")),
         textMap(row.get("configuration")),
-        (Long) row.get("createdTime"));
+        (Long) row.get("createdTime"),
+        UnknownMembers.NONE);
   }
 
   private Object required(Row row, String member) {

@@ -3,7 +3,6 @@ package dev.tidelog.internal.cleanup;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.housekeeping.DeletionReport;
-import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.expiry.Cutoff;
 import dev.tidelog.internal.expiry.DeletionTally;
@@ -51,7 +50,7 @@ public final class Cleanup {
     NavigableSet<Long> kept = pinHistory.pinnedVersions();
     this.folder = new LogFolder(root, head.version());
     kept.add(new Cutoff(cutoff, table.timeline().afresh(head)).newestPast(folder.commits()));
-    this.plan = CleanupPlan.keeping(root, folder, kept.first(), now);
+    this.plan = CleanupPlan.keeping(head, folder, kept.first(), now);
   }
 
   /** Tells whether a table lets its log expire without being asked. */
@@ -101,7 +100,7 @@ public final class Cleanup {
     pinHistory.cache();
     return kept.isEmpty() || kept.first() >= planned.base().version()
         ? Optional.of(planned)
-        : CleanupPlan.keeping(root, folder, kept.first(), now);
+        : CleanupPlan.keeping(head, folder, kept.first(), now);
   }
 
   private void delete(CleanupPlan confirmed, ClaimFile intent, DeletionTally tally) {
@@ -149,13 +148,7 @@ public final class Cleanup {
 
   private static LogState requireCleanable(LogState state) {
     state.protocol().requireKnownToWriters(state.root().toString());
-    if (state.protocol().supports(TableFeature.CHECKPOINT_PROTECTION)) {
-      throw new TidelogException(
-          ErrorCode.UNSUPPORTED_FEATURE,
-          "Tidelog cannot clean up the log of "
-              + state.root()
-              + ": it has the table feature checkpointProtection. Clean it up with an engine that supports it, or drop the feature there.");
-    }
+
     return state;
   }
 }

@@ -11,6 +11,7 @@ import dev.tidelog.internal.log.CheckpointReader;
 import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogFile;
+import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.reachability.Garbage;
 import dev.tidelog.internal.reachability.PathSet;
 import dev.tidelog.storage.Entry;
@@ -27,7 +28,8 @@ import java.util.stream.Stream;
  * What a log cleanup deletes.
  *
  * @param base the checkpoint with which the log then starts, which has {@code baseActions} actions
- * @param expired older files in order of name, which the commit path relies on
+ * @param expired older files in order of name, which the commit path relies on; protected
+ *     checkpoints come last
  * @param leftovers sidecars that nothing refers to, and abandoned temporary files
  */
 record CleanupPlan(
@@ -36,8 +38,8 @@ record CleanupPlan(
   private static final Duration IN_FLIGHT = Duration.ofDays(1);
 
   /** Returns the plan that keeps a version, or empty if no sound checkpoint is at or before it. */
-  static Optional<CleanupPlan> keeping(
-      TableRoot root, LogFolder folder, long version, Instant now) {
+  static Optional<CleanupPlan> keeping(LogState head, LogFolder folder, long version, Instant now) {
+    TableRoot root = head.root();
     for (long candidate : folder.checkpoints().headSet(version, true).descendingSet()) {
       // Only the commit holds the version's time.
       if (!folder.hasCommit(candidate)) {
@@ -46,12 +48,15 @@ record CleanupPlan(
       for (Checkpoint checkpoint : CommitLog.of(root).list(candidate, candidate).checkpoints()) {
         Optional<Long> actions = ifSound(root, checkpoint, CheckpointReader::actionCount);
         if (actions.isPresent()) {
+          CheckpointProtection protection = new CheckpointProtection(head, candidate);
           return Optional.of(
-              new CleanupPlan(
-                  checkpoint,
-                  actions.get(),
-                  expired(root, folder, candidate),
-                  leftovers(root, folder, candidate, now.minus(IN_FLIGHT))));
+                  new CleanupPlan(
+                      checkpoint,
+                      actions.get(),
+                      expired(root, folder, candidate, protection),
+                      leftovers(
+                          root, folder, protection.oldestKeptCheckpoint(), now.minus(IN_FLIGHT))))
+              .filter(plan -> protection.allowsCleanup(folder.commits()));
         }
       }
     }
@@ -62,8 +67,10 @@ record CleanupPlan(
     return Stream.concat(expired.stream(), leftovers.stream()).toList();
   }
 
-  private static List<Garbage> expired(TableRoot root, LogFolder folder, long base) {
+  private static List<Garbage> expired(
+      TableRoot root, LogFolder folder, long base, CheckpointProtection protection) {
     List<Garbage> files = new ArrayList<>();
+    List<Garbage> protectedFiles = new ArrayList<>();
     CommitLog.of(root)
         .forEachFile(
             0,
@@ -71,13 +78,17 @@ record CleanupPlan(
               // A compaction that starts at the checkpoint can never be used after it.
               if (file.version() < base
                   || (file.version() == base && file.kind() == LogFile.Kind.COMPACTION)) {
-                files.add(
-                    folder
-                        .companions()
-                        .attachTo(Garbage.of(file.entry(), Deleter.Reason.EXPIRED_LOG)));
+                (protection.covers(file) ? protectedFiles : files)
+                    .add(
+                        folder
+                            .companions()
+                            .attachTo(Garbage.of(file.entry(), Deleter.Reason.EXPIRED_LOG)));
               }
               return file.version() <= base;
             });
+    if (protection.isOutlived()) {
+      files.addAll(protectedFiles);
+    }
     return files;
   }
 

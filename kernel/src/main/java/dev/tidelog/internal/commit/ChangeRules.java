@@ -4,9 +4,6 @@ import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
-import dev.tidelog.internal.action.AppTransaction;
-import dev.tidelog.internal.action.DomainMetadata;
-import dev.tidelog.internal.action.FileAction;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.action.RemoveFile;
@@ -14,7 +11,6 @@ import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.KeySet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** What every change must satisfy, checked for each caller before anything is published. */
 final class ChangeRules {
@@ -25,7 +21,7 @@ final class ChangeRules {
     boolean assignsRowIds = RowIds.areAssigned(protocol, metadata);
     for (List<? extends Action> part : List.of(change.removed(), change.actions())) {
       for (Action action : part) {
-        String key = key(action, root);
+        String key = Action.keyOf(action, root.paths());
         if (key != null && !keys.add(key)) {
           throw invalid(
               "A commit can hold only one action for "
@@ -52,20 +48,6 @@ final class ChangeRules {
         }
       }
     }
-  }
-
-  /** Returns what an action reconciles on, or null if it does not. */
-  static @Nullable String key(Action action, TableRoot root) {
-    if (action instanceof FileAction file) {
-      return "the file " + file.key(root.paths());
-    } else if (action instanceof AppTransaction transaction) {
-      return "the application " + transaction.appId();
-    } else if (action instanceof DomainMetadata domain) {
-      return "the domain " + domain.domain();
-    } else if (action instanceof Metadata) {
-      return "the metadata";
-    }
-    return action instanceof Protocol ? "the protocol" : null;
   }
 
   private static TidelogException invalid(String message) {

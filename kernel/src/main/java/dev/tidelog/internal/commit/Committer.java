@@ -103,7 +103,7 @@ public final class Committer implements AutoCloseable {
       if (new Publication(log.commits(), draft).publish() == Publication.Result.WON) {
         LogState state = draft.state(log.commits());
         Commit commit = won(draft, state, started, 1, 1);
-        postCommit.after(state, draft.millis(), first.cleanup());
+        postCommit.after(state, draft.millis(), first);
         return new Committed(state, Optional.of(commit));
       }
     }
@@ -264,7 +264,7 @@ public final class Committer implements AutoCloseable {
       if (result == Publication.Result.WON) {
         LogState state = draft.get().state(log.commits());
         Commit commit = won(draft.get(), state, started, attempt, group.size());
-        postCommit.after(state, draft.get().millis(), change.cleanup());
+        postCommit.after(state, draft.get().millis(), change);
         group.complete(state, commit);
         return;
       }

@@ -27,6 +27,7 @@ final class PostCommitTasks {
   private final CommitSettings settings;
   private final Deque<Runnable> waiting = new ArrayDeque<>();
   private CompletableFuture<Boolean> idle = CompletableFuture.completedFuture(true);
+  private boolean manifestsAreCurrent = true;
   private long nextChecksumMillis = Long.MIN_VALUE;
   private volatile @Nullable Checkpoint newest;
   private final ThreadLocal<Boolean> draining = ThreadLocal.withInitial(() -> false);
@@ -37,10 +38,23 @@ final class PostCommitTasks {
   }
 
   /** Called by the one thread that is committing. */
-  void after(LogState state, long millis, Change.Cleanup cleanup) {
+  void after(LogState state, long millis, Change change) {
+    // Other engines read the manifests, so they are current before the commit returns.
+    boolean wereCurrent = manifestsAreCurrent;
+    manifestsAreCurrent = false;
+    guarded(
+        state.version(),
+        () -> {
+          if (wereCurrent) {
+            SymlinkManifests.update(log, state, change);
+          } else {
+            SymlinkManifests.refresh(log, state);
+          }
+          manifestsAreCurrent = true;
+        });
     if (state.version() > 0
         && state.version() % TableProperties.checkpointInterval(state.metadata()) == 0) {
-      schedule(state, () -> checkpointAndCleanUp(state, cleanup));
+      schedule(state, () -> checkpointAndCleanUp(state, change.cleanup()));
     } else if (millis >= nextChecksumMillis && !log.root().store().listsFromName()) {
       // On an object store the replay would cost a request for each commit since the checkpoint.
       nextChecksumMillis = millis + CHECKSUM_EVERY_MILLIS;

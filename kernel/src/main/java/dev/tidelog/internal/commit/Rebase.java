@@ -5,6 +5,7 @@ import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
+import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.log.LogState;
 import java.util.ArrayList;
@@ -41,8 +42,11 @@ final class Rebase {
       return;
     }
     Metadata merged = withIgnoredPropertiesOf(head.metadata(), wanted);
+    // Two writers that reach the same identity mark have given out the same numbers.
     boolean alreadySet =
-        merged.equals(head.metadata()) && Stamper.protocol(basis, prepared).equals(head.protocol());
+        merged.equals(head.metadata())
+            && !TableFeature.IDENTITY_COLUMNS.isUsedBy(merged)
+            && Stamper.protocol(basis, prepared).equals(head.protocol());
     List<Action> actions = new ArrayList<>(prepared.actions());
     actions.replaceAll(action -> action instanceof Metadata ? merged : action);
     actions.removeIf(

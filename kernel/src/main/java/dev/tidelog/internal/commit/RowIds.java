@@ -8,6 +8,7 @@ import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.action.TableProperties;
+import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.json.Json;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.internal.log.LogState;
@@ -16,17 +17,21 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Hands out fresh row ids for one attempt, above the table's high water mark. */
-final class RowIds {
+public final class RowIds {
   private static final String HIGH_WATER_MARK = "rowIdHighWaterMark";
 
   private final long version;
   private final long before;
   private long highest;
 
-  RowIds(@Nullable LogState previous) {
+  RowIds(TableRoot root, @Nullable LogState previous, Change change) {
     this.version = previous == null ? 0 : previous.version() + 1;
     this.before = previous == null ? -1 : highWaterMark(previous);
-    this.highest = before;
+    this.highest =
+        change.all(DomainMetadata.class).stream()
+            .filter(RowIds::isMark)
+            .mapToLong(restored -> highWaterMark(root, restored))
+            .reduce(before, Math::max);
   }
 
   static boolean areAssigned(Protocol protocol, Metadata metadata) {
@@ -54,8 +59,16 @@ final class RowIds {
                 false));
   }
 
-  private static long highWaterMark(LogState state) {
-    DomainMetadata domain = state.domains().get(DomainMetadata.ROW_TRACKING);
+  static boolean isMark(DomainMetadata domain) {
+    return domain.domain().equals(DomainMetadata.ROW_TRACKING);
+  }
+
+  /** Returns the highest id that has been given out, or -1. */
+  public static long highWaterMark(LogState state) {
+    return highWaterMark(state.root(), state.domains().get(DomainMetadata.ROW_TRACKING));
+  }
+
+  private static long highWaterMark(TableRoot root, @Nullable DomainMetadata domain) {
     try {
       Long mark =
           domain == null
@@ -71,7 +84,7 @@ final class RowIds {
           "The domain "
               + DomainMetadata.ROW_TRACKING
               + " of "
-              + state.root()
+              + root
               + " cannot be read: "
               + Json.reason(e)
               + ". Restore the commit that set it from a healthy copy.",

@@ -81,7 +81,7 @@ final class Stamper {
               kept.get(TableProperties.ENABLEMENT_VERSION),
               kept.get(TableProperties.ENABLEMENT_TIMESTAMP)));
     }
-    addTheRest(change, millis, tracksRows ? new RowIds(previous) : null, actions);
+    addTheRest(change, millis, tracksRows ? new RowIds(root, previous, change) : null, actions);
     JsonObject extension =
         extension(change, previousHash, actions.size() + change.removed().size() + 1);
     CommitInfo info = info(previous, change, millis, stamped, tracksRows, extension);
@@ -220,7 +220,9 @@ final class Stamper {
 
       } else if (action instanceof AppTransaction transaction) {
         actions.add(new AppTransaction(transaction.appId(), transaction.version(), millis));
-      } else if (action instanceof ChangeFile || action instanceof DomainMetadata) {
+      } else if (action instanceof ChangeFile
+          || (action instanceof DomainMetadata domain
+              && (rowIds == null || !RowIds.isMark(domain)))) {
         actions.add(action);
       }
     }

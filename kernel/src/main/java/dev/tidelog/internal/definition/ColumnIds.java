@@ -60,7 +60,7 @@ final class ColumnIds {
     return last.get() == before
         ? metadata
         : metadata
-            .withSchema(schema, metadata.partitionColumns())
+            .withChangedSchema(schema)
             .withProperty(ColumnMapping.MAX_FIELD_ID, last.toString());
   }
 }

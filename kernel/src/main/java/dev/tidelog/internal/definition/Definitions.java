@@ -6,6 +6,7 @@ import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.action.TableProperties;
+import dev.tidelog.internal.column.UnknownColumns;
 import dev.tidelog.internal.expression.ColumnPaths;
 import dev.tidelog.internal.expression.Expression;
 import dev.tidelog.internal.expression.Refusals;
@@ -79,6 +80,7 @@ public final class Definitions {
       Function<Field, String> physicalName,
       Environment environment) {
     SchemaRules.requireShallow(definition.schema());
+    UnknownColumns.requireNone(definition.schema());
     List<Field> fields =
         new ArrayList<>(SchemaFields.mapFields(definition.schema(), ColumnIds::stripped).fields());
     List<String> partitions = new ArrayList<>();
@@ -88,13 +90,14 @@ public final class Definitions {
     Schema schema = new Schema(fields);
     TargetTable table =
         PropertyEdit.of(definition.properties())
-            .applyTo(base.with(base.metadata().withSchema(schema, partitions)));
+            .applyTo(base.with(base.metadata().withNewSchema(schema, partitions)));
     if (!table.metadata().configuration().containsKey(TableProperties.COLUMN_MAPPING_MODE)
         && SchemaRules.needingMapping(schema).isPresent()) {
       table = PropertyEdit.of(Map.of(TableProperties.COLUMN_MAPPING_MODE, "name")).applyTo(table);
     }
     table = complete(table, physicalName, environment);
     SchemaRules.check(table);
+    SchemaRules.checkStatisticsColumns(base.metadata(), table.metadata());
     RowRules.requireEnforceable(table.metadata(), environment.clock());
     return new TargetTable(table.protocol(), table.metadata(), clustering(table, definition));
   }
@@ -113,13 +116,13 @@ public final class Definitions {
     Metadata metadata = edited.metadata();
     if (before != after) {
       metadata =
-          metadata.withSchema(
-              SchemaFields.mapFields(metadata.schema(), ColumnIds::unmapped),
-              metadata.partitionColumns());
+          metadata.withChangedSchema(
+              SchemaFields.mapFields(metadata.schema(), ColumnIds::unmapped));
     }
     // The existing files know each column by its logical name.
     TargetTable table = complete(edited.with(metadata), Field::name, state.root().environment());
     SchemaRules.checkAgainstProperties(table.metadata());
+    SchemaRules.checkStatisticsColumns(state.metadata(), table.metadata());
     return table;
   }
 
@@ -129,7 +132,7 @@ public final class Definitions {
     if (merged.equals(table.schema())) {
       return table;
     }
-    Metadata metadata = table.metadata().withSchema(merged, table.metadata().partitionColumns());
+    Metadata metadata = table.metadata().withChangedSchema(merged);
     TargetTable wider = complete(table.with(metadata), physicalNamesOfAdded(metadata), environment);
     SchemaRules.check(wider);
     return wider;

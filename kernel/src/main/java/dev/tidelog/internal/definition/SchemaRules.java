@@ -4,7 +4,9 @@ import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.ChangeFile;
 import dev.tidelog.internal.action.Metadata;
+import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.action.TableProperties;
+import dev.tidelog.internal.column.UnknownColumns;
 import dev.tidelog.internal.expression.ColumnPaths;
 import dev.tidelog.internal.expression.Refusals;
 import dev.tidelog.internal.expression.TypeRules;
@@ -12,6 +14,7 @@ import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.internal.rows.SchemaFields;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;
+import dev.tidelog.schema.IntervalType;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import java.util.Collections;
@@ -42,7 +45,8 @@ public final class SchemaRules {
     }
     List<String> partitions = table.metadata().partitionColumns();
     for (String name : partitions) {
-      if (!TypeRules.isOrdered(schema.field(name).type())) {
+      if (!TypeRules.isOrdered(schema.field(name).type())
+          && !(schema.field(name).type() instanceof IntervalType)) {
         throw Refusals.invalid(
             "The column %s is a %s, which cannot be a partition. Choose a column of single values.",
             name, schema.field(name).type());
@@ -69,7 +73,7 @@ public final class SchemaRules {
   static void checkAgainstProperties(Metadata metadata) {
     Schema schema = metadata.schema();
     for (String name : CHANGE_FEED_COLUMNS) {
-      if (metadata.isEnabled(TableProperties.CHANGE_DATA_FEED) && schema.indexOf(name) >= 0) {
+      if (TableProperties.hasChangeFeed(metadata) && schema.indexOf(name) >= 0) {
         throw Refusals.invalid(
             "The change data feed reserves the column name %s. Rename the column, or leave the feed off.",
             name);
@@ -81,9 +85,25 @@ public final class SchemaRules {
           "%s and %s exclude each other. Unset one.",
           TableProperties.ROW_TRACKING, TableProperties.ROW_TRACKING_SUSPENDED);
     }
-    for (String name :
-        ColumnPaths.list(
-            metadata.configuration().getOrDefault(TableProperties.STATISTICS_COLUMNS, ""))) {
+    if (metadata.isEnabled(TableProperties.SYMLINK_MANIFESTS)
+        && (TableFeature.DELETION_VECTORS.isUsedBy(metadata)
+            || TableFeature.COLUMN_MAPPING.isUsedBy(metadata))) {
+      throw Refusals.invalid(
+          "Whoever reads the manifests of %s would misread deletion vectors and mapped columns. Leave one of them off.",
+          TableProperties.SYMLINK_MANIFESTS);
+    }
+  }
+
+  /**
+   * Checks the statistics columns if they are newly set. A name that has gone stale is harmless.
+   */
+  static void checkStatisticsColumns(Metadata before, Metadata metadata) {
+    Schema schema = metadata.schema();
+    String names = metadata.configuration().getOrDefault(TableProperties.STATISTICS_COLUMNS, "");
+    if (names.equals(before.configuration().get(TableProperties.STATISTICS_COLUMNS))) {
+      return;
+    }
+    for (String name : ColumnPaths.list(names)) {
       if (metadata
           .partitionColumns()
           .contains(ColumnPaths.find(schema, name).path().get(0).name())) {
@@ -117,7 +137,7 @@ public final class SchemaRules {
   public static void requireStorable(Metadata metadata) {
     Schema stored =
         new Schema(
-            metadata.schema().fields().stream()
+            UnknownColumns.asVoid(metadata.schema()).fields().stream()
                 .filter(field -> !metadata.partitionColumns().contains(field.name()))
                 .toList());
     for (DataType type : SchemaFields.allTypes(stored).toList()) {

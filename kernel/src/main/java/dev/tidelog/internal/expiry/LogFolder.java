@@ -37,7 +37,7 @@ public final class LogFolder {
           if (file.isPresent() && file.get().version() <= head) {
             if (file.get().kind() == LogFile.Kind.COMMIT) {
               found.add(file.get().version());
-            } else if (isCheckpoint(file.get())) {
+            } else if (file.get().isCheckpoint()) {
               checkpoints.add(file.get().version());
             }
           } else if (entry.kind() == Entry.Kind.FILE
@@ -57,7 +57,7 @@ public final class LogFolder {
 
   /** Returns the oldest checkpoint after a version, listing no further. */
   public static Optional<Long> firstCheckpointAfter(TableRoot root, long version) {
-    return first(root, version + 1, LogFolder::isCheckpoint);
+    return first(root, version + 1, LogFile::isCheckpoint);
   }
 
   public static boolean isTemporary(Entry entry) {
@@ -98,9 +98,5 @@ public final class LogFolder {
               return found.isEmpty();
             });
     return found.stream().findFirst();
-  }
-
-  private static boolean isCheckpoint(LogFile file) {
-    return file.kind() == LogFile.Kind.CHECKPOINT || file.kind() == LogFile.Kind.CHECKPOINT_PART;
   }
 }

@@ -64,6 +64,10 @@ final class Binder {
     return condition(new Binder(schema, sql.zone()).bind(sql.text()));
   }
 
+  Expression bindStored(String sql) {
+    return bind(SqlSyntax.withQuotedNames(sql, schema.names()));
+  }
+
   Expression bind(String sql) {
     try {
       return bind(SqlSyntax.expression(sql));
@@ -224,7 +228,7 @@ final class Binder {
     } else if (value instanceof UUID) {
       return constant(value.toString());
     }
-    PrimitiveType type = TypeRules.ofClass(value.getClass());
+    DataType type = TypeRules.ofClass(value.getClass());
     if (type == null) {
       throw Refusals.invalid(
           "A filter cannot hold a %s. Give a boolean, number, string, byte array, LocalDate, LocalDateTime or Instant.",

@@ -1,10 +1,12 @@
 package dev.tidelog.internal.expression;
 
+import dev.tidelog.error.TidelogException;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Finds columns by names such as {@code address.city} or {@code `a.b`}. */
 public final class ColumnPaths {
@@ -13,6 +15,15 @@ public final class ColumnPaths {
   /** Finds a column or nested field. A column whose own name is the whole text comes first. */
   public static Expression.Column find(Schema schema, String name) {
     return find(schema, schema.indexOf(name) >= 0 ? List.of(name) : split(name, '.'));
+  }
+
+  /** Does the same for a name that need not be a column's. */
+  public static Optional<Expression.Column> lookUp(Schema schema, String name) {
+    try {
+      return Optional.of(find(schema, name));
+    } catch (TidelogException noSuchColumn) {
+      return Optional.empty();
+    }
   }
 
   static Expression.Column find(Schema schema, List<String> parts) {

@@ -52,6 +52,11 @@ public sealed interface Expression {
     return new Binder(schema, ZoneOffset.UTC).bind(sql);
   }
 
+  /** Does the same for SQL that a table stores, where a column's name may be in double quotes. */
+  static Expression parseStored(String sql, Schema schema) {
+    return new Binder(schema, ZoneOffset.UTC).bindStored(sql);
+  }
+
   /** Returns this expression converted to a type. */
   default Expression castTo(DataType target) {
     return Casts.cast(this, target, ZoneOffset.UTC);

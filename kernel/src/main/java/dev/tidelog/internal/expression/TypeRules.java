@@ -18,11 +18,15 @@ import static dev.tidelog.schema.PrimitiveType.VOID;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.DecimalType;
 import dev.tidelog.schema.Field;
+import dev.tidelog.schema.IntervalType;
 import dev.tidelog.schema.PrimitiveType;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.Period;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +42,7 @@ public final class TypeRules {
   private static final List<DataType> WHOLE = List.of(BYTE, SHORT, INTEGER, LONG);
   private static final List<Integer> WHOLE_DIGITS = List.of(3, 5, 10, 20);
   private static final List<DataType> TIMES = List.of(DATE, TIMESTAMP_NTZ, TIMESTAMP);
-  private static final Map<Class<?>, PrimitiveType> BY_CLASS =
+  private static final Map<Class<?>, DataType> BY_CLASS =
       Map.ofEntries(
           Map.entry(Boolean.class, BOOLEAN),
           Map.entry(Byte.class, BYTE),
@@ -51,7 +55,9 @@ public final class TypeRules {
           Map.entry(byte[].class, BINARY),
           Map.entry(LocalDate.class, DATE),
           Map.entry(Instant.class, TIMESTAMP),
-          Map.entry(LocalDateTime.class, TIMESTAMP_NTZ));
+          Map.entry(LocalDateTime.class, TIMESTAMP_NTZ),
+          Map.entry(Period.class, IntervalType.YEAR_MONTH),
+          Map.entry(Duration.class, IntervalType.DAY_TIME));
 
   /** The length of a {@code char} (padded) or {@code varchar} column. */
   public record DeclaredLength(int length, boolean padded) {
@@ -78,7 +84,7 @@ public final class TypeRules {
   }
 
   /** Returns the type whose values have this class, or null. */
-  public static @Nullable PrimitiveType ofClass(Class<?> values) {
+  public static @Nullable DataType ofClass(Class<?> values) {
     return BY_CLASS.get(values);
   }
 
@@ -88,7 +94,9 @@ public final class TypeRules {
    */
   public static Object asStored(Object value) {
     if (value instanceof Instant time) {
-      return time.getNano() % 1000 == 0 ? time : time.truncatedTo(ChronoUnit.MICROS);
+      return time.get(ChronoField.NANO_OF_SECOND) % 1000 == 0
+          ? time
+          : time.truncatedTo(ChronoUnit.MICROS);
     }
     return value instanceof LocalDateTime time ? time.truncatedTo(ChronoUnit.MICROS) : value;
   }

@@ -35,7 +35,10 @@ public final class Deleter {
     EXPIRED_LOG,
     /** This process made the file, and it never became part of the table. */
     UNCOMMITTED,
-    /** It is a record of ours or the checkpoint hint, and holds no rows and no history. */
+    /**
+     * It is a record of ours, a symlink manifest or the checkpoint hint, and holds no rows and no
+     * history.
+     */
     OWN_RECORD;
 
     boolean reaches(String path) {
@@ -46,7 +49,10 @@ public final class Deleter {
         case EXPIRED_DATA, ORPHAN -> !inLog && !inRecords;
         case EXPIRED_LOG -> inLog;
         case UNCOMMITTED -> !inRecords;
-        case OWN_RECORD -> HINT.matcher(path).matches() || (inRecords && !isSetAside(path));
+        case OWN_RECORD ->
+            HINT.matcher(path).matches()
+                || path.startsWith(TableRoot.MANIFESTS + "/")
+                || (inRecords && !isSetAside(path));
       };
     }
 

@@ -38,6 +38,9 @@ public final class TableRoot implements AutoCloseable {
   /** The folder of the log. */
   public static final String LOG = "_delta_log";
 
+  /** The folder of symlink manifests, which are derived from the log. */
+  public static final String MANIFESTS = "_symlink_format_manifest";
+
   /** The folder of Tidelog's own records, which other engines pass over. */
   public static final String RECORDS = "_tidelog";
 

@@ -9,6 +9,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Reads a run of commits and compactions block by block, opening and parsing ahead on workers. */
@@ -151,6 +152,31 @@ final class JsonBlocks implements Iterator<JsonBlocks.Block>, AutoCloseable {
         int index = i;
         ofFile.add(() -> new Block(source, lines.block(index, decoder)));
       }
+      if (!source.isCommit()) {
+        // It must fail before any of its actions is handed out.
+        Consumer<Supplier<Block>> first =
+            order == Order.FORWARD ? ofFile::addFirst : ofFile::addLast;
+        first.accept(() -> requireReconciled(source, lines));
+      }
+    }
+
+    /**
+     * A compaction's lines have no order, so one that only joins its commits cannot be replayed.
+     */
+    private Block requireReconciled(Source source, ActionLines lines) {
+      KeySet keys = new KeySet();
+      lines.stream(decoder)
+          .forEach(
+              action -> {
+                String key = Action.keyOf(action, root.paths());
+                if (key != null && !keys.add(key)) {
+                  throw LogErrors.corrupt(
+                      root,
+                      source.path(),
+                      "is not reconciled: it names " + key.replace('\0', ' ') + " twice");
+                }
+              });
+      return new Block(source, List.of());
     }
   }
 }

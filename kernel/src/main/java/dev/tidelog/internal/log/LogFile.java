@@ -23,4 +23,9 @@ public record LogFile(Kind kind, long version, long extent, Entry entry) {
   public String path() {
     return entry.path();
   }
+
+  /** Tells whether this is a checkpoint, or a part of one. */
+  public boolean isCheckpoint() {
+    return kind == Kind.CHECKPOINT || kind == Kind.CHECKPOINT_PART;
+  }
 }

@@ -35,7 +35,14 @@ public final class TableLog {
   private final CommitLog log;
   private final TableRoot root;
   private final AtomicReference<@Nullable Head> head = new AtomicReference<>();
-  private final AtomicReference<@Nullable String> tableId = new AtomicReference<>();
+
+  /**
+   * A state that shows which table the handle is for: the newest that it has confirmed, or else the
+   * first that it saw. An id alone does not, since some engines change it when they replace the
+   * rows.
+   */
+  private final AtomicReference<@Nullable LogState> identity = new AtomicReference<>();
+
   private final AtomicLong rewrites = new AtomicLong();
   private volatile long earliest;
   private volatile Instant lookedPastHoles = Instant.MIN;
@@ -109,11 +116,8 @@ public final class TableLog {
       return known.state();
     }
     LogState state = log.states().at(version);
-    if (known == null) {
-      tableId.compareAndSet(null, state.metadata().id());
-    }
-    if (!state.metadata().id().equals(tableId.get())) {
-      // Old engines gave a table a new id when they replaced it, so only the head can tell.
+    if (!isSameTable(state)) {
+      // Fails if the table was made anew.
       latest();
     }
     return state;
@@ -178,7 +182,7 @@ public final class TableLog {
     if (state.version() == 0) {
       lookedPastHoles = confirmed;
     }
-    tableId.compareAndSet(null, state.metadata().id());
+    identity.compareAndSet(null, state);
     offer(new Head(state, Basis.LISTED, confirmed));
   }
 
@@ -206,7 +210,7 @@ public final class TableLog {
       // Checked last. Cleanup deletes oldest first, so nothing that the steps missed was deleted.
       boolean holds = known.state().stillHolds();
       if (holds && stepped.isPresent() && !isBeforeAHole(stepped.get(), asked)) {
-        tableId.set(stepped.get().metadata().id());
+        identity.set(stepped.get());
         return offer(new Head(stepped.get(), known.basis(), asked));
       }
       if (!holds) {
@@ -215,12 +219,16 @@ public final class TableLog {
     }
     lookedPastHoles = asked;
     LogState state = log.states().latest();
-    String id = tableId.updateAndGet(old -> old == null ? state.metadata().id() : old);
-    if (!state.metadata().id().equals(id) && (known == null || !known.state().stillHolds())) {
+    if (!isSameTable(state)) {
       throw LogErrors.replaced(root);
     }
-    tableId.set(state.metadata().id());
+    identity.set(state);
     return offer(new Head(state, Basis.LISTED, asked));
+  }
+
+  private boolean isSameTable(LogState state) {
+    LogState known = requireNonNull(identity.updateAndGet(old -> old == null ? state : old));
+    return known.metadata().id().equals(state.metadata().id()) || known.stillHolds();
   }
 
   /** A copy that skips versions starts again at a checkpoint, which no step would ever reach. */

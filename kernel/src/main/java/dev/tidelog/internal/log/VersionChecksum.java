@@ -9,6 +9,7 @@ import dev.tidelog.internal.action.ActionWriter;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.action.FileProjection;
+import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.json.Json;
@@ -150,7 +151,14 @@ public record VersionChecksum(
               if (inCommitTimestamp != null) {
                 out.writeNumberField("inCommitTimestampOpt", inCommitTimestamp.longValue());
               }
-              array(out, "setTransactions", state.transactions().values());
+              // Which transactions have expired depends on the reader's clock, so no list would be
+              // right.
+              if (!state
+                  .metadata()
+                  .configuration()
+                  .containsKey(TableProperties.TRANSACTION_RETENTION)) {
+                array(out, "setTransactions", state.transactions().values());
+              }
               array(out, "domainMetadata", state.domains().values());
               out.writeFieldName("metadata");
               actions.write(state.metadata());

@@ -29,10 +29,13 @@ public final class Compaction {
 
   /** Plans the compaction of the files that may hold rows matching a filter. */
   public static Plan plan(LogState basis, Filter where, long targetSize) {
-    List<List<AddFile>> groups;
     try (Stream<AddFile> files = TableScan.files(basis, where)) {
-      groups = groups(files, targetSize);
+      return plan(basis, files, targetSize);
     }
+  }
+
+  static Plan plan(LogState basis, Stream<AddFile> files, long targetSize) {
+    List<List<AddFile>> groups = groups(files, targetSize);
     if (groups.isEmpty()) {
       return Plan.NOTHING;
     }

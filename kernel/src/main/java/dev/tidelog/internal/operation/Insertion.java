@@ -4,7 +4,6 @@ import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.data.Rows;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.internal.action.Action;
-import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.commit.ReadSet;
 import dev.tidelog.internal.definition.Definitions;
@@ -13,17 +12,21 @@ import dev.tidelog.internal.definition.TargetTable;
 import dev.tidelog.internal.expression.Refusals;
 import dev.tidelog.internal.expression.RowFilter;
 import dev.tidelog.internal.json.JsonValue;
+import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.rows.RowRules;
 import dev.tidelog.internal.write.BatchPipe;
 import dev.tidelog.internal.write.FileLayout;
 import dev.tidelog.internal.write.PartitionedWriter;
 import dev.tidelog.internal.write.StagedFiles;
+import dev.tidelog.schema.Schema;
 import dev.tidelog.schema.TableDefinition;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The operations that bring new rows: append, overwrite, replace and the first commit. */
 public final class Insertion {
@@ -42,8 +45,7 @@ public final class Insertion {
 
   public static PreparedChange append(Job job, Rows rows) {
     Insertion insertion = new Insertion(job.staged(), destinationFor(job, rows), rows);
-    List<Action> actions = insertion.destination.actionsAfter(job.basis());
-    actions.addAll(insertion.write(batch -> {}));
+    List<Action> actions = insertion.actionsAfter(job.basis(), batch -> {});
     return new PreparedChange(
         Change.of("WRITE", actions).withParameters(insertion.parameters("Append")),
         insertion.rules.count(),
@@ -53,18 +55,19 @@ public final class Insertion {
   public static PreparedChange overwrite(Job job, Rows rows, Filter where) {
     Insertion insertion = new Insertion(job.staged(), destinationFor(job, rows), rows);
     Removal removal = Removal.find(job.basis(), where);
-    List<Action> actions = insertion.destination.actionsAfter(job.basis());
+    List<Action> actions = new ArrayList<>();
     Consumer<ColumnBatch> confined = insertion.confinedTo(where);
     if (removal.needsChangeFiles() && !job.settings().preview()) {
       // Once a commit has a change file, readers of the feed look at nothing else in it.
       FileLayout layout = FileLayout.changes(insertion.destination);
       PartitionedWriter changes = new PartitionedWriter(job.staged(), layout);
       actions.addAll(
-          insertion.write(
+          insertion.actionsAfter(
+              job.basis(),
               confined.andThen(batch -> changes.write(layout.asChanges(batch, "insert")))));
       actions.addAll(Removal.asChangeFiles(changes.finish()));
     } else {
-      actions.addAll(insertion.write(confined));
+      actions.addAll(insertion.actionsAfter(job.basis(), confined));
     }
     Map<String, String> parameters = insertion.parameters("Overwrite");
     parameters.putAll(removal.parameters());
@@ -85,8 +88,7 @@ public final class Insertion {
     job.settings().approval().accept(job.basis().metadata(), destination.metadata());
     Insertion insertion = new Insertion(job.staged(), destination, rows);
     Removal removal = Removal.find(job.basis(), Filter.all());
-    List<Action> actions = destination.actionsAfter(job.basis());
-    actions.addAll(insertion.write(batch -> {}));
+    List<Action> actions = insertion.actionsAfter(job.basis(), batch -> {});
     return removal
         .plan(
             written -> {
@@ -102,8 +104,7 @@ public final class Insertion {
 
   static PreparedChange first(StagedFiles staged, TargetTable destination, Rows rows) {
     Insertion insertion = new Insertion(staged, destination, rows);
-    List<Action> actions = destination.actionsAfter(null);
-    actions.addAll(insertion.write(batch -> {}));
+    List<Action> actions = insertion.actionsAfter(null, batch -> {});
     Change change =
         Change.of("CREATE TABLE AS SELECT", actions)
             .withParameters(insertion.parameters("ErrorIfExists"));
@@ -116,14 +117,24 @@ public final class Insertion {
         : job.destination();
   }
 
-  /** Writes the rows, and shows each batch to {@code also} first. */
-  private List<AddFile> write(Consumer<ColumnBatch> also) {
+  /**
+   * Writes the rows, showing each batch to {@code also} first, and returns the actions that add
+   * them.
+   */
+  private List<Action> actionsAfter(@Nullable LogState basis, Consumer<ColumnBatch> also) {
     SchemaRules.requireStorable(destination.metadata());
     PartitionedWriter writer =
         new PartitionedWriter(staged, FileLayout.data(destination, List.of()));
     BatchPipe.pipe(
         staged.root().environment().workers(), rules.apply(rows), also.andThen(writer::write));
-    return writer.finish();
+    Schema advanced = rules.advancedSchema();
+    List<Action> actions =
+        (advanced.equals(destination.schema())
+                ? destination
+                : destination.with(destination.metadata().withChangedSchema(advanced)))
+            .actionsAfter(basis);
+    actions.addAll(writer.finish());
+    return actions;
   }
 
   private Consumer<ColumnBatch> confinedTo(Filter where) {

@@ -229,6 +229,7 @@ public final class OperationRunner {
 
   private WriteResult settle(PreparedChange prepared, Committed committed) {
     if (committed.commit().isPresent()) {
+      AutoCompaction.after(prepared.change(), committed.state(), table, settings);
       return prepared.result(Outcome.COMMITTED, committed.state(), committed.commit());
     }
     staged.discard();

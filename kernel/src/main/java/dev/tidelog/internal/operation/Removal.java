@@ -117,7 +117,7 @@ public final class Removal {
 
   /** Tells whether adds and removes alone would misstate the change to readers of the feed. */
   boolean needsChangeFiles() {
-    return basis.metadata().isEnabled(TableProperties.CHANGE_DATA_FEED) && rewrites();
+    return TableProperties.hasChangeFeed(basis.metadata()) && rewrites();
   }
 
   Map<String, String> parameters() {

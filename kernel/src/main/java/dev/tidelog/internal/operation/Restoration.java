@@ -5,6 +5,7 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.DeletionVector;
+import dev.tidelog.internal.action.DomainMetadata;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.action.TableFeature;
@@ -18,6 +19,7 @@ import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.parquet.ColumnMapping;
+import dev.tidelog.internal.rows.IdentityColumn;
 import dev.tidelog.internal.write.ParallelTasks;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.FieldMetadata;
@@ -29,13 +31,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** Makes the latest version hold what an earlier one held. */
 public final class Restoration {
   private static final int FILES_CHECKED_AT_ONCE = 8;
-  private static final String IDENTITY_MARK = "delta.identity.highWaterMark";
 
   private Restoration() {}
 
@@ -50,11 +53,26 @@ public final class Restoration {
     try (Stream<AddFile> files = now.files()) {
       files.forEach(file -> surplus.put(file.key(paths), file));
     }
+    boolean hadRowIds = target.protocol().supports(TableFeature.ROW_TRACKING);
     List<AddFile> missing;
     try (Stream<AddFile> files = target.files()) {
-      missing = new ArrayList<>(files.toList());
+      // Ids that outlived the feature belong to no numbering.
+      missing =
+          new ArrayList<>(
+              files.map(file -> hadRowIds ? file : file.withRowIds(null, null)).toList());
     }
-    missing.removeIf(file -> surplus.remove(file.key(paths)) != null);
+    List<AddFile> renumbered = new ArrayList<>();
+
+    missing.removeIf(
+        file -> {
+          AddFile live = surplus.remove(file.key(paths));
+          // Dropping the feature takes the ids away, and turning it on again gives out the same
+          // numbers.
+          if (live != null && hadRowIds && !Objects.equals(live.baseRowId(), file.baseRowId())) {
+            renumbered.add(file);
+          }
+          return live != null;
+        });
     if (!surplus.isEmpty()) {
       Removal.requireAllowed(now);
     }
@@ -69,6 +87,11 @@ public final class Restoration {
     List<Action> actions = destination.actionsAfter(now);
     missing.forEach(
         file -> actions.add((tracked ? past.counted(file) : file).withDataChange(true)));
+    renumbered.forEach(file -> actions.add(past.counted(file).withDataChange(false)));
+    // The commit raises this to the present mark, so that no id is given out twice.
+    Optional.ofNullable(target.domains().get(DomainMetadata.ROW_TRACKING))
+        .filter(mark -> hadRowIds)
+        .ifPresent(actions::add);
     surplus.values().forEach(file -> actions.add(file.remove(true)));
     Change change =
         Change.of("RESTORE", actions)
@@ -117,7 +140,7 @@ public final class Restoration {
     for (Field field : now.metadata().schema().fields()) {
       field
           .metadata()
-          .number(IDENTITY_MARK)
+          .number(IdentityColumn.HIGH_WATER_MARK)
           .ifPresent(mark -> marks.put(now.columnMapping().physicalName(field), mark));
     }
     List<Field> fields = new ArrayList<>();
@@ -127,16 +150,20 @@ public final class Restoration {
     }
     return fields.equals(restored.schema().fields())
         ? restored
-        : restored.withSchema(new Schema(fields), restored.partitionColumns());
+        : restored.withChangedSchema(new Schema(fields));
   }
 
   private static Field advanced(Field field, long mark) {
     FieldMetadata metadata = field.metadata();
     long step = metadata.number("delta.identity.step").orElse(0);
     long reached =
-        metadata.number(IDENTITY_MARK).orElse(metadata.number("delta.identity.start").orElse(mark));
+        metadata
+            .number(IdentityColumn.HIGH_WATER_MARK)
+            .orElse(metadata.number("delta.identity.start").orElse(mark));
     boolean further = step > 0 ? mark >= reached : step < 0 && mark <= reached;
-    return further ? field.withMetadata(metadata.with(IDENTITY_MARK, mark)) : field;
+    return further
+        ? field.withMetadata(metadata.with(IdentityColumn.HIGH_WATER_MARK, mark))
+        : field;
   }
 
   private static void requireInHistory(LogState target, LogState now) {
@@ -184,7 +211,8 @@ public final class Restoration {
             then.schemaString(),
             then.partitionColumns(),
             Map.of(),
-            now.createdTime())
+            now.createdTime(),
+            then.unknown())
         .withConfiguration(properties);
   }
 
@@ -195,7 +223,7 @@ public final class Restoration {
                 TableProperties.ENABLEMENT_VERSION,
                 TableProperties.ENABLEMENT_TIMESTAMP,
                 ColumnMapping.MAX_FIELD_ID,
-                "delta.requireCheckpointProtectionBeforeVersion")
+                TableProperties.PROTECTED_BEFORE)
             .contains(key);
   }
 

@@ -6,6 +6,7 @@ import dev.tidelog.filter.Filter;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.column.Batching;
+import dev.tidelog.internal.column.UnknownColumns;
 import dev.tidelog.internal.column.Vector;
 import dev.tidelog.internal.column.VectorBuilder;
 import dev.tidelog.internal.definition.RowTracking;
@@ -70,6 +71,7 @@ record Rewrite(List<AddFile> sources, @Nullable Filter dropped, boolean recordsC
 
     Run(Job job, Rewrite task) {
       Schema schema = job.basis().metadata().schema();
+      UnknownColumns.requireNone(schema);
       this.task = task;
       this.reader = job.reader();
       this.dropped = task.dropped == null ? null : RowFilter.bind(task.dropped, schema);
@@ -79,7 +81,10 @@ record Rewrite(List<AddFile> sources, @Nullable Filter dropped, boolean recordsC
       this.kept = new PartitionFiles(job.staged(), layout, task.partition(), Long.MAX_VALUE);
       this.changes =
           new PartitionFiles(
-              job.staged(), changeLayout, task.partition(), job.settings().fileSize());
+              job.staged(),
+              changeLayout,
+              task.partition(),
+              job.settings().fileSizeIn(job.basis().metadata()));
     }
 
     void copy(AddFile source) {

@@ -64,8 +64,7 @@ record ComponentMapping(
 
   private static @Nullable ComponentMapping ofClass(
       Class<?> java, String name, List<Class<?>> enclosing) {
-    PrimitiveType primitive =
-        java == Variant.class ? PrimitiveType.VARIANT : TypeRules.ofClass(java);
+    DataType primitive = java == Variant.class ? PrimitiveType.VARIANT : TypeRules.ofClass(java);
     if (primitive != null) {
       return nullSafe(
           primitive, value -> value, value -> ValueConversions.fit(value, primitive, name));

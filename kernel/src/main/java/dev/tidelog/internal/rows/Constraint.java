@@ -61,7 +61,7 @@ public record Constraint(String name, String sql, Expression condition) {
   /** Binds an expression of the table's, and names its owner in any refusal. */
   static Expression parse(String owner, String sql, Schema schema) {
     try {
-      return Expression.parse(sql, schema);
+      return Expression.parseStored(sql, schema);
     } catch (TidelogException e) {
       throw new TidelogException(
           e.code(),

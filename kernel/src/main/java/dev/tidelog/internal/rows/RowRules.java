@@ -6,12 +6,11 @@ import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.data.ColumnBatches;
 import dev.tidelog.data.Row;
 import dev.tidelog.data.Rows;
-import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.Metadata;
-import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.column.Batching;
 import dev.tidelog.internal.column.BytesVector;
+import dev.tidelog.internal.column.UnknownColumns;
 import dev.tidelog.internal.column.Vector;
 import dev.tidelog.internal.column.VectorBuilder;
 import dev.tidelog.internal.expression.Expression;
@@ -32,7 +31,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -45,11 +46,13 @@ public final class RowRules {
 
   private record Filler(int position, String sql, Expression expression) {}
 
+  private final Schema declared;
   private final Schema schema;
   private final StructFit fit;
   private final int[] partitions;
   private final List<Filler> defaults = new ArrayList<>();
   private final List<Filler> generated = new ArrayList<>();
+  private final Map<Integer, IdentityColumn> identities = new TreeMap<>();
   private final List<Constraint> constraints;
   private long rowsFitted;
   private long count;
@@ -59,18 +62,17 @@ public final class RowRules {
    * once.
    */
   public RowRules(Metadata metadata, Schema given, Clock clock) {
-    this.schema = metadata.schema();
-    if (TableFeature.IDENTITY_COLUMNS.isUsedBy(metadata)) {
-      throw new TidelogException(
-          ErrorCode.UNSUPPORTED_FEATURE,
-          "Tidelog cannot add rows to a table that uses the table feature identityColumns. Write them with Spark.");
-    }
+    this.declared = metadata.schema();
+    this.schema = UnknownColumns.asVoid(declared);
+
     this.fit = new StructFit(schema, "");
     this.partitions = metadata.partitionColumns().stream().mapToInt(schema::position).toArray();
     this.constraints = Constraint.allOf(metadata);
     fit.match(given);
     for (int i = 0; i < schema.size(); i++) {
       Field field = schema.field(i);
+      int position = i;
+      IdentityColumn.of(field).ifPresent(identity -> identities.put(position, identity));
       Optional<String> generation = field.metadata().text(TimePartition.GENERATION_EXPRESSION);
       Optional<String> fallback = field.metadata().text(DEFAULT);
       if (generation.isPresent()) {
@@ -118,6 +120,13 @@ public final class RowRules {
       expression = Constraint.parse("default of " + field.name(), sql, Schema.of());
     }
     return expression.castTo(field.type());
+  }
+
+  /** Returns the table's schema with how far its identity columns have counted. */
+  public Schema advancedSchema() {
+    List<Field> fields = new ArrayList<>(declared.fields());
+    identities.forEach((position, identity) -> fields.set(position, identity.advanced()));
+    return identities.isEmpty() ? declared : new Schema(fields);
   }
 
   /** Returns the number of rows that have passed. */
@@ -193,8 +202,10 @@ public final class RowRules {
         cause);
   }
 
-  /** Fills in the generated columns, and checks the table's rules. */
+  /** Fills in the identity and generated columns, and checks the table's rules. */
   private ColumnBatch completed(int size, Vector[] columns) {
+    identities.forEach(
+        (position, identity) -> columns[position] = identity.fill(columns[position]));
     asPartitionValues(columns);
     if (!generated.isEmpty()) {
       ColumnBatch given = ColumnBatch.of(schema, size, columns);

@@ -8,15 +8,19 @@ import dev.tidelog.internal.expression.TypeRules;
 import dev.tidelog.internal.expression.ValueOrder;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.DecimalType;
+import dev.tidelog.schema.IntervalType;
 import dev.tidelog.schema.PrimitiveType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.Period;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  * The lossless conversions of single values. Times are the exception: they keep whole microseconds.
  */
 final class ValueConversions {
+  private static final Duration LONGEST_INTERVAL = Duration.of(Long.MAX_VALUE, ChronoUnit.MICROS);
+
   private static final long MAX_SECONDS = Long.MAX_VALUE / 1_000_000 - 1;
   private static final List<Class<?>> READY =
       List.of(
@@ -45,7 +51,9 @@ final class ValueConversions {
       fitted =
           type instanceof DecimalType decimal
               ? decimal(value, decimal)
-              : primitive(value, (PrimitiveType) type);
+              : type instanceof IntervalType interval
+                  ? interval(value, interval)
+                  : primitive(value, (PrimitiveType) type);
     } catch (ArithmeticException | NumberFormatException outOfRange) {
       fitted = null;
     }
@@ -105,6 +113,17 @@ final class ValueConversions {
       case VARIANT -> value instanceof Variant ? value : null;
       case VOID -> null;
     };
+  }
+
+  private static @Nullable Object interval(Object value, IntervalType type) {
+    if (type == IntervalType.YEAR_MONTH) {
+      return value instanceof Period span && span.equals(span.withDays(0))
+          ? Period.ofMonths(Math.toIntExact(span.toTotalMonths())).normalized()
+          : null;
+    }
+    return value instanceof Duration span && span.abs().compareTo(LONGEST_INTERVAL) <= 0
+        ? span.truncatedTo(ChronoUnit.MICROS)
+        : null;
   }
 
   private static @Nullable Object instant(Object value) {

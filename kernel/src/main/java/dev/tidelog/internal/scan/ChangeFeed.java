@@ -122,9 +122,7 @@ public final class ChangeFeed {
             requireReadable(before.protocol(), before.metadata(), first - 1);
           }
         }
-        if (!warned
-            && commit.mayRepeatRows()
-            && !table.isEnabled(TableProperties.CHANGE_DATA_FEED)) {
+        if (!warned && commit.mayRepeatRows() && !TableProperties.hasChangeFeed(table)) {
           warned = true;
           Warnings.warn(
               ("Version %d of %s replaced files while %s was off, so any rows that it only carried"

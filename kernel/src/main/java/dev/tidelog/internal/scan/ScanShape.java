@@ -2,6 +2,7 @@ package dev.tidelog.internal.scan;
 
 import dev.tidelog.filter.Filter;
 import dev.tidelog.internal.action.Metadata;
+import dev.tidelog.internal.column.UnknownColumns;
 import dev.tidelog.internal.expression.RowFilter;
 import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.schema.Field;
@@ -21,6 +22,7 @@ record ScanShape(
     Metadata table, ColumnMapping mapping, Schema output, Schema read, @Nullable RowFilter filter) {
   static ScanShape of(
       Metadata table, ColumnMapping mapping, Schema output, @Nullable Filter filter) {
+    UnknownColumns.requireNone(output);
     if (filter == null) {
       return new ScanShape(table, mapping, output, output, null);
     }
@@ -31,6 +33,7 @@ record ScanShape(
       }
     }
     Schema read = new Schema(fields);
+    UnknownColumns.requireNone(read);
     return new ScanShape(table, mapping, output, read, RowFilter.bind(filter, read));
   }
 

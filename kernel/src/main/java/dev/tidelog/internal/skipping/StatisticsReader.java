@@ -121,6 +121,11 @@ final class StatisticsReader {
     try {
       if (field.type() instanceof DecimalType type) {
         BigDecimal value = Casts.parseDecimal(text);
+        // delta-rs stores a decimal beyond 64 bits as the end of that range.
+        if (value.compareTo(BigDecimal.valueOf(outward < 0 ? Long.MIN_VALUE : Long.MAX_VALUE))
+            == 0) {
+          return null;
+        }
         return type.precision() <= DOUBLE_DIGITS
             ? value
             : value.add(

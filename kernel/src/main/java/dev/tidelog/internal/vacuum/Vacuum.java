@@ -6,6 +6,7 @@ import dev.tidelog.housekeeping.DeletionReport;
 import dev.tidelog.housekeeping.VacuumWindow;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.commit.Change;
+import dev.tidelog.internal.commit.SymlinkManifests;
 import dev.tidelog.internal.expiry.DeletionTally;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
@@ -91,6 +92,10 @@ public final class Vacuum {
       plan = plan(pinHistory.pinnedVersions(), spared);
       spared.addAll(pinHistory.pinnedVersions());
       pinHistory.cache();
+      if (!plan.files().isEmpty() && !isReplica) {
+        // A writer that died after its commit may have left one that names these files.
+        SymlinkManifests.refresh(table.log(), table.log().lastSeen());
+      }
     } catch (RuntimeException failure) {
       intent.withdraw();
       throw failure;

@@ -4,8 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.internal.action.ChangeFile;
+import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.PartitionValues;
+import dev.tidelog.internal.action.TableFeature;
+import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.column.Batching;
+import dev.tidelog.internal.column.UnknownColumns;
 import dev.tidelog.internal.column.Vector;
 import dev.tidelog.internal.definition.TargetTable;
 import dev.tidelog.internal.parquet.Codec;
@@ -21,6 +25,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -28,13 +33,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How rows go into files. A batch has the table's columns followed by any hidden ones, and a file
- * holds all but the partition columns, under their physical names.
+ * holds them under their physical names. It leaves the partition columns out, or has them last if
+ * the table asks for that.
  */
 public final class FileLayout {
 
   private static final int MAX_FOLDER_NAME = 120;
   private static final int MAX_FOLDER_PATH = 600;
 
+  private final Metadata metadata;
+  private final int randomPrefix;
   private final Schema rowSchema;
   private final Schema stored;
   private final int[] storedPositions;
@@ -45,17 +53,31 @@ public final class FileLayout {
   private final StatisticsJson statistics;
 
   private FileLayout(TargetTable table, List<Field> hidden, String folder) {
-    Schema schema = table.schema();
+    Schema schema = UnknownColumns.asVoid(table.schema());
     ColumnMapping mapping = table.mapping();
     List<Field> fields = new ArrayList<>(schema.fields());
     fields.addAll(hidden);
     this.rowSchema = new Schema(fields);
     this.partitionPositions =
         table.metadata().partitionColumns().stream().mapToInt(schema::position).toArray();
+    this.metadata = table.metadata();
+    boolean storesPartitions =
+        table.protocol().supports(TableFeature.MATERIALIZE_PARTITION_COLUMNS)
+            || metadata.isEnabled("delta.writePartitionColumnsToParquet");
     this.storedPositions =
-        IntStream.range(0, fields.size())
-            .filter(i -> IntStream.of(partitionPositions).noneMatch(p -> p == i))
+        IntStream.concat(
+                IntStream.range(0, fields.size())
+                    .filter(i -> IntStream.of(partitionPositions).noneMatch(p -> p == i)),
+                IntStream.of(partitionPositions).filter(p -> storesPartitions))
             .toArray();
+    long length =
+        Objects.requireNonNullElse(
+            TableProperties.number(metadata, "delta.randomPrefixLength"), 2L);
+    this.randomPrefix =
+        metadata.isEnabled("delta.randomizeFilePrefixes")
+            ? (int) Math.max(1, Math.min(length, 32))
+            : 0;
+    int unindexed = hidden.size() + (storesPartitions ? partitionPositions.length : 0);
     this.stored =
         SchemaFields.mapFields(
             new Schema(IntStream.of(storedPositions).mapToObj(fields::get).toList()),
@@ -65,8 +87,7 @@ public final class FileLayout {
     this.folder = folder;
     this.codec = table.metadata().codec();
     this.statistics =
-        new StatisticsJson(
-            table, stored.names().subList(stored.size() - hidden.size(), stored.size()));
+        new StatisticsJson(table, stored.names().subList(stored.size() - unindexed, stored.size()));
   }
 
   public static FileLayout data(TargetTable table, List<Field> hidden) {
@@ -86,6 +107,10 @@ public final class FileLayout {
             ? FieldMetadata.EMPTY
             : FieldMetadata.EMPTY.with(ColumnMapping.FIELD_ID, id.getAsLong());
     return new Field(mapping.physicalName(field), field.type(), true, metadata);
+  }
+
+  Metadata metadata() {
+    return metadata;
   }
 
   public Schema rowSchema() {
@@ -183,7 +208,10 @@ public final class FileLayout {
    */
   String newPath(Map<String, @Nullable String> partition, UUID id) {
     StringBuilder path = new StringBuilder(folder);
-    for (String name : partitionNames) {
+    if (randomPrefix > 0) {
+      path.append(id.toString().replace("-", ""), 0, randomPrefix).append('/');
+    }
+    for (String name : randomPrefix > 0 ? List.<String>of() : partitionNames) {
       String value = PartitionValues.text(partition, name);
       if (path.length() < MAX_FOLDER_PATH) {
         path.append(escape(name))

@@ -75,7 +75,10 @@ public final class PartitionedWriter {
 
   private PartitionFiles newFiles(List<@Nullable Object> key) {
     return new PartitionFiles(
-        staged, layout, layout.partitionValues(key), staged.settings().fileSize());
+        staged,
+        layout,
+        layout.partitionValues(key),
+        staged.settings().fileSizeIn(layout.metadata()));
   }
 
   /** Makes all files durable, and returns them. */

@@ -46,7 +46,9 @@ final class StatisticsJson {
     Metadata metadata = table.metadata();
     String names = metadata.configuration().get(TableProperties.STATISTICS_COLUMNS);
     for (String name : ColumnPaths.list(names == null ? "" : names)) {
-      named.add(SchemaFields.physicalPath(ColumnPaths.find(table.schema(), name), table.mapping()));
+      // Another engine may have dropped or renamed a column that the property names.
+      ColumnPaths.lookUp(table.schema(), name)
+          .ifPresent(column -> named.add(SchemaFields.physicalPath(column, table.mapping())));
     }
     named.addAll(table.clustering().columns());
     long count =

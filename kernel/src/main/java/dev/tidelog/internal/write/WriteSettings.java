@@ -2,9 +2,11 @@ package dev.tidelog.internal.write;
 
 import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.action.Metadata;
+import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.expression.Refusals;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -18,12 +20,11 @@ public record WriteSettings(
     List<AppTransaction> applications,
     boolean mergesSchema,
     boolean preview,
-    long fileSize,
+    OptionalLong fileSize,
     BiConsumer<@Nullable Metadata, Metadata> approval) {
-  public static final long DEFAULT_FILE_SIZE = 128 << 20;
 
   public static WriteSettings of(BiConsumer<@Nullable Metadata, Metadata> approval) {
-    return new WriteSettings(List.of(), false, false, DEFAULT_FILE_SIZE, approval);
+    return new WriteSettings(List.of(), false, false, OptionalLong.empty(), approval);
   }
 
   /** Adds an application's version, in place of an earlier one of the same id. */
@@ -46,6 +47,13 @@ public record WriteSettings(
     if (bytes < 1) {
       throw Refusals.invalid("The target file size is %s. Give a positive number of bytes.", bytes);
     }
-    return new WriteSettings(applications, mergesSchema, preview, bytes, approval);
+    return new WriteSettings(applications, mergesSchema, preview, OptionalLong.of(bytes), approval);
+  }
+
+  /**
+   * Returns the size at which a data file ends: the one that was asked for, or else the table's.
+   */
+  public long fileSizeIn(Metadata table) {
+    return fileSize.orElseGet(() -> TableProperties.targetFileSize(table));
   }
 }

@@ -2,12 +2,16 @@ package dev.tidelog.internal.column;
 
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.DecimalType;
+import dev.tidelog.schema.IntervalType;
 import dev.tidelog.schema.PrimitiveType;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.Period;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,13 +40,14 @@ public final class NumberVector extends Vector {
             || type == PrimitiveType.DOUBLE;
   }
 
-  /** Tells whether a type's bits are a count: of ones, days or microseconds. */
+  /** Tells whether a type's bits are a count: of ones, months, days or microseconds. */
   public static boolean isIntegral(DataType type) {
-    return type instanceof PrimitiveType primitive
-        && switch (primitive) {
-          case BYTE, SHORT, INTEGER, LONG, DATE, TIMESTAMP, TIMESTAMP_NTZ -> true;
-          default -> false;
-        };
+    return type instanceof IntervalType
+        || (type instanceof PrimitiveType primitive
+            && switch (primitive) {
+              case BYTE, SHORT, INTEGER, LONG, DATE, TIMESTAMP, TIMESTAMP_NTZ -> true;
+              default -> false;
+            });
   }
 
   /** Returns the array itself, which must not be changed. Positions of nulls hold anything. */
@@ -56,6 +61,11 @@ public final class NumberVector extends Vector {
       return null;
     }
     long value = bits[index];
+    if (type() instanceof IntervalType interval) {
+      return interval == IntervalType.YEAR_MONTH
+          ? Period.ofMonths((int) value).normalized()
+          : Duration.of(value, ChronoUnit.MICROS);
+    }
     if (!(type() instanceof PrimitiveType primitive)) {
       return BigDecimal.valueOf(value, ((DecimalType) type()).scale());
     }
@@ -80,6 +90,11 @@ public final class NumberVector extends Vector {
 
   /** Returns the bits of a value that has exactly its type's Java class. */
   public static long bitsOf(DataType type, Object value) {
+    if (type instanceof IntervalType interval) {
+      return interval == IntervalType.YEAR_MONTH
+          ? Math.toIntExact(((Period) value).toTotalMonths())
+          : micros(Instant.EPOCH.plus((Duration) value));
+    }
     if (!(type instanceof PrimitiveType primitive)) {
       return unscaled((BigDecimal) value, (DecimalType) type).longValueExact();
     }

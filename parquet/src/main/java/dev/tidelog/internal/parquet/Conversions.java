@@ -7,6 +7,7 @@ import dev.tidelog.internal.column.NumberVector;
 import dev.tidelog.internal.parquet.StoredType.Kind;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.DecimalType;
+import dev.tidelog.schema.IntervalType;
 import dev.tidelog.schema.PrimitiveType;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -39,6 +40,9 @@ final class Conversions {
     Conversions from = new Conversions(leaf, wanted, calendar);
     if (wanted instanceof DecimalType decimal) {
       return from.decimal(decimal);
+    }
+    if (wanted instanceof IntervalType) {
+      return from.integer(wanted == IntervalType.YEAR_MONTH ? Integer.SIZE : Long.SIZE);
     }
     return wanted instanceof PrimitiveType primitive ? from.primitive(primitive) : null;
   }

@@ -54,7 +54,14 @@ public final class ParquetWriter {
   private final Codec codec;
   private final WriterSchema layout;
   private final List<RowGroup> groups = new ArrayList<>();
-  private final List<KeyValue> properties = new ArrayList<>();
+
+  /**
+   * Spark takes old dates for Julian unless the footer names a version of its own that writes ISO
+   * dates. Since 3.1 that holds for every kind of timestamp too.
+   */
+  private final List<KeyValue> properties =
+      new ArrayList<>(List.of(new KeyValue("org.apache.spark.version").setValue("3.1.0")));
+
   private long finishedRows;
   private int groupRows;
   private long measuredBytes;
@@ -266,7 +273,7 @@ public final class ParquetWriter {
     FileMetaData footer =
         new FileMetaData(1, layout.elements(), finishedRows, groups)
             .setCreated_by(CREATED_BY)
-            .setKey_value_metadata(properties.isEmpty() ? null : properties)
+            .setKey_value_metadata(properties)
             .setColumn_orders(Collections.nCopies(layout.leaves().size(), byType));
     long start = out.count();
     Util.writeFileMetaData(footer, out);

@@ -8,6 +8,7 @@ import dev.tidelog.internal.column.Vector;
 import dev.tidelog.internal.column.VectorBuilder;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.DecimalType;
+import dev.tidelog.schema.IntervalType;
 import dev.tidelog.schema.PrimitiveType;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -36,6 +37,9 @@ final class StoredForms {
   static SchemaElement describe(SchemaElement leaf, DataType type) {
     if (type instanceof DecimalType decimal) {
       return decimal(leaf, decimal.precision(), decimal.scale());
+    }
+    if (type instanceof IntervalType) {
+      return leaf.setType(type == IntervalType.YEAR_MONTH ? Type.INT32 : Type.INT64);
     }
     return switch ((PrimitiveType) type) {
       case BOOLEAN -> leaf.setType(Type.BOOLEAN);

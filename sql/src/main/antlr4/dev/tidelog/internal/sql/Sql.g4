@@ -73,6 +73,7 @@ type returns [TypeSyntax value]
 @init {deeper(Nesting.TYPES);}
 @after {shallower(Nesting.TYPES);}
   : WORD ('(' sizes+=NUMBER (',' sizes+=NUMBER)? ')')? {$value = namedType($WORD, $sizes);}
+  | INTERVAL words+=WORD (words+=WORD words+=WORD)? {$value = intervalType($INTERVAL, $words);}
   | ARRAY '<' type '>' {$value = new TypeSyntax.ArrayOf($type.value);}
   | MAP '<' key=type ',' item=type '>' {$value = new TypeSyntax.MapOf($key.value, $item.value);}
   | STRUCT '<' columns '>' {$value = new TypeSyntax.StructOf($columns.value);}

@@ -288,6 +288,13 @@ abstract class GrammarActions extends Parser {
         lower(name), sizes.stream().map(GrammarActions::size).toList(), name.getStartIndex());
   }
 
+  static TypeSyntax intervalType(Token start, List<Token> words) {
+    return new TypeSyntax.Named(
+        words.stream().map(word -> " " + lower(word)).reduce("interval", String::concat),
+        List.of(),
+        start.getStartIndex());
+  }
+
   private static int size(Token token) {
     try {
       return Integer.parseInt(token.getText());

@@ -1,6 +1,8 @@
 package dev.tidelog.internal.sql;
 
+import java.util.Collection;
 import java.util.List;
+import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.UnbufferedTokenStream;
 import org.antlr.v4.runtime.atn.PredictionMode;
 
@@ -16,6 +18,35 @@ public final class SqlSyntax {
           "at most " + MAX_EXPRESSION_LENGTH + " characters", MAX_EXPRESSION_LENGTH);
     }
     return parser(sql).wholeExpression().value;
+  }
+
+  /**
+   * Respells as a name each double-quoted word that is one of some names, or stands beside a dot.
+   * To this grammar, as to Spark's, double quotes make text; to delta-rs they make a name.
+   */
+  public static String withQuotedNames(String sql, Collection<String> names) {
+    if (sql.indexOf('"') < 0 || sql.length() > MAX_EXPRESSION_LENGTH) {
+      return sql;
+    }
+    StringBuilder respelled = new StringBuilder();
+    int done = 0;
+    SqlLexer lexer = new SqlLexer(new SourceText(sql));
+    for (Token token = lexer.nextToken(); token.getType() != Token.EOF; token = lexer.nextToken()) {
+      int start = token.getStartIndex();
+      int end = token.getStopIndex() + 1;
+      if (token.getType() == SqlLexer.STRING && sql.charAt(start) == '"') {
+        String word = sql.substring(start + 1, end - 1).replace("\"\"", "\"");
+        if (names.contains(word) || sql.startsWith(".", start - 1) || sql.startsWith(".", end)) {
+          respelled
+              .append(sql, done, start)
+              .append('`')
+              .append(word.replace("`", "``"))
+              .append('`');
+          done = end;
+        }
+      }
+    }
+    return respelled.append(sql, done, sql.length()).toString();
   }
 
   /** Parses columns that are separated by commas, bare or inside {@code struct<…>}. */

@@ -1,12 +1,15 @@
 package dev.tidelog.internal.recovery.audit;
 
+import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.recovery.Findings;
+import dev.tidelog.internal.recovery.UnseenCommits;
 import dev.tidelog.internal.replica.ReplicaManifest;
 import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.recovery.CheckReport;
 import dev.tidelog.recovery.Depth;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
+import dev.tidelog.recovery.Severity;
 import java.util.List;
 
 /** Judges one table by its own evidence. */
@@ -24,6 +27,14 @@ public final class Checker {
             new FileChecker(table.root(), depth)::ofAll, BATCH, times.promised(), findings);
     Survey survey = depth == Depth.LOG ? Survey.of(log) : Survey.of(log, files);
     files.finish();
+    if (survey.sound().contains(log.latest())) {
+      Findings.damageIn(
+          () -> {
+            LogState latest = log.files().states().at(log.latest(), log.listing());
+            RowIdAudit.judge(latest, findings);
+            UnseenCommits.in(latest, Severity.WARNING).ifPresent(findings::add);
+          });
+    }
     if (times.looksReset()) {
       findings.add(
           Findings.warning(

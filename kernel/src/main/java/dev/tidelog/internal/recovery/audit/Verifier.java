@@ -4,10 +4,12 @@ import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.recovery.FileWork;
 import dev.tidelog.internal.recovery.Findings;
+import dev.tidelog.internal.recovery.UnseenCommits;
 import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.recovery.Depth;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
+import dev.tidelog.recovery.Severity;
 import dev.tidelog.recovery.VerifyReport;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -89,6 +91,14 @@ public final class Verifier {
         log.judgeDerivedFiles();
       }
       reportSourceLog(source, own);
+      if (source.sound().contains(theirs.latest())) {
+        Findings.damageIn(
+            () ->
+                UnseenCommits.in(
+                        theirs.files().states().at(theirs.latest(), theirs.listing()),
+                        Severity.ERROR)
+                    .ifPresent(findings::add));
+      }
       safe = safeVersion(readable.without(files.flawed), replica, source, own, suspects, fork);
     }
     if (!readable.contains(ours.latest())

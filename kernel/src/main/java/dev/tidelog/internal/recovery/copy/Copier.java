@@ -14,13 +14,16 @@ import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.internal.recovery.SameBytes;
 import dev.tidelog.internal.recovery.TableFolders;
+import dev.tidelog.internal.recovery.UnseenCommits;
 import dev.tidelog.internal.recovery.audit.Comparison;
 import dev.tidelog.internal.recovery.audit.Fork;
 import dev.tidelog.internal.recovery.audit.LogInventory;
 import dev.tidelog.internal.replica.ReplicaManifest;
 import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.recovery.CopyReport;
+import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
+import dev.tidelog.recovery.Severity;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -184,7 +187,10 @@ public final class Copier {
     plan.steps().forEach(transfer::run);
     log.dropOutdated();
     derived.copyHint();
-    log.settle(status.source().latestVersion());
+    Optional<Finding> unseen = UnseenCommits.in(head, Severity.WARNING);
+    unseen.ifPresent(tally.warnings::add);
+    // Such a replica never counts as level, so that every copy looks and warns again.
+    log.settle(status.source().latestVersion() - (unseen.isPresent() ? 1 : 0));
     log.acceptAmendments();
     tally.reached(status.source().latestVersion());
   }

@@ -7,6 +7,7 @@ import dev.tidelog.cli.text.JsonOutput;
 import dev.tidelog.data.Variant;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.DecimalType;
+import dev.tidelog.schema.IntervalType;
 import dev.tidelog.schema.PrimitiveType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -30,7 +31,7 @@ public final class ValueText {
       return ((BigDecimal) value).setScale(decimal.scale(), RoundingMode.HALF_UP).toPlainString();
     }
     if (!(type instanceof PrimitiveType primitive)) {
-      return json(value, type);
+      return type instanceof IntervalType ? value.toString() : json(value, type);
     }
     return switch (primitive) {
       case BINARY -> Base64.getEncoder().encodeToString((byte[]) value);
