@@ -119,7 +119,7 @@ public final class Definitions {
           metadata.withChangedSchema(
               SchemaFields.mapFields(metadata.schema(), ColumnIds::unmapped));
     }
-    // The existing files know each column by its logical name.
+    // Existing files store each column under its logical name, so that becomes its physical name.
     TargetTable table = complete(edited.with(metadata), Field::name, state.root().environment());
     SchemaRules.checkAgainstProperties(table.metadata());
     SchemaRules.checkStatisticsColumns(state.metadata(), table.metadata());

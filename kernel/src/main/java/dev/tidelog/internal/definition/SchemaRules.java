@@ -133,7 +133,7 @@ public final class SchemaRules {
     }
   }
 
-  /** Fails for the shapes in which leaving void columns out of a file would lose information. */
+  /** Files leave void columns out. Fails where that cannot work, as in an array of voids. */
   public static void requireStorable(Metadata metadata) {
     Schema stored =
         new Schema(

@@ -200,7 +200,7 @@ final class NumberFunctions {
     };
   }
 
-  /** A whole literal counts with only the digits that it has. */
+  /** As in Spark, an integer literal is a decimal of just its own digits: 12 is decimal(2,0). */
   private static DecimalType operandType(Expression operand) {
     if (operand instanceof Expression.Constant constant
         && constant.literal()

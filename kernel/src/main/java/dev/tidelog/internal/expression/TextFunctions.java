@@ -146,7 +146,7 @@ final class TextFunctions {
     }
   }
 
-  /** The JDK recurses once for each repetition of a group. */
+  /** Long text can overflow the stack, since the JDK recurses for each repetition of a group. */
   private static boolean finds(Pattern pattern, String text) {
     try {
       return pattern.matcher(text).find();

@@ -71,7 +71,7 @@ final class TimeFunctions {
         });
   }
 
-  /** Spark converts nothing here, and could not write a table whose constraint relied on it. */
+  /** Spark does not cast this argument. A constraint that relied on a cast would lock Spark out. */
   private static Expression unixSeconds(Invocation call) {
     if (call.get(0).type() != TIMESTAMP) {
       throw Refusals.unsupported("unix_seconds of a " + call.get(0).type());

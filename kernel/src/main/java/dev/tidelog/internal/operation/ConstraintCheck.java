@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * lose every race against a busy writer.
  */
 public final class ConstraintCheck {
-  /** A version whose rows all satisfy some constraints. */
+  /** The last version whose rows were all checked, and the constraints that they satisfied. */
   private record Proof(LogState state, Map<String, String> constraints) {}
 
   private @Nullable Proof proof;

@@ -121,7 +121,7 @@ public final class Restoration {
       }
     }
     Metadata metadata = restored(now.metadata(), target.metadata());
-    // A property that had no effect then would have one under today's protocol.
+    // Drop the properties that the earlier protocol ignored, since today's would obey them.
     if (target.columnMapping() == ColumnMapping.NONE
         && TableFeature.COLUMN_MAPPING.isUsedBy(metadata)) {
       metadata = metadata.withProperty(TableProperties.COLUMN_MAPPING_MODE, null);

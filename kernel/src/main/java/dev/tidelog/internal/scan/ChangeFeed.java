@@ -61,7 +61,7 @@ public final class ChangeFeed {
     this.reader = current ? head : end;
   }
 
-  /** Damage after the range does not keep it from being read. */
+  /** Returns the latest version, or the newest sound one if the log is damaged after the range. */
   private LogState head(LogState end) {
     try {
       return log.latest();

@@ -68,7 +68,7 @@ final class CommitChanges {
     }
   }
 
-  /** Such a merge can rewrite files and still write no change file. */
+  /** Spark may rewrite files in a merge that changes no row, and then writes no change file. */
   private boolean isMergeThatChangedNothing() {
     JsonObject metrics = info.json().object("operationMetrics");
     return "MERGE".equals(info.operation())

@@ -36,7 +36,7 @@ final class ScanBatches implements Iterator<ColumnBatch> {
   private long left;
   private boolean closed;
 
-  /** It widens as files are finished, so that a look at a few rows opens one file. */
+  /** How many files are open. It starts at one and doubles, so that a short scan opens few. */
   private int window = 1;
 
   private ScanBatches(TableRoot root, ScanShape shape, Stream<FileRead> tasks, long limit) {

@@ -86,7 +86,7 @@ final class StatisticsReader {
         return Bounds.UNKNOWN;
       }
       Field field = path.get(path.size() - 1);
-      // Under wide bounds only "none" and "all" mean anything, so no other count is used.
+      // A null count may include deleted rows, so only "no nulls" and "all null" can be relied on.
       String nulls = texts[slot * 3 + NULLS];
       return new Bounds(
           bound(field, texts[slot * 3 + MIN], -1),
@@ -162,7 +162,10 @@ final class StatisticsReader {
         : Math.max(value, Float.parseFloat(text));
   }
 
-  /** Drops what a writer left where it cut a string: a tie-breaker, or half a character. */
+  /**
+   * Strips the end of a shortened string: the high character that a writer added, or half a
+   * character.
+   */
   private static String withoutCutMark(String text) {
     int end = text.length();
     while (end > 0) {

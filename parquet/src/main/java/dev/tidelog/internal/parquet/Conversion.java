@@ -6,11 +6,11 @@ import dev.tidelog.schema.DataType;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** How a leaf's stored values become a vector of some type. {@link Conversions} picks one. */
+/** How a leaf's stored values become a vector of some type. {@link LeafConversions} picks one. */
 @FunctionalInterface
 interface Conversion {
   /** Returns the vector for the first {@code count} values, which it takes over. */
-  Vector vector(Values values, int count, boolean @Nullable [] nulls);
+  Vector vector(LeafValues values, int count, boolean @Nullable [] nulls);
 
   /** For values that are stored in their vector's own form. */
   static Conversion none(DataType type) {

@@ -40,7 +40,7 @@ final class DeltaDecoders {
       private byte[] last = {};
 
       @Override
-      public void read(Values target, int offset, int count) {
+      public void read(LeafValues target, int offset, int count) {
         long made = 0;
         for (int i = offset; i < offset + count; i++) {
           int prefix = (int) prefixes.next();

@@ -52,7 +52,7 @@ final class FooterStatistics {
       Footer footer, int group, ParquetNode leaf, DataType type, LegacyCalendar calendar)
       throws IOException {
     ColumnMetaData chunk = footer.chunk(group, leaf.firstColumn());
-    Conversion conversion = Conversions.find(leaf, type, calendar);
+    Conversion conversion = LeafConversions.find(leaf, type, calendar);
     Object min = null;
     Object max = null;
     if (conversion != null && chunk.isSetStatistics() && keepsOrder(leaf, calendar)) {
@@ -101,7 +101,7 @@ final class FooterStatistics {
     if (bound == null || (leaf.width() > 0 && bound.length != leaf.width())) {
       return null;
     }
-    Values one = new Values(leaf, 1);
+    LeafValues one = new LeafValues(leaf, 1);
     if (leaf.holdsBytes()) {
       one.setSlice(0, bound, 0, bound.length);
     } else {

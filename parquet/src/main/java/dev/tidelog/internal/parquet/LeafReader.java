@@ -49,7 +49,7 @@ final class LeafReader {
   private byte[] lastPage = {};
 
   private long unreadInChunk;
-  private @Nullable Values dictionary;
+  private @Nullable LeafValues dictionary;
   private @Nullable Page page;
 
   /** The levels of the current batch's entries, and after them those of the waiting ones. */
@@ -60,12 +60,12 @@ final class LeafReader {
   private int batchRows;
 
   /** The values of the batch, with no room for nulls. Each batch has its own. */
-  Values values;
+  LeafValues values;
 
   int valueCount;
 
   // What is decoded and in no batch yet.
-  private Values waiting;
+  private LeafValues waiting;
   private int waitingValues;
   private int waitingEntries;
   private int waitingRows;
@@ -76,8 +76,8 @@ final class LeafReader {
     this.input = input;
     this.budget = budget;
     this.unreadInChunk = chunk.getNum_values();
-    this.values = new Values(leaf, 0);
-    this.waiting = new Values(leaf, 0);
+    this.values = new LeafValues(leaf, 0);
+    this.waiting = new LeafValues(leaf, 0);
   }
 
   /** Tells whether each entry of the batch is a whole row. */
@@ -248,7 +248,7 @@ final class LeafReader {
       require(count >= 0 && count <= size / Math.max(1, leaf.width()) + 8, "a dictionary is short");
       MalformedParquetException.requireRoom(12L * count, "a dictionary");
       ByteBuffer bytes = Decompression.expand(codec, stored, size);
-      dictionary = new Values(leaf, count);
+      dictionary = new LeafValues(leaf, count);
       ValueDecoder.of(leaf, Encoding.PLAIN, bytes, count, null).read(dictionary, 0, count);
       dictionary.share();
     } else if (header.getType() == PageType.DATA_PAGE && header.isSetData_page_header()) {

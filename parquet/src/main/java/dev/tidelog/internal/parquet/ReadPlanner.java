@@ -67,7 +67,7 @@ final class ReadPlanner {
       return Assembler.MISSING;
     }
     if (node.isLeaf()) {
-      Conversion conversion = Conversions.find(node, wanted, calendar);
+      Conversion conversion = LeafConversions.find(node, wanted, calendar);
       if (conversion != null) {
         return leaf(node, conversion, slots);
       }

@@ -17,11 +17,15 @@ interface ValueDecoder {
   long MICROS_PER_DAY = 86_400_000_000L;
 
   /** Decodes the next values into {@code target}, which has room for them. */
-  void read(Values target, int offset, int count);
+  void read(LeafValues target, int offset, int count);
 
   /** Returns the decoder for a page that holds at most {@code count} values. */
   static ValueDecoder of(
-      ParquetNode leaf, Encoding encoding, ByteBuffer page, int count, @Nullable Values dictionary)
+      ParquetNode leaf,
+      Encoding encoding,
+      ByteBuffer page,
+      int count,
+      @Nullable LeafValues dictionary)
       throws IOException {
     page.order(ByteOrder.LITTLE_ENDIAN);
     return switch (encoding) {
@@ -35,7 +39,7 @@ interface ValueDecoder {
       }
       case RLE -> {
         require(leaf.physical() == Type.BOOLEAN, "only booleans can be stored as runs");
-        Values both = new Values(leaf, 2);
+        LeafValues both = new LeafValues(leaf, 2);
         both.bits[1] = 1;
         yield new Indexed(both, new RunDecoder(page.position(page.position() + Integer.BYTES), 1));
       }
@@ -85,7 +89,7 @@ interface ValueDecoder {
   }
 
   /** Makes the page's next {@code length} bytes a value. */
-  static void slice(ByteBuffer page, int length, Values target, int index) {
+  static void slice(ByteBuffer page, int length, LeafValues target, int index) {
     require(length >= 0 && length <= page.remaining(), "a value runs past the end of its page");
     target.setSlice(index, page.array(), page.arrayOffset() + page.position(), length);
     page.position(page.position() + length);
@@ -113,7 +117,7 @@ interface ValueDecoder {
     }
 
     @Override
-    public void read(Values target, int offset, int count) {
+    public void read(LeafValues target, int offset, int count) {
       for (int i = offset; i < offset + count; i++, next++) {
         target.bits[i] = (page.get((int) (next >>> 3)) >> (int) (next & 7)) & 1;
       }
@@ -122,17 +126,17 @@ interface ValueDecoder {
 
   /** Indexes into a dictionary. */
   final class Indexed implements ValueDecoder {
-    private final Values dictionary;
+    private final LeafValues dictionary;
     private final RunDecoder runs;
     private int[] indexes = {};
 
-    private Indexed(Values dictionary, RunDecoder runs) {
+    private Indexed(LeafValues dictionary, RunDecoder runs) {
       this.dictionary = dictionary;
       this.runs = runs;
     }
 
     @Override
-    public void read(Values target, int offset, int count) {
+    public void read(LeafValues target, int offset, int count) {
       if (indexes.length < count) {
         indexes = new int[count];
       }

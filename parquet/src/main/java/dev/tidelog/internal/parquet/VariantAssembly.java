@@ -66,12 +66,12 @@ final class VariantAssembly {
       return Assembler.MISSING;
     }
     require(leaf.isLeaf() && leaf.holdsBytes(), "a variant's value or metadata is not binary");
-    return planner.leaf(leaf, Conversions.raw(leaf), slots);
+    return planner.leaf(leaf, LeafConversions.raw(leaf), slots);
   }
 
   private static Assembler typed(ReadPlanner planner, ParquetNode node, VectorLevels slots) {
     if (node.isLeaf()) {
-      return planner.leaf(node, Conversions.raw(node), slots);
+      return planner.leaf(node, LeafConversions.raw(node), slots);
     }
     if (node.wrapsRepeated()) {
       ParquetNode repeated = node.children().get(0);
@@ -165,7 +165,7 @@ final class VariantAssembly {
       byte[] bytes = slices.copy(index);
       switch (stored.kind()) {
         case TEXT -> out.appendString(new String(bytes, UTF_8));
-        case UUID -> out.appendUUID(Conversions.uuid(bytes));
+        case UUID -> out.appendUUID(LeafConversions.uuid(bytes));
         case DECIMAL -> out.appendDecimal(slices.decimal(index, stored.scale()));
         default -> out.appendBinary(ByteBuffer.wrap(bytes));
       }

@@ -249,7 +249,7 @@ final class WriterSchema {
   private @Nullable Object decode(Measured field, byte @Nullable [] bound) throws IOException {
     ParquetNode leaf =
         new ParquetNode(leafElements.get(field.firstLeaf), "", List.of(), 0, 0, 0, 1);
-    Conversion conversion = Conversions.find(leaf, field.type, ISO);
+    Conversion conversion = LeafConversions.find(leaf, field.type, ISO);
     return conversion == null ? null : FooterStatistics.decode(leaf, conversion, bound);
   }
 }

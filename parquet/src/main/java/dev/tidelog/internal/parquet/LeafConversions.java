@@ -20,14 +20,14 @@ import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the way from a leaf's stored type to a Delta type, by widening where it must. */
-final class Conversions {
+final class LeafConversions {
   private final ParquetNode leaf;
   private final Type physical;
   private final StoredType stored;
   private final LegacyCalendar calendar;
   private final DataType wanted;
 
-  private Conversions(ParquetNode leaf, DataType wanted, LegacyCalendar calendar) {
+  private LeafConversions(ParquetNode leaf, DataType wanted, LegacyCalendar calendar) {
     this.wanted = wanted;
     this.leaf = leaf;
     this.physical = leaf.physical();
@@ -37,7 +37,7 @@ final class Conversions {
 
   /** Returns null if reading the leaf as that type would change its values. */
   static @Nullable Conversion find(ParquetNode leaf, DataType wanted, LegacyCalendar calendar) {
-    Conversions from = new Conversions(leaf, wanted, calendar);
+    LeafConversions from = new LeafConversions(leaf, wanted, calendar);
     if (wanted instanceof DecimalType decimal) {
       return from.decimal(decimal);
     }

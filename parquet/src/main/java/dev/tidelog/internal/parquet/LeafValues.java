@@ -11,17 +11,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * A leaf's values as they are stored: the bits of numbers, or the slices of a {@link BytesVector}.
  */
-final class Values {
+final class LeafValues {
 
   long[] bits;
   @Nullable Object[] sources;
   private final boolean slices;
 
-  Values(ParquetNode leaf, int capacity) {
+  LeafValues(ParquetNode leaf, int capacity) {
     this(leaf.holdsBytes(), new long[capacity], new Object[leaf.holdsBytes() ? capacity : 0]);
   }
 
-  private Values(boolean slices, long[] bits, @Nullable Object[] sources) {
+  private LeafValues(boolean slices, long[] bits, @Nullable Object[] sources) {
     this.slices = slices;
     this.bits = bits;
     this.sources = sources;
@@ -50,8 +50,8 @@ final class Values {
     return bytes;
   }
 
-  Values copy(int from, int to) {
-    return new Values(
+  LeafValues copy(int from, int to) {
+    return new LeafValues(
         slices,
         Arrays.copyOfRange(bits, from, to),
         slices ? Arrays.copyOfRange(sources, from, to) : sources);
