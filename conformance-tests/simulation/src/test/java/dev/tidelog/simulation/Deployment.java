@@ -1,5 +1,6 @@
 package dev.tidelog.simulation;
 
+import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.schema.TableDefinition;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -46,6 +47,7 @@ final class Deployment {
   /** Reading checkpoints is much of a run's cost, and outages ask for them, so they come later. */
   TableDefinition definition() {
     return Curator.definition(world.scenario())
+        .withProperty(TableProperties.SYMLINK_MANIFESTS, Boolean.toString(world.isOneIn(7)))
         .withProperty(
             "delta.checkpointInterval",
             Integer.toString(3 * world.scenario().checkpointInterval()));

@@ -24,6 +24,10 @@ enum Invariant {
   A_COPY_EQUALS_ITS_SOURCE,
   /** A repair keeps good commits, and restores what the other site has. */
   A_REPAIR_RESTORES,
+  /**
+   * A symlink manifest follows Tidelog's commits, and never names a file that Tidelog has vacuumed.
+   */
+  MANIFESTS_ARE_CURRENT,
   /** An error is typed, and has a cause in the run: a healthy log is never called corrupt. */
   ERRORS_ARE_HONEST,
   /** Every operation ends, and once the faults stop, every operation succeeds. */

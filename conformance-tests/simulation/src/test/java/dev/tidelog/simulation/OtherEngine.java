@@ -2,6 +2,7 @@ package dev.tidelog.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.json.Json;
 import dev.tidelog.internal.json.JsonObject;
 import java.time.LocalDate;
@@ -35,9 +36,23 @@ final class OtherEngine {
   void create(Location site) {
     Map<String, String> properties = new TreeMap<>(deployment.definition().properties());
     properties.put(Curator.TIMESTAMPS, Boolean.toString(world.chance(0.3)));
+    // As Spark leaves a table from which it has dropped a feature.
+    boolean isProtected = world.isOneIn(5);
+    if (isProtected) {
+      properties.put(TableProperties.PROTECTED_BEFORE, "7");
+      world.count(NAME + ": checkpoint protection");
+    }
+    String first = header("sales", properties, world.now());
     site.volume.put(
         LogName.commit(0),
-        header("sales", properties, world.now()).getBytes(UTF_8),
+        (isProtected
+                ? first
+                    .replace("[\"inCommit", "[\"checkpointProtection\",\"inCommit")
+                    .replace(
+                        "\"minWriterVersion\":2",
+                        "\"minWriterVersion\":7,\"writerFeatures\":[\"checkpointProtection\"]")
+                : first)
+            .getBytes(UTF_8),
         deployment.outsideChange(NAME, "create", site));
   }
 

@@ -122,6 +122,12 @@ record PlantedBug(
               "",
               Invariant.FOREIGN_FILES_ARE_UNTOUCHED),
           of(
+              "manifests ignore a commit's removes",
+              "commit/SymlinkManifests",
+              "change.removed().forEach(",
+              "new RemovedFiles().forEach(",
+              Invariant.MANIFESTS_ARE_CURRENT),
+          of(
               "a table beneath the table is swept",
               "reachability/TableWalk",
               "!path.isEmpty() && marksATable(entry)",

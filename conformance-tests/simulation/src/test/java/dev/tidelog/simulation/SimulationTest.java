@@ -82,7 +82,8 @@ class SimulationTest {
         "repair",
         "repair from",
         "accept",
-        "damage mended");
+        "damage mended",
+        "manifests judged");
     add(events, "operator: copy with ", RecoveryCommands.Option.values());
     add(events, "operator: check ", Depth.values());
     add(events, "operator: verify ", Depth.values());
@@ -111,7 +112,8 @@ class SimulationTest {
         "append to a replica",
         "one file name on both forks",
         "log cleanup",
-        "plain copy");
+        "plain copy",
+        "checkpoint protection");
     events.add("outage: log cleaned past the standby");
     return events;
   }

@@ -1,5 +1,7 @@
 package dev.tidelog.simulation;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidelog.Maintenance;
 import dev.tidelog.Recovery;
 import dev.tidelog.Retention;
@@ -18,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -214,13 +217,46 @@ final class TableCommands {
       String name, String arguments, Location site, Supplier<?> command) {
     boolean wasReplica = site.isReplica();
     Revision before = site.head();
+    Set<String> stored = Set.copyOf(site.volume.under("day=").keySet());
     CommandRunner.Result<?> result =
         runner.run(name, arguments, CommandRunner.Effect.WRITES, command);
     world.require(
         !wasReplica || site.head() == before,
         Invariant.ROLES_ARE_RESPECTED,
         () -> result.operation() + " committed " + site.head() + " to a replica");
+    if (world.isOneIn(7)
+        && result.value().isPresent()
+        && !result.operation().metFault
+        && !wasReplica
+        && deployment.catalog.damages == 0) {
+      requireCurrentManifests(site, before, stored);
+    }
     return result;
+  }
+
+  /** The other engine keeps no manifests, so only what this command changed must show in them. */
+  private void requireCurrentManifests(Location site, Revision before, Set<String> stored) {
+    Set<String> listed = new TreeSet<>();
+    site.volume
+        .under("_symlink_format_manifest/")
+        .forEach(
+            (path, file) ->
+                new String(file.bytes, UTF_8)
+                    .lines()
+                    .filter(line -> path.endsWith("/manifest"))
+                    .forEach(line -> listed.add(line.substring(line.indexOf("day=")))));
+    Set<String> live = site.head().files.keySet();
+    Set<String> changed = new TreeSet<>(live);
+    changed.addAll(stored);
+    changed.removeIf(
+        path ->
+            live.contains(path) == before.files.containsKey(path)
+                && (live.contains(path) || site.volume.has(path)));
+    world.count("operator: manifests judged");
+    world.require(
+        changed.stream().allMatch(path -> listed.contains(path) == live.contains(path)),
+        Invariant.MANIFESTS_ARE_CURRENT,
+        () -> site + " lists " + listed + " for the files " + live);
   }
 
   private Table open(Location site) {

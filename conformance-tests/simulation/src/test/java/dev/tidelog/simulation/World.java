@@ -41,6 +41,14 @@ final class World {
     trace.ifPresent(out -> out.accept(scenario.toString()));
   }
 
+  /**
+   * Tells whether this is one of every so many seeds. It draws nothing, so other seeds keep their
+   * runs.
+   */
+  boolean isOneIn(int seeds) {
+    return seed / 2 % seeds == 0;
+  }
+
   RandomGenerator random() {
     return random;
   }
