@@ -11,8 +11,12 @@ import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -133,6 +137,34 @@ class TypedInputTest {
       })
   void aDoubleLoadsHoweverItsWriterPrintedIt(String value) {
     assertThat(rows("double", value).toList().get(0).get(0)).isEqualTo(Double.valueOf(value));
+  }
+
+  /** pyarrow wrote its row: v is 5 s, s.l is [1500 ms], s.n is a plain 7, and fine is 1 ns. */
+  @Test
+  void arrowDurationsKeepTheirLength() throws IOException {
+    List<String> warnings = new ArrayList<>();
+    InputListener listener =
+        new InputListener() {
+          @Override
+          public void warning(String message, List<Suggestion> suggestions) {
+            warnings.add(message);
+          }
+        };
+    try (InputStream content = getClass().getResourceAsStream("arrow-durations.parquet");
+        InputFiles files =
+            InputFiles.with(
+                    InputOptions.defaults()
+                        .withExtraColumns(ExtraColumns.ADD)
+                        .withListener(listener))
+                .add("upload", content)) {
+      Row row = files.into(Schema.parse("fine long")).toList().get(0);
+      assertThat(row.get("v")).isEqualTo(Duration.ofSeconds(5));
+      assertThat(row.get("s", Row.class).get("l")).isEqualTo(List.of(Duration.ofMillis(1500)));
+      assertThat(row.get("s", Row.class).get("n")).isEqualTo(7L);
+      assertThat(row.get("fine")).isEqualTo(1L);
+      assertThat(warnings).singleElement().asString().contains("'fine'", "numbers of nanos");
+      assertThatThrownBy(() -> files.inferred().toList()).hasMessageContaining("finer than");
+    }
   }
 
   @Test

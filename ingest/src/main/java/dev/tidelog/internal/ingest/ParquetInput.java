@@ -37,7 +37,7 @@ final class ParquetInput implements SurveyedFile {
 
   @Override
   public Schema found() {
-    List<Field> fields = new ArrayList<>(stored.fields());
+    List<Field> fields = new ArrayList<>(Durations.asIntervals(stored).fields());
     fromFolders().keySet().forEach(name -> fields.add(Field.of(name, folders.typeOf(name))));
     return new Schema(fields);
   }
@@ -83,7 +83,7 @@ final class ParquetInput implements SurveyedFile {
     for (int i = 0; i < members.size(); i++) {
       ColumnConverter.Member member = members.get(i).orElse(null);
       if (member != null) {
-        ColumnConverter.place(member, TypedValue.of(row.get(i), stored.field(i).type()), values);
+        ColumnConverter.place(member, TypedValue.of(row.get(i), stored.field(i)), values);
       }
     }
     return values;

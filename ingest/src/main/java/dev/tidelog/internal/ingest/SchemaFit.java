@@ -6,12 +6,15 @@ import dev.tidelog.internal.ingest.spelling.BadValue;
 import dev.tidelog.schema.ArrayType;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;
+import dev.tidelog.schema.IntervalType;
 import dev.tidelog.schema.MapType;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -61,6 +64,15 @@ final class SchemaFit {
             notes.accept(
                 "column %s fills the column %s."
                     .formatted(BadValue.quoted(source), BadValue.quoted(column)));
+          }
+          ChronoUnit unit = Durations.unitOf(field);
+          if (unit != null && Durations.areCountedIn(struct.field(at).type())) {
+            notes.accept(
+                "column %s holds durations, and is stored as bare numbers of %s. A column of the type '%s' would keep the unit."
+                    .formatted(
+                        BadValue.quoted(source),
+                        unit.name().toLowerCase(Locale.ROOT),
+                        IntervalType.DAY_TIME));
           }
           describe(field.type(), struct.field(at).type(), source, column, notes);
         }

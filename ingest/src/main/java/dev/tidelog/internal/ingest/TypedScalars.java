@@ -1,16 +1,20 @@
 package dev.tidelog.internal.ingest;
 
+import dev.tidelog.ingest.Suggestion;
 import dev.tidelog.internal.ingest.source.JsonNumber;
 import dev.tidelog.internal.ingest.spelling.BadValue;
 import dev.tidelog.internal.ingest.spelling.Moment;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.DecimalType;
+import dev.tidelog.schema.IntervalType;
 import dev.tidelog.schema.PrimitiveType;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.Objects;
 
 /** Converts a typed value that is not text to another scalar type, exactly or not at all. */
@@ -26,6 +30,8 @@ final class TypedScalars {
     } else if (type == PrimitiveType.VARIANT) {
       return scalars.convert(
           Objects.requireNonNull(typed.json(TypedScalars::inVariant)), PrimitiveType.VARIANT);
+    } else if (typed.duration().isPresent() && !TypeUnion.isNumber(type)) {
+      return interval(typed.duration().orElseThrow(), type);
     } else if (value instanceof Number number && type instanceof DecimalType decimal) {
       return scalars.decimal(digits(number), decimal);
     } else if (!(type instanceof PrimitiveType primitive)) {
@@ -73,6 +79,17 @@ final class TypedScalars {
     return type == PrimitiveType.FLOAT ? (Object) (float) held : (Object) held;
   }
 
+  private static Duration interval(Duration duration, DataType type) {
+    if (type != IntervalType.DAY_TIME) {
+      throw new BadValue("is a duration, which does not convert to " + type);
+    } else if (!duration.truncatedTo(ChronoUnit.MICROS).equals(duration)) {
+      throw new BadValue(
+          "is finer than an interval's microseconds; round it first, or load it into a long",
+          Suggestion.Setting.SCHEMA.suggest());
+    }
+    return duration;
+  }
+
   private static boolean isFloating(Number number) {
     return number instanceof Float || number instanceof Double;
   }
@@ -91,7 +108,9 @@ final class TypedScalars {
 
   /** A variant is made from JSON, in which a time or bytes would turn into a string. */
   private static Object inVariant(TypedValue leaf) {
-    if (leaf.value() instanceof Number number && Double.isFinite(number.doubleValue())) {
+    if (leaf.unit() == null
+        && leaf.value() instanceof Number number
+        && Double.isFinite(number.doubleValue())) {
       return new JsonNumber(leaf.text());
     } else if (leaf.value() instanceof Boolean) {
       return leaf.value();

@@ -9,16 +9,19 @@ import dev.tidelog.internal.ingest.source.JsonValues;
 import dev.tidelog.internal.ingest.spelling.BadValue;
 import dev.tidelog.schema.ArrayType;
 import dev.tidelog.schema.DataType;
+import dev.tidelog.schema.Field;
 import dev.tidelog.schema.MapType;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -26,18 +29,32 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A value of a Parquet file, in the form that a row holds it, with the type that the file gave it.
+ *
+ * @param unit what its longs count, if they are durations
  */
-record TypedValue(Object value, DataType type) {
+record TypedValue(Object value, DataType type, @Nullable ChronoUnit unit) {
   private static final DateTimeFormatter MICROS =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS", Locale.ROOT);
 
-  static @Nullable TypedValue of(@Nullable Object value, DataType type) {
-    return value == null ? null : new TypedValue(value, type);
+  static @Nullable TypedValue of(@Nullable Object value, Field field) {
+    return value == null ? null : new TypedValue(value, field.type(), Durations.unitOf(field));
+  }
+
+  private @Nullable TypedValue inner(@Nullable Object part, DataType partType) {
+    return part == null ? null : new TypedValue(part, partType, unit);
+  }
+
+  /** The value as a duration, if it is one. */
+  Optional<Duration> duration() {
+    return unit != null && value instanceof Long count
+        ? Optional.of(Duration.of(count, unit))
+        : Optional.empty();
   }
 
   /** Older writers store text as bytes with no annotation. */
@@ -55,6 +72,8 @@ record TypedValue(Object value, DataType type) {
       } catch (CharacterCodingException e) {
         throw new BadValue("is not UTF-8 text; load these bytes into a binary column");
       }
+    } else if (duration().isPresent()) {
+      return duration().orElseThrow().toString();
     } else if (value instanceof BigDecimal number) {
       return number.toPlainString();
     } else if (value instanceof Number number) {
@@ -86,16 +105,18 @@ record TypedValue(Object value, DataType type) {
   Object parts() {
     if (type instanceof ArrayType array) {
       return ((List<?>) value)
-          .stream().<@Nullable Object>map(item -> of(item, array.element())).toList();
+          .stream().<@Nullable Object>map(item -> inner(item, array.element())).toList();
     }
     Map<@Nullable Object, @Nullable Object> parts = new LinkedHashMap<>();
     if (type instanceof MapType map) {
       ((Map<?, ?>) value)
-          .forEach((key, item) -> parts.put(of(key, map.key()), of(item, map.value())));
+          .forEach(
+              (key, item) ->
+                  parts.put(new TypedValue(key, map.key(), null), inner(item, map.value())));
     } else {
       Schema struct = (Schema) type;
       for (int i = 0; i < struct.size(); i++) {
-        parts.put(struct.field(i).name(), of(((Row) value).get(i), struct.field(i).type()));
+        parts.put(struct.field(i).name(), of(((Row) value).get(i), struct.field(i)));
       }
     }
     return parts;
@@ -127,7 +148,8 @@ record TypedValue(Object value, DataType type) {
   }
 
   private Object leafInText() {
-    if (value instanceof Number number
+    if (unit == null
+        && value instanceof Number number
         && !(value instanceof BigDecimal)
         && Double.isFinite(number.doubleValue())) {
       return new JsonNumber(number.toString());
