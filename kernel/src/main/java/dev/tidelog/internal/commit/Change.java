@@ -34,10 +34,8 @@ public record Change(
     JsonObject extension,
     long afterMillis,
     Cleanup cleanup,
-    boolean preservesRowIds) {
-
-  private static final String DROP_FEATURE = "DROP FEATURE";
-  private static final String FEATURE_NAME = "featureName";
+    boolean preservesRowIds,
+    Optional<TableFeature> droppedFeature) {
 
   /** Whether a checkpoint that follows the commit may be followed by a log cleanup. */
   public enum Cleanup {
@@ -65,7 +63,8 @@ public record Change(
         JsonObject.EMPTY,
         Long.MIN_VALUE,
         Cleanup.ALLOWED,
-        true);
+        true,
+        Optional.empty());
   }
 
   /** Returns the change with these removes in place of its own. */
@@ -80,7 +79,8 @@ public record Change(
         extension,
         afterMillis,
         cleanup,
-        preservesRowIds);
+        preservesRowIds,
+        droppedFeature);
   }
 
   public Change withParameters(Map<String, String> values) {
@@ -94,7 +94,8 @@ public record Change(
         extension,
         afterMillis,
         cleanup,
-        preservesRowIds);
+        preservesRowIds,
+        droppedFeature);
   }
 
   public Change withMetrics(Map<String, String> values) {
@@ -108,7 +109,8 @@ public record Change(
         extension,
         afterMillis,
         cleanup,
-        preservesRowIds);
+        preservesRowIds,
+        droppedFeature);
   }
 
   public Change withActions(List<Action> all) {
@@ -122,7 +124,8 @@ public record Change(
         extension,
         afterMillis,
         cleanup,
-        preservesRowIds);
+        preservesRowIds,
+        droppedFeature);
   }
 
   public Change withReads(ReadSet read) {
@@ -136,7 +139,8 @@ public record Change(
         extension,
         afterMillis,
         cleanup,
-        preservesRowIds);
+        preservesRowIds,
+        droppedFeature);
   }
 
   public Change withExtension(String member, JsonValue value) {
@@ -150,7 +154,8 @@ public record Change(
         extension.with(member, value),
         afterMillis,
         cleanup,
-        preservesRowIds);
+        preservesRowIds,
+        droppedFeature);
   }
 
   public Change after(long millis) {
@@ -164,7 +169,8 @@ public record Change(
         extension,
         millis,
         cleanup,
-        preservesRowIds);
+        preservesRowIds,
+        droppedFeature);
   }
 
   public Change withoutRowIds() {
@@ -178,7 +184,8 @@ public record Change(
         extension,
         afterMillis,
         cleanup,
-        false);
+        false,
+        droppedFeature);
   }
 
   public Change withoutCleanup() {
@@ -192,7 +199,8 @@ public record Change(
         extension,
         afterMillis,
         Cleanup.NEVER,
-        preservesRowIds);
+        preservesRowIds,
+        droppedFeature);
   }
 
   /**
@@ -201,9 +209,9 @@ public record Change(
    */
   public Change dropping(TableFeature feature) {
     Map<String, String> named = new HashMap<>(parameters);
-    named.put(FEATURE_NAME, feature.featureName());
+    named.put("featureName", feature.featureName());
     return new Change(
-        DROP_FEATURE,
+        "DROP FEATURE",
         named,
         metrics,
         actions,
@@ -212,13 +220,8 @@ public record Change(
         extension,
         afterMillis,
         cleanup,
-        preservesRowIds);
-  }
-
-  Optional<TableFeature> droppedFeature() {
-    return operation.equals(DROP_FEATURE)
-        ? Optional.ofNullable(parameters.get(FEATURE_NAME)).flatMap(TableFeature::named)
-        : Optional.empty();
+        preservesRowIds,
+        Optional.of(feature));
   }
 
   /** Tells whether the change only adds data, having read none. */
