@@ -287,6 +287,19 @@ class DeltaPropertiesTest {
   }
 
   @Test
+  void theFirstCommitAfterAFailBackRenewsEveryManifest(@TempDir Path standby) throws IOException {
+    try (Table table = create(MANIFESTS.substring("delta.".length()) + "=true")) {
+      Replication.between(folder.toString(), standby.toString()).copy();
+      Recovery.at(standby.toString(), TableOptions.defaults()).promote();
+      table.append(in("Oslo", 1));
+      Replication.between(standby.toString(), folder.toString()).withResync().copy();
+      Recovery.at(folder.toString(), TableOptions.defaults()).promote();
+      table.append(in("Rome", 2));
+      assertManifestsList(table);
+    }
+  }
+
+  @Test
   void aSlowWriterDoesNotLeaveItsOlderManifest() throws IOException {
     StoreSpy spy = new StoreSpy();
     try (Table rival = create(MANIFESTS.substring("delta.".length()) + "=true");

@@ -283,7 +283,7 @@ public final class Committer implements AutoCloseable {
     if (now.equals(role)) {
       return head;
     }
-    postCommit.forgetCheckpoint();
+    postCommit.forget();
     log.forget();
     LogState latest = log.latest();
     role = now;

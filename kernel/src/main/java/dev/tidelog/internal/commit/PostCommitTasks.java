@@ -79,9 +79,10 @@ final class PostCommitTasks {
             listener.checkpointed(state.version(), Duration.between(start, clock.instant())));
   }
 
-  /** Stops building on the last checkpoint written here, which may have been set aside. */
-  void forgetCheckpoint() {
+  /** Stops building on what was written here before: a copy may have replaced the history since. */
+  void forget() {
     newest = null;
+    manifestsAreCurrent = false;
   }
 
   /** Tells whether this thread is doing the upkeep, as it is when that calls a listener. */
