@@ -3,6 +3,7 @@ package dev.tidelog.recovery;
 import static dev.tidelog.fixture.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidelog.Recovery;
 import dev.tidelog.Table;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.fixture.LogNames;
@@ -141,5 +142,24 @@ class ReplicaMishapTest {
 
     assertThat(source.log().commitFile(1)).exists();
     assertThat(Site.errors(replica.to(source).verify(Depth.SIZE).findings())).isEmpty();
+  }
+
+  @Test
+  void repairDoesNotHandTheSourceAPromotionThatFailedHalfWay() throws IOException {
+    anotherEngineCommitsOnTheReplica(2);
+    StoreSpy spy = new StoreSpy();
+    spy.once(
+        "replace",
+        "replica.json",
+        call -> {
+          throw new IOException("the network is down");
+        });
+    assertFails(
+        ErrorCode.STORAGE_FAILURE,
+        () -> Recovery.at(replica.root().toString(), replica.options().withStores(spy)).promote());
+    source.append(2, 3, 4, 5, 6).log().dropBefore(6);
+    source.recovery().repairFrom(replica.root().toString(), Depth.LOG);
+
+    assertFails(ErrorCode.REPLICA_DIVERGED, () -> source.to(replica).copy());
   }
 }

@@ -92,6 +92,12 @@ public record Lineage(List<Takeover> takeovers, boolean isReadable) {
             || (theirs.commitSha256 == null && own.promotedMillis >= theirs.promotedMillis));
   }
 
+  /** Returns the takeovers at or before a version. */
+  public Lineage upTo(long version) {
+    return new Lineage(
+        takeovers.stream().filter(takeover -> takeover.version <= version).toList(), isReadable);
+  }
+
   public void write(TableRoot root) {
     List<JsonValue> items = new ArrayList<>();
     for (Takeover takeover : takeovers) {

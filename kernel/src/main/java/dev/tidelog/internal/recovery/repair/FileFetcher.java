@@ -71,7 +71,8 @@ final class FileFetcher {
 
   /** Gives a table that lost its records along with its log the lineage that its replica has. */
   void lineage(Survey own) {
-    Lineage theirs = other.log().lineage();
+    // A promotion that failed half way leaves a takeover that may be past what the two share.
+    Lineage theirs = other.log().lineage().upTo(other.log().claimed());
     Lineage ours = own.log().lineage();
     if (TableFolders.isReplicaOf(other.log().manifest(), own.root())
         && !own.log().isReplica()
