@@ -170,10 +170,12 @@ final class Verdicts {
         .anyMatch(path -> source.head().everNamed(path).isPresent() && !replica.volume.has(path));
   }
 
-  /** Nothing was damaged, and no other engine's cleanup or copy has taken what the table needs. */
+  /**
+   * Nothing was damaged, and neither another engine nor a copy that died has left the table short.
+   */
   private boolean isHealthy(Location site) {
     return catalog.damages == 0
-        && site.hasTable()
+        && site.commits.containsKey(site.head().number())
         && site.head().at(0).version.isStamped()
         && inspector.rows(site, Inspector.LATEST).isPresent()
         && site.head().pinnedVersions().stream()
