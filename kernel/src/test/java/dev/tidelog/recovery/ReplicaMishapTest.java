@@ -162,4 +162,16 @@ class ReplicaMishapTest {
 
     assertFails(ErrorCode.REPLICA_DIVERGED, () -> source.to(replica).copy());
   }
+
+  @Test
+  void aSourceThatIsLeftWithOnlyAnOldCheckpointGetsItsNewestVersionBack() throws IOException {
+    source.append(2, 3, 4).to(replica).copy();
+    byte[] protectedCheckpoint = Files.readAllBytes(source.log().checkpointFile(3));
+    source.append(5, 6).log().dropBefore(6);
+    source.to(replica).copy();
+    Files.write(source.lose(6).log().checkpointFile(3), protectedCheckpoint);
+    source.recovery().repairFrom(replica.root().toString(), Depth.SIZE);
+
+    assertThat(source.ids()).containsExactly(1L, 2L, 3L, 4L, 5L, 6L);
+  }
 }

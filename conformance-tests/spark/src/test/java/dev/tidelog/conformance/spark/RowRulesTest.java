@@ -141,7 +141,7 @@ class RowRulesTest extends OnSharedTable {
   }
 
   @Test
-  void identityColumnsAreRefusedBeforeAnyFileIsWritten() {
+  void aValueForAnIdentityThatIsAlwaysGeneratedIsRefusedBeforeAnyFileIsWritten() {
     DeltaTable.create(Spark.SESSION)
         .location(shared.location())
         .addColumn(
@@ -152,7 +152,7 @@ class RowRulesTest extends OnSharedTable {
         .addColumn("city", "STRING")
         .execute();
 
-    tidelogRefuses(table -> table.append(rows("city string", "Oslo")), "identityColumns");
+    tidelogRefuses(table -> table.append(in("Oslo", 1)), "GENERATED ALWAYS");
 
     assertThat(shared.root().toFile().list()).containsExactly("_delta_log");
   }

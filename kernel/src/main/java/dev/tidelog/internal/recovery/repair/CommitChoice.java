@@ -32,7 +32,7 @@ final class CommitChoice {
         wanted.put(theirs.version(), theirs);
       }
     }
-    if (latest < 0) {
+    if (own.log().commits().isEmpty()) {
       return lastRun(wanted);
     }
     List<CommitFacts> commits =
@@ -58,7 +58,7 @@ final class CommitChoice {
     return startsCleanly ? commits.firstKey() : 0;
   }
 
-  /** A table that lost its whole log gets the newest commits that follow one another. */
+  /** A table that has lost every commit gets the newest commits that follow one another. */
   private static List<CommitFacts> lastRun(NavigableMap<Long, CommitFacts> wanted) {
     List<CommitFacts> run = new ArrayList<>();
     for (long at = wanted.isEmpty() ? -1 : wanted.lastKey(); wanted.containsKey(at); at--) {
