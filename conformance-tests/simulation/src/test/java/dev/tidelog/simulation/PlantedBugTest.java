@@ -23,7 +23,7 @@ class PlantedBugTest {
   @TempDir Path folder;
 
   static List<PlantedBug> bugs() {
-    return Boolean.getBoolean("thorough") ? PlantedBug.ALL : PlantedBug.ALL.subList(0, 1);
+    return Boolean.getBoolean("planted.all") ? PlantedBug.ALL : PlantedBug.ALL.subList(0, 1);
   }
 
   @Test
