@@ -2,6 +2,7 @@ package dev.tidelog.internal.log;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
@@ -105,10 +106,13 @@ public final class Checkpointer {
         .classic(state.version())
         .orElseThrow(
             () ->
-                LogErrors.corrupt(
-                    root,
-                    state.log().checkpointPath(state.version()),
-                    "vanished as soon as it was written"));
+                new TidelogException(
+                    ErrorCode.VERSION_UNAVAILABLE,
+                    "The checkpoint of version "
+                        + state.version()
+                        + " of "
+                        + root
+                        + " was cleaned up as soon as it was written. Write one of the latest version."));
   }
 
   /** An interval that cannot be read expires nothing. */
