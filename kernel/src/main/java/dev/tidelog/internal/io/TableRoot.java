@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -55,6 +56,7 @@ public final class TableRoot implements AutoCloseable {
   private final LogPaths paths;
   private final Runnable releaseThreads;
   private final Map<String, Store> outside = new ConcurrentHashMap<>();
+  private final Map<Class<?>, Object> parts = new ConcurrentHashMap<>();
 
   public TableRoot(URI location, Environment environment) {
     this(openStore(location, environment), environment, SharedThreads.hold());
@@ -91,6 +93,14 @@ public final class TableRoot implements AutoCloseable {
 
   public LogPaths paths() {
     return paths;
+  }
+
+  /**
+   * Returns this folder's one object of a type, and makes it on first use. That is how a layer
+   * above, such as the log, is the same object for everything that was handed this root.
+   */
+  public <T> T part(Class<T> type, Function<TableRoot, T> make) {
+    return type.cast(parts.computeIfAbsent(type, absent -> make.apply(this)));
   }
 
   /** Tells whether the table is on a disk of this machine, where a request is cheap and final. */

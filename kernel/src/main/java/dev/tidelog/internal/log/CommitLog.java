@@ -19,9 +19,9 @@ import java.util.stream.Stream;
  * {@linkplain LogState#cached cached state} is answered from the {@link #cache}.
  */
 public interface CommitLog {
-  /** Returns a table's log, with an empty cache. This makes no request. */
+  /** Returns a table's one log, the same for every caller with this root. This makes no request. */
   static CommitLog of(TableRoot root) {
-    return new StoreCommitLog(root);
+    return root.part(CommitLog.class, StoreCommitLog::new);
   }
 
   TableRoot root();
