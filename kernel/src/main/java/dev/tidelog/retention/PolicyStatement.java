@@ -23,7 +23,7 @@ import java.util.Optional;
 public record PolicyStatement(List<String> table, Optional<RetentionPolicy> policy) {
   private static final String SYNTAX =
       "ALTER TABLE delta.`PATH` SET POLICY (RETENTION=30D [AT TIME ZONE 'ZONE'])"
-          + " [ON COLUMN NAME [WHERE PATTERN='PATTERN']], or ALTER TABLE delta.`PATH` UNSET POLICY"
+          + " [ON COLUMN NAME | ON COLUMNS (NAME, ...)] [WHERE PATTERN='PATTERN'], or ALTER TABLE delta.`PATH` UNSET POLICY"
           + " (RETENTION).";
 
   private static final int MAX_LENGTH = 65_536;
@@ -82,7 +82,7 @@ public record PolicyStatement(List<String> table, Optional<RetentionPolicy> poli
     RetentionPolicy policy =
         RetentionPolicy.keep(count(clauses.count()), Granularity.parse(clauses.unit()));
     policy = clauses.zone() == null ? policy : policy.inZone(clauses.zone());
-    policy = clauses.column() == null ? policy : policy.onColumn(clauses.column());
+    policy = clauses.columns().isEmpty() ? policy : policy.onColumns(clauses.columns());
     return clauses.pattern() == null ? policy : policy.withPattern(clauses.pattern());
   }
 

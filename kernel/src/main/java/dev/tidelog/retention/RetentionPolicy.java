@@ -10,7 +10,10 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * How much of a partitioned table to keep, such as "30 days, as Los Angeles counts days".
@@ -21,7 +24,8 @@ import java.util.Optional;
  *
  * @param count the whole periods to keep before the current one, from 1 to 1,000,000
  * @param zone the zone whose calendar counts; UTC if empty
- * @param column the partition column; if empty, the table's only time partition
+ * @param column the partition column; if empty, the table's only time partition. Several are a list
+ *     in brackets, which {@link #onColumns} writes and {@link #columns} reads.
  * @param pattern how a string column spells its labels, in {@link
  *     java.time.format.DateTimeFormatter}'s letters
  */
@@ -36,6 +40,11 @@ public record RetentionPolicy(
   public static final String TIME_ZONE_OPTION = "tidelog.retention.timeZone.enabled";
 
   private static final int MAX_COUNT = 1_000_000;
+  private static final int MAX_COLUMNS = 4;
+  private static final String NAME = "`(?:[^`]|``)++`|[\\p{L}\\p{Nd}_]++";
+  private static final Pattern NAMES = Pattern.compile(NAME);
+  private static final Pattern LIST =
+      Pattern.compile("\\(\\s*(?:%1$s)(?:\\s*,\\s*(?:%1$s)){1,3}\\s*\\)".formatted(NAME));
 
   /** Fails with {@code INVALID_POLICY} if the count or the zone is not acceptable. */
   public RetentionPolicy {
@@ -82,6 +91,33 @@ public record RetentionPolicy(
     return new RetentionPolicy(count, granularity, zone, Optional.of(name), pattern);
   }
 
+  /**
+   * Returns this policy on partition columns that name a period together, from the longest unit
+   * down: {@code year, month, day} or {@code date, hour}. A pattern applies to the first.
+   */
+  public RetentionPolicy onColumns(List<String> names) {
+    if (names.isEmpty() || names.size() > MAX_COLUMNS) {
+      throw new TidelogException(
+          ErrorCode.INVALID_POLICY,
+          "The policy names %d columns. Name one to four, such as (year, month, day) or (date, hour)."
+              .formatted(names.size()));
+    }
+    return onColumn(
+        names.size() == 1
+            ? names.get(0)
+            : names.stream()
+                .map(RetentionPolicy::quoteName)
+                .collect(Collectors.joining(", ", "(", ")")));
+  }
+
+  /** Returns the partition columns that the policy names, which may be none. */
+  public List<String> columns() {
+    return column
+        .filter(LIST.asMatchPredicate())
+        .map(list -> NAMES.matcher(list).results().map(name -> unquoteName(name.group())).toList())
+        .orElseGet(() -> column.stream().toList());
+  }
+
   /** Returns this policy with the pattern of its column's labels, such as {@code MM-dd-yyyy}. */
   public RetentionPolicy withPattern(String labels) {
     return new RetentionPolicy(count, granularity, zone, column, Optional.of(labels));
@@ -111,7 +147,11 @@ public record RetentionPolicy(
         + count
         + granularity.letter()
         + zone.map(id -> " AT TIME ZONE '" + id + "'").orElse("")
-        + column.map(name -> " ON COLUMN " + quoteName(name)).orElse("")
+        + column
+            .map(
+                name ->
+                    columns().size() > 1 ? " ON COLUMNS " + name : " ON COLUMN " + quoteName(name))
+            .orElse("")
         + pattern.map(text -> " WHERE PATTERN=" + quoteText(text)).orElse("");
   }
 
@@ -119,6 +159,10 @@ public record RetentionPolicy(
     boolean plain =
         !name.isEmpty() && name.chars().allMatch(c -> c == '_' || Character.isLetterOrDigit(c));
     return plain ? name : '`' + name.replace("`", "``") + '`';
+  }
+
+  private static String unquoteName(String name) {
+    return name.startsWith("`") ? name.substring(1, name.length() - 1).replace("``", "`") : name;
   }
 
   private static String quoteText(String text) {

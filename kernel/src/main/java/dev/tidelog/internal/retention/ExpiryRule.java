@@ -47,7 +47,7 @@ sealed interface ExpiryRule {
   /** The file stays, and the report says why. */
   record Doubt(String reason, Fit fit) implements Verdict {
     static Doubt about(AddFile file, Labels labels) {
-      String label = PartitionValues.text(file.partitionValues(), labels.column());
+      String label = labels.label(file.partitionValues());
       return label == null
           ? new Doubt("its label is null", Fit.NULL)
           : new Doubt(

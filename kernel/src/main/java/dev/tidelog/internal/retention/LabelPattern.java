@@ -55,6 +55,10 @@ final class LabelPattern {
         });
   }
 
+  Length length() {
+    return length;
+  }
+
   Optional<Span> parse(String label) {
     try {
       LocalDateTime start = LocalDateTime.parse(label, format);

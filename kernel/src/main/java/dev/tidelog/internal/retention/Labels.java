@@ -9,15 +9,23 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads from a file's partition values the stretch of the calendar that they name. */
 sealed interface Labels {
   /** Returns the physical name of the column to quote when a file cannot be placed. */
   String column();
+
+  /** Returns a file's label, to quote it, or null if it has none. */
+  default @Nullable String label(Map<String, @Nullable String> values) {
+    return PartitionValues.text(values, column());
+  }
 
   /** Says what a label should look like, after "is not". */
   String expected();
@@ -99,6 +107,55 @@ sealed interface Labels {
       } catch (NumberFormatException | DateTimeException unreadable) {
         return Optional.empty();
       }
+    }
+  }
+
+  /**
+   * A period in one column, which each further column narrows to a month, a day or an hour.
+   *
+   * @param readings the ways to read the first column. No label fits two.
+   */
+  record Narrowed(List<Labels> readings, List<String> finer) implements Labels {
+    private static final Pattern NUMBER = Pattern.compile("\\d{1,2}");
+
+    @Override
+    public String column() {
+      return readings.get(0).column();
+    }
+
+    @Override
+    public @Nullable String label(Map<String, @Nullable String> values) {
+      List<@Nullable String> parts = new ArrayList<>();
+      parts.add(PartitionValues.text(values, column()));
+      finer.forEach(column -> parts.add(PartitionValues.text(values, column)));
+      return parts.contains(null) ? null : String.join(", ", parts);
+    }
+
+    @Override
+    public String expected() {
+      return readings.stream().map(Labels::expected).collect(Collectors.joining(" or "))
+          + ", and then numbers that the calendar has";
+    }
+
+    @Override
+    public boolean hasForm(String label) {
+      List<String> parts = List.of(label.split(", ", -1));
+      return parts.stream().skip(1).allMatch(NUMBER.asMatchPredicate())
+          && readings.stream()
+              .anyMatch(first -> first instanceof Starting || first.hasForm(parts.get(0)));
+    }
+
+    @Override
+    public Optional<Span> read(Map<String, @Nullable String> values) {
+      Optional<Span> span =
+          readings.stream().flatMap(first -> first.read(values).stream()).findFirst();
+      for (String column : finer) {
+        String number = String.valueOf(PartitionValues.text(values, column));
+        span =
+            span.filter(unused -> NUMBER.matcher(number).matches())
+                .flatMap(whole -> whole.part(Integer.parseInt(number)));
+      }
+      return span;
     }
   }
 }

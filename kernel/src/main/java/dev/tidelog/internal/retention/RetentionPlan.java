@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class RetentionPlan {
   private final RetentionPolicy policy;
   private final Instant boundary;
+  private final TimePartitions partitions;
   private final ExpiryRule rule;
   private final ColumnGuess guess;
   private final LogPaths paths;
@@ -45,9 +46,9 @@ final class RetentionPlan {
       Metadata metadata,
       ColumnMapping mapping,
       LogPaths paths) {
-    TimePartitions partitions = new TimePartitions(policy, metadata, mapping);
+    this.partitions = new TimePartitions(policy, metadata, mapping);
     this.rule = partitions.rule();
-    this.policy = policy.onColumn(partitions.column().name());
+    this.policy = partitions.resolved();
     this.guess = new ColumnGuess(policy, partitions, mapping, now);
     this.boundary = policy.boundary(now);
     this.paths = paths;
@@ -60,6 +61,7 @@ final class RetentionPlan {
     ExpiryRule.Verdict verdict = rule.judge(file, boundary);
     hasFiles = true;
     guess.consider(file);
+    partitions.requireOrder(file);
     fitsALabel |= verdict.fit() == ExpiryRule.Fit.FITS;
     if (verdict == ExpiryRule.Age.EXPIRED) {
       expire(file);

@@ -1,5 +1,6 @@
 package dev.tidelog.internal.retention;
 
+import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -8,6 +9,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
 import java.time.zone.ZoneOffsetTransition;
+import java.util.Optional;
 
 /** A stretch of the calendar, with no zone yet: what a partition's label names. */
 record Span(LocalDateTime start, Length length) {
@@ -62,5 +64,19 @@ record Span(LocalDateTime start, Length length) {
       return change.getInstant();
     }
     return last.atZone(zone).withLaterOffsetAtOverlap().toInstant().plusNanos(1);
+  }
+
+  /** Returns a year's month, a month's day or a day's hour, if the calendar has it. */
+  Optional<Span> part(int number) {
+    try {
+      return switch (length) {
+        case YEAR -> Optional.of(new Span(start.withMonth(number), Length.MONTH));
+        case MONTH -> Optional.of(new Span(start.withDayOfMonth(number), Length.DAY));
+        case DAY -> Optional.of(new Span(start.withHour(number), Length.HOUR));
+        default -> Optional.empty();
+      };
+    } catch (DateTimeException noSuchPart) {
+      return Optional.empty();
+    }
   }
 }

@@ -4,6 +4,7 @@ import static dev.tidelog.internal.retention.StoredPolicy.invalid;
 import static dev.tidelog.internal.skipping.TimePartition.GENERATION_EXPRESSION;
 
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.internal.retention.Span.Length;
@@ -20,7 +21,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the partition column that a policy applies to, and the rule for its kind. */
 final class TimePartitions {
@@ -29,17 +32,27 @@ final class TimePartitions {
   private final ColumnMapping mapping;
   private final List<Field> partitions;
 
+  /** Null unless the policy names several columns. */
+  private final @Nullable DateColumns several;
+
   TimePartitions(RetentionPolicy policy, Metadata metadata, ColumnMapping mapping) {
     this.policy = policy;
     this.schema = metadata.schema();
     this.mapping = mapping;
     this.partitions = metadata.partitionColumns().stream().map(schema::field).toList();
+    this.several =
+        named().size() < 2
+            ? null
+            : new DateColumns(named(), policy.pattern().map(LabelPattern::new), mapping);
   }
 
   /**
    * Returns the rule, or fails with {@code INVALID_POLICY} if the policy does not fit the schema.
    */
   ExpiryRule rule() {
+    if (several != null) {
+      return ruleOfSeveral(several.labels());
+    }
     Optional<LabelPattern> pattern = policy.pattern().map(LabelPattern::new);
     Field column = column();
     return ruleOfTime(column).orElseGet(() -> ruleOfLabels(column, pattern));
@@ -64,24 +77,9 @@ final class TimePartitions {
    * Returns the policy's column, or else the one that the schema suggests to {@link ColumnGuess}.
    */
   Field column() {
-    if (partitions.isEmpty()) {
-      throw invalid(
-          "Retention drops whole partitions, and the table has no partition column. Partition it by time, or delete rows with a condition.");
-    }
-    String names = partitions.stream().map(Field::name).collect(Collectors.joining(", "));
+    requirePartitions();
     if (policy.column().isPresent()) {
-      String name = policy.column().get();
-      return partitions.stream()
-          .filter(column -> column.name().equalsIgnoreCase(name))
-          .findFirst()
-          .orElseThrow(
-              () ->
-                  invalid(
-                      "The column '"
-                          + name
-                          + "' is not a partition column. Use one of: "
-                          + names
-                          + "."));
+      return named().get(0);
     }
     // The year, month and day of one timestamp give equal rules, and count once.
     Map<ExpiryRule, Field> timed = new HashMap<>();
@@ -95,7 +93,70 @@ final class TimePartitions {
     }
     throw invalid(
         "The table has %s date or time partition among: %s. Name the column with ON COLUMN or RetentionPolicy.onColumn."
-            .formatted(timed.isEmpty() ? "no" : "more than one", names));
+            .formatted(timed.isEmpty() ? "no" : "more than one", names()));
+  }
+
+  /** Returns the policy with its columns named, and spelt as in the schema. */
+  RetentionPolicy resolved() {
+    return policy.onColumns(
+        (several == null ? List.of(column()) : named()).stream().map(Field::name).toList());
+  }
+
+  /** Fails with {@code INVALID_POLICY} if a file shows that the columns are in the wrong order. */
+  void requireOrder(AddFile file) {
+    if (several != null) {
+      several.requireOrder(file);
+    }
+  }
+
+  private List<Field> named() {
+    // A column's own name may look like a list.
+    return policy
+        .column()
+        .flatMap(this::partition)
+        .map(List::of)
+        .orElseGet(() -> policy.columns().stream().map(this::requirePartition).toList());
+  }
+
+  private Optional<Field> partition(String name) {
+    return partitions.stream().filter(column -> column.name().equalsIgnoreCase(name)).findFirst();
+  }
+
+  private Field requirePartition(String name) {
+    requirePartitions();
+    return partition(name)
+        .orElseThrow(
+            () ->
+                invalid(
+                    "The column '"
+                        + name
+                        + "' is not a partition column. Use one of: "
+                        + names()
+                        + "."));
+  }
+
+  private void requirePartitions() {
+    if (partitions.isEmpty()) {
+      throw invalid(
+          "Retention drops whole partitions, and the table has no partition column. Partition it by time, or delete rows with a condition.");
+    }
+  }
+
+  private String names() {
+    return partitions.stream().map(Field::name).collect(Collectors.joining(", "));
+  }
+
+  /** Generated columns were worked out in their writer's zone, whatever the policy's is. */
+  private ExpiryRule ruleOfSeveral(Labels labels) {
+    if (named().stream()
+        .allMatch(column -> column.metadata().text(GENERATION_EXPRESSION).isEmpty())) {
+      return exact(labels);
+    }
+    Set<List<String>> sources =
+        named().stream()
+            .map(column -> transform(column).map(TimeTransform::source).orElse(List.of()))
+            .collect(Collectors.toSet());
+    return generatedRule(labels, sources.size() == 1 ? sources.iterator().next() : List.of());
   }
 
   /** Returns the rule of a column whose type or expression says that it holds a time. */

@@ -34,7 +34,7 @@ alterTable returns [List<String> table]
   ;
 
 // The column and the pattern may each stand inside the bracket or after it.
-policy returns [PolicySyntax.Retention value] locals [String zone, String on, String pattern]
+policy returns [PolicySyntax.Retention value] locals [String zone, List<String> on, String pattern]
   : minus='-'? count=(NUMBER | WORD) unit=WORD?
     (AT TIME ZONE STRING {$zone = policyText($STRING);})?
     (policyColumn[null] {$on = $policyColumn.value;})?
@@ -45,8 +45,11 @@ policy returns [PolicySyntax.Retention value] locals [String zone, String on, St
     {$value = retention($minus, $count, $unit, $zone, $on, $pattern);}
   ;
 
-policyColumn[String earlier] returns [String value]
-  : ON {once($earlier, $ON);} COLUMN identifier {$value = $identifier.value;}
+policyColumn[List<String> earlier] returns [List<String> value = new ArrayList<>()]
+    : ON {once($earlier, $ON);}
+    ( COLUMN identifier {$value.add($identifier.value);}
+    | COLUMNS '(' identifier {$value.add($identifier.value);} (',' identifier {$value.add($identifier.value);})* ')'
+    )
   ;
 
 policyPattern[String earlier] returns [String value]
@@ -237,7 +240,7 @@ nameToken
 
 // These can name a column anywhere. The other five cannot start a name in an expression.
 keyword
-  : ALTER | AND | ARRAY | AS | AT | BETWEEN | COLLATE | COLUMN | DISTINCT | DIV | ELSE | END
+  : ALTER | AND | ARRAY | AS | AT | BETWEEN | COLLATE | COLUMN | COLUMNS | DISTINCT | DIV | ELSE | END
   | ESCAPE | EXTRACT | FROM | ILIKE | IN | INTERVAL | IS | LIKE | MAP | ON | OR | PATTERN | POLICY
   | RETENTION | RLIKE | SET | STRUCT | TABLE | THEN | TIME | UNSET | WHEN | WHERE | ZONE
   ;
@@ -253,6 +256,7 @@ BETWEEN : 'BETWEEN' ;
 CASE : 'CASE' ;
 COLLATE : 'COLLATE' ;
 COLUMN : 'COLUMN' ;
+COLUMNS : 'COLUMNS' ;
 DISTINCT : 'DISTINCT' ;
 DIV : 'DIV' ;
 ELSE : 'ELSE' ;

@@ -315,7 +315,7 @@ abstract class GrammarActions extends Parser {
     return Literals.policyText(text.getText());
   }
 
-  static void once(@Nullable String earlier, Token clause) {
+  static void once(@Nullable Object earlier, Token clause) {
     if (earlier != null) {
       throw expected("the end", clause);
     }
@@ -327,7 +327,7 @@ abstract class GrammarActions extends Parser {
       Token count,
       @Nullable Token unit,
       @Nullable String zone,
-      @Nullable String column,
+      @Nullable List<String> columns,
       @Nullable String pattern) {
     Matcher window =
         WINDOW.matcher(
@@ -337,6 +337,7 @@ abstract class GrammarActions extends Parser {
     if (!window.matches() || window.group(1).isEmpty() || window.group(2).isEmpty()) {
       throw expected("a whole count and the unit H, D, M or Y", count);
     }
-    return new PolicySyntax.Retention(window.group(1), window.group(2), zone, column, pattern);
+    return new PolicySyntax.Retention(
+        window.group(1), window.group(2), zone, columns == null ? List.of() : columns, pattern);
   }
 }

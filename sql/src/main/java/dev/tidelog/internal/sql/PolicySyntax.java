@@ -14,6 +14,6 @@ public record PolicySyntax(List<String> table, @Nullable Retention retention) {
       String count,
       String unit,
       @Nullable String zone,
-      @Nullable String column,
+      List<String> columns,
       @Nullable String pattern) {}
 }

@@ -60,6 +60,16 @@ class PolicySqlTest {
   }
 
   @Test
+  void aPolicyNamesSeveralColumns() {
+    spark.sql(
+        "CREATE TABLE delta.`"
+            + dir
+            + "` (id long, date date, hour int) USING delta PARTITIONED BY (date, hour)");
+    spark.sql("ALTER TABLE delta.`" + dir + "` SET POLICY (RETENTION=12H) ON COLUMNS (date, hour)");
+    assertThat(policy(dir).orElseThrow().columns()).containsExactly("date", "hour");
+  }
+
+  @Test
   void deltasParserPassesAPolicyOnWhenItComesFirst() {
     DeltaSqlParser delta = new DeltaSqlParser(withoutDelta().sessionState().sqlParser());
     assertThat(delta.parsePlan("ALTER TABLE db.t SET POLICY (RETENTION=3D AT TIME ZONE '+05:30')"))

@@ -6,6 +6,7 @@ import dev.tidelog.retention.Granularity;
 import dev.tidelog.retention.RetentionPolicy;
 import dev.tidelog.retention.RetentionReport;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -43,6 +44,13 @@ final class RetainStep extends Step {
   private @Nullable String column;
 
   @Option(
+      names = "--columns",
+      paramLabel = "C",
+      split = ",",
+      description = "Columns that name a period together, such as year,month,day or date,hour.")
+  private @Nullable List<String> columns;
+
+  @Option(
       names = "--pattern",
       paramLabel = "P",
       description = "The pattern of its labels, such as MM-dd-yyyy.")
@@ -77,16 +85,20 @@ final class RetainStep extends Step {
   }
 
   private Optional<RetentionPolicy> givenPolicy() {
-    if (Stream.of(count, granularity, zone, column, pattern).allMatch(Objects::isNull)) {
+    if (Stream.of(count, granularity, zone, column, columns, pattern).allMatch(Objects::isNull)) {
       return Optional.empty();
     }
     if (count == null || granularity == null) {
       throw wrongUsage(
           "Give both --count and --granularity, or no policy option to run the stored policy.");
     }
+    if (column != null && columns != null) {
+      throw wrongUsage("Give --column or --columns, not both.");
+    }
     RetentionPolicy policy = RetentionPolicy.keep(count, Granularity.parse(granularity));
     policy = zone == null ? policy : policy.inZone(zone);
     policy = column == null ? policy : policy.onColumn(column);
+    policy = columns == null ? policy : policy.onColumns(columns);
     return Optional.of(pattern == null ? policy : policy.withPattern(pattern));
   }
 }

@@ -10,6 +10,7 @@ import dev.tidelog.cli.frame.UsageException;
 import dev.tidelog.retention.Granularity;
 import dev.tidelog.retention.RetentionPolicy;
 import dev.tidelog.retention.RetentionReport;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -45,6 +46,13 @@ final class RetainCommand extends TableCommand {
   private @Nullable String column;
 
   @Option(
+      names = "--columns",
+      paramLabel = "C",
+      split = ",",
+      description = "Columns that name a period together, such as year,month,day or date,hour.")
+  private @Nullable List<String> columns;
+
+  @Option(
       names = "--pattern",
       paramLabel = "P",
       description = "The pattern of its labels, such as MM-dd-yyyy.")
@@ -69,16 +77,20 @@ final class RetainCommand extends TableCommand {
   }
 
   private Optional<RetentionPolicy> policy() {
-    if (Stream.of(count, granularity, zone, column, pattern).allMatch(Objects::isNull)) {
+    if (Stream.of(count, granularity, zone, column, columns, pattern).allMatch(Objects::isNull)) {
       return Optional.empty();
     }
     if (count == null || granularity == null) {
       throw new UsageException(
           "A policy given by flags needs both --count and --granularity. Leave them all out to run the stored policy.");
     }
+    if (column != null && columns != null) {
+      throw new UsageException("Give --column or --columns, not both.");
+    }
     RetentionPolicy policy = RetentionPolicy.keep(count, Granularity.parse(granularity));
     policy = zone == null ? policy : policy.inZone(zone);
     policy = column == null ? policy : policy.onColumn(column);
+    policy = columns == null ? policy : policy.onColumns(columns);
     return Optional.of(pattern == null ? policy : policy.withPattern(pattern));
   }
 }
