@@ -29,7 +29,7 @@ class DateColumnsTest {
     Field[] fields =
         Stream.of(columns.split(",")).map(PartitionedLog::column).toArray(Field[]::new);
     Map<String, String> values = new HashMap<>();
-    String[] parts = labels.split("/");
+    String[] parts = labels.split("/", -1);
     for (int i = 0; i < parts.length; i++) {
       values.put(fields[i].name(), parts[i]);
     }
