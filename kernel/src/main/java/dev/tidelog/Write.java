@@ -134,7 +134,7 @@ public final class Write {
    * Describes an {@link #overwrite(Rows, Filter)}. Each preview and commit asks for the rows anew.
    */
   public Operation<WriteResult> overwriting(Supplier<Rows> source, Filter where) {
-    return new Described(
+    return new Described<>(
         this,
         runner -> {
           Rows rows = source.get();
@@ -158,6 +158,16 @@ public final class Write {
   /** Describes a {@link #delete}. */
   public Operation<WriteResult> deleting(Filter where) {
     return planned(basis -> Removal.delete(basis, where, settings.applications()));
+  }
+
+  /** Runs a statement in Spark's SQL; see {@link Statement}. */
+  public ChangeResult execute(String sql) {
+    return executing(Statement.parse(sql)).commit();
+  }
+
+  /** Describes the running of a statement. */
+  public Operation<ChangeResult> executing(Statement statement) {
+    return new Described<>(this, runner -> statement.run(table, runner));
   }
 
   /** Merges small files within each partition, and drops rows that deletion vectors hide. */
@@ -207,19 +217,19 @@ public final class Write {
   }
 
   private Operation<WriteResult> planned(Function<LogState, Plan> planning) {
-    return new Described(
+    return new Described<>(
         this, runner -> runner.run(job -> planning.apply(job.basis()).carryOut(job)));
   }
 
-  private record Described(Write write, Function<OperationRunner, WriteResult> body)
-      implements Operation<WriteResult> {
+  private record Described<R>(Write write, Function<OperationRunner, R> body)
+      implements Operation<R> {
     @Override
-    public WriteResult preview() {
+    public R preview() {
       return body.apply(write.dryRun().writer());
     }
 
     @Override
-    public WriteResult commit() {
+    public R commit() {
       return body.apply(write.writer());
     }
   }

@@ -121,7 +121,7 @@ class ArchitectureTest {
         .containsOnly("Binder");
     assertThat(CLASSES.get(SqlSyntax.class).getAccessesToSelf())
         .extracting(access -> access.getOriginOwner().getSimpleName())
-        .containsOnly("Binder", "SchemaText", "PolicyStatement", "SqlSyntax");
+        .containsOnly("Binder", "SchemaText", "PolicyStatement", "Statement", "SqlSyntax");
   }
 
   @Test

@@ -27,7 +27,7 @@ public final class Refusals {
     return "'" + (text.length() > MAX_QUOTE ? text.substring(0, MAX_QUOTE) + "..." : text) + "'";
   }
 
-  static TidelogException unsupported(String what) {
+  public static TidelogException unsupported(String what) {
     return new TidelogException(
         ErrorCode.UNSUPPORTED_FEATURE,
         "Tidelog cannot evaluate "

@@ -15,10 +15,119 @@ options {
   superClass = GrammarActions;
 }
 
+@parser::header {
+import dev.tidelog.internal.sql.ChangeSyntax.*;
+}
+
 // Given to a token by GrammarActions where its place decides what it is.
 tokens { LEADING_NOT, FIRST_WHEN, NUMBER_SIGN }
 
 // Statements
+
+statement returns [StatementSyntax value]
+  : ( update {$value = $update.value;}
+    | delete {$value = $delete.value;}
+    | merge {$value = $merge.value;}
+    ) ';'? EOF
+  ;
+
+update returns [ChangeSyntax value]
+  : UPDATE name alias SET assignments where
+    {$value = ChangeSyntax.ofTable($name.parts, $alias.value, $where.value, Action.UPDATE, $assignments.value);}
+  ;
+
+delete returns [ChangeSyntax value]
+  : DELETE FROM name alias where
+    {$value = ChangeSyntax.ofTable($name.parts, $alias.value, $where.value, Action.DELETE, List.of());}
+  ;
+
+merge returns [ChangeSyntax value] locals [List<Clause> clauses = new ArrayList<>()]
+  : MERGE (WITH SCHEMA EVOLUTION)? INTO name alias USING source ON written
+    (clause {$clauses.add($clause.value);})+
+    {$value = new ChangeSyntax($name.parts, $alias.value, new Join($source.value, $written.value, $WITH != null), $clauses);}
+  ;
+
+clause returns [Clause value]
+  : WHEN
+    ( MATCHED change[When.MATCHED] {$value = $change.value;}
+    | NOT MATCHED
+      ( BY SOURCE change[When.NOT_MATCHED_BY_SOURCE] {$value = $change.value;}
+      | (BY TARGET)? insert {$value = $insert.value;}
+      )
+    )
+  ;
+
+change[When when] returns [Clause value] locals [Action action = Action.UPDATE, List<Assignment> set = List.of()]
+  : guard (DELETE {$action = Action.DELETE;} | UPDATE SET ('*' | assignments {$set = $assignments.value;}))
+    {$value = new Clause($when, $guard.value, $action, $set);}
+  ;
+
+insert returns [Clause value] locals [List<List<String>> names = new ArrayList<>(), List<Assignment> set = List.of()]
+  : guard INSERT
+    ( '*'
+    | '(' name {$names.add($name.parts);} (',' name {$names.add($name.parts);})* ')'
+      VALUES open expressions close {$set = ChangeSyntax.paired($names, $expressions.value, $VALUES.getStartIndex());}
+    )
+    {$value = new Clause(When.NOT_MATCHED, $guard.value, Action.INSERT, $set);}
+  ;
+
+guard returns [Written value]
+  : (AND written {$value = $written.value;})? THEN
+  ;
+
+where returns [Written value]
+  : (WHERE written {$value = $written.value;})?
+  ;
+
+assignments returns [List<Assignment> value = new ArrayList<>()]
+  : assignment[$value] (',' assignment[$value])*
+  ;
+
+assignment[List<Assignment> all]
+  : name '=' expression {$all.add(new Assignment($name.parts, $expression.value));}
+  ;
+
+written returns [Written value]
+  : expression {$value = new Written($expression.value, textFrom($expression.start));}
+  ;
+
+// Without AS, only a word that starts no clause can be an alias.
+alias returns [String value]
+  : (AS identifier {$value = $identifier.value;} | (WORD | QUOTED_NAME | SOURCE | TARGET) {$value = lastIdentifier();})?
+  ;
+
+source returns [SourceSyntax value] locals [SourceSyntax.Relation relation, List<String> names = new ArrayList<>()]
+  : ( namedSource {$relation = $namedSource.value;}
+    | open (values {$relation = $values.value;} | select {$relation = $select.value;}) close
+    )
+    alias
+    ('(' identifier {$names.add($identifier.value);} (',' identifier {$names.add($identifier.value);})* ')')?
+    {$value = new SourceSyntax($relation, $alias.value, $names);}
+  ;
+
+// TIMESTAMP is a word, and no keyword, since it also names a type.
+namedSource returns [SourceSyntax.Relation value] locals [Term version, Term time]
+  : name
+    ( VERSION AS OF literal {$version = $literal.value;}
+    | WORD AS OF {requireWord($WORD, "TIMESTAMP");} sum {$time = $sum.value;}
+    )?
+    {$value = new SourceSyntax.Named($name.parts, $version, $time);}
+  ;
+
+values returns [SourceSyntax.Relation value] locals [List<Term> rows = new ArrayList<>()]
+  : VALUES candidate[$rows] (',' candidate[$rows])* {$value = new SourceSyntax.Values(elementsOfEach($rows));}
+  ;
+
+select returns [SourceSyntax.Relation value] locals [List<SourceSyntax.Item> items = new ArrayList<>(), SourceSyntax from]
+  : SELECT selected[$items] (',' selected[$items])* (FROM source {$from = $source.value;})? where
+    {$value = new SourceSyntax.Select($items, $from, $where.value == null ? null : $where.value.term());}
+  ;
+
+selected[List<SourceSyntax.Item> all]
+  : '*' {$all.add(new SourceSyntax.Item(null, null));}
+  | written (AS identifier)?
+    {$all.add(new SourceSyntax.Item($written.value, $identifier.ctx == null ? null : $identifier.value));}
+  ;
 
 policyStatement returns [PolicySyntax value]
   : alterTable
@@ -240,9 +349,11 @@ nameToken
 
 // These can name a column anywhere. The other five cannot start a name in an expression.
 keyword
-  : ALTER | AND | ARRAY | AS | AT | BETWEEN | COLLATE | COLUMN | COLUMNS | DISTINCT | DIV | ELSE | END
-  | ESCAPE | EXTRACT | FROM | ILIKE | IN | INTERVAL | IS | LIKE | MAP | ON | OR | PATTERN | POLICY
-  | RETENTION | RLIKE | SET | STRUCT | TABLE | THEN | TIME | UNSET | WHEN | WHERE | ZONE
+  : ALTER | AND | ARRAY | AS | AT | BETWEEN | BY | COLLATE | COLUMN | COLUMNS | DELETE | DISTINCT
+  | DIV | ELSE | END | ESCAPE | EVOLUTION | EXTRACT | FROM | ILIKE | IN | INSERT | INTERVAL | INTO
+  | IS | LIKE | MAP | MATCHED | MERGE | OF | ON | OR | PATTERN | POLICY | RETENTION | RLIKE
+  | SCHEMA | SELECT | SET | SOURCE | STRUCT | TABLE | TARGET | THEN | TIME | UNSET | UPDATE
+  | USING | VALUES | VERSION | WHEN | WHERE | WITH | ZONE
   ;
 
 // Tokens. The lexer sees ASCII alone: SourceText stands in for every other character.
@@ -253,41 +364,58 @@ ARRAY : 'ARRAY' ;
 AS : 'AS' ;
 AT : 'AT' ;
 BETWEEN : 'BETWEEN' ;
+BY : 'BY' ;
 CASE : 'CASE' ;
 COLLATE : 'COLLATE' ;
 COLUMN : 'COLUMN' ;
 COLUMNS : 'COLUMNS' ;
+DELETE : 'DELETE' ;
 DISTINCT : 'DISTINCT' ;
 DIV : 'DIV' ;
 ELSE : 'ELSE' ;
 END : 'END' ;
 ESCAPE : 'ESCAPE' ;
+EVOLUTION : 'EVOLUTION' ;
 EXTRACT : 'EXTRACT' ;
 FALSE : 'FALSE' ;
 FROM : 'FROM' ;
 ILIKE : 'ILIKE' ;
 IN : 'IN' ;
+INSERT : 'INSERT' ;
 INTERVAL : 'INTERVAL' ;
+INTO : 'INTO' ;
 IS : 'IS' ;
 LIKE : 'LIKE' ;
 MAP : 'MAP' ;
+MATCHED : 'MATCHED' ;
+MERGE : 'MERGE' ;
 NOT : 'NOT' ;
 NULL : 'NULL' ;
+OF : 'OF' ;
 ON : 'ON' ;
 OR : 'OR' ;
 PATTERN : 'PATTERN' ;
 POLICY : 'POLICY' ;
 RETENTION : 'RETENTION' ;
 RLIKE : 'RLIKE' ;
+SCHEMA : 'SCHEMA' ;
+SELECT : 'SELECT' ;
 SET : 'SET' ;
+SOURCE : 'SOURCE' ;
 STRUCT : 'STRUCT' ;
 TABLE : 'TABLE' ;
+TARGET : 'TARGET' ;
 THEN : 'THEN' ;
 TIME : 'TIME' ;
 TRUE : 'TRUE' ;
 UNSET : 'UNSET' ;
+UPDATE : 'UPDATE' ;
+USING : 'USING' ;
+VALUES : 'VALUES' ;
+VERSION : 'VERSION' ;
 WHEN : 'WHEN' ;
 WHERE : 'WHERE' ;
+WITH : 'WITH' ;
 ZONE : 'ZONE' ;
 
 PLUS : '+' ;

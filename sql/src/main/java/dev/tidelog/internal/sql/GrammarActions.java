@@ -180,6 +180,28 @@ abstract class GrammarActions extends Parser {
     return parts.get(0);
   }
 
+  /** Returns the text from a token to the one just read. */
+  String textFrom(Token first) {
+    return first
+        .getInputStream()
+        .getText(Interval.of(first.getStartIndex(), _input.LT(-1).getStopIndex()));
+  }
+
+  static void requireWord(Token found, String word) {
+    if (!found.getText().equalsIgnoreCase(word)) {
+      throw expected(word, found);
+    }
+  }
+
+  /**
+   * Returns the values of each row of a VALUES list, where a row of one value needs no brackets.
+   */
+  static List<List<Term>> elementsOfEach(List<Term> rows) {
+    return rows.stream()
+        .map(row -> row instanceof Term.Tuple tuple ? tuple.elements() : List.of(row))
+        .toList();
+  }
+
   // Expressions
 
   static List<Term> listOf(Term... terms) {
@@ -230,8 +252,7 @@ abstract class GrammarActions extends Parser {
   /** Casts to the type that runs from a token to the one just read. */
   Term cast(Term operand, Token type) {
     count();
-    Interval text = Interval.of(type.getStartIndex(), _input.LT(-1).getStopIndex());
-    return above(List.of(operand), new Term.Cast(operand, type.getInputStream().getText(text)));
+    return above(List.of(operand), new Term.Cast(operand, textFrom(type)));
   }
 
   /** A stored constraint may spell {@code f(a, b)} as {@code f((a, b))}. */

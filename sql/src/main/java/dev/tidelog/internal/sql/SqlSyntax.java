@@ -13,11 +13,19 @@ public final class SqlSyntax {
   private SqlSyntax() {}
 
   public static Term expression(String sql) {
+    return parser(bounded(sql)).wholeExpression().value;
+  }
+
+  public static StatementSyntax statement(String sql) {
+    return parser(bounded(sql)).statement().value;
+  }
+
+  private static String bounded(String sql) {
     if (sql.length() > MAX_EXPRESSION_LENGTH) {
       throw SyntaxException.expected(
           "at most " + MAX_EXPRESSION_LENGTH + " characters", MAX_EXPRESSION_LENGTH);
     }
-    return parser(sql).wholeExpression().value;
+    return sql;
   }
 
   /**

@@ -6,7 +6,7 @@ import java.util.List;
 /** The retention commands, in the order of the help. */
 public final class RetentionCommands {
   public static final CommandGroup GROUP =
-      new CommandGroup("Retention", List.of(SqlCommand.class, RetainCommand.class));
+      new CommandGroup("Retention", List.of(RetainCommand.class));
 
   private RetentionCommands() {}
 }

@@ -21,6 +21,7 @@ import picocli.CommandLine.Mixin;
     })
 final class DeleteCommand extends TableCommand {
   @Mixin private final Where where = new Where();
+  @Mixin private final ApplicationOptions application = new ApplicationOptions();
   @Mixin private final DryRun dryRun = new DryRun();
 
   @Override
@@ -33,7 +34,7 @@ final class DeleteCommand extends TableCommand {
                     new UsageException(
                         "Say which rows to delete with --where. For all of them, pass --where true."));
     try (Table table = session.openToChange(location, dryRun)) {
-      WriteResult result = dryRun.write(table).delete(filter);
+      WriteResult result = application.applyTo(dryRun.write(table)).delete(filter);
       return new WriteOutput(session, table, result).ofData(result.rowsRemoved());
     }
   }

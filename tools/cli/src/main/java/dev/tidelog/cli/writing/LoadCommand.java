@@ -3,11 +3,9 @@ package dev.tidelog.cli.writing;
 import dev.tidelog.Snapshot;
 import dev.tidelog.Table;
 import dev.tidelog.Write;
-import dev.tidelog.cli.frame.Count;
 import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.frame.TableCommand;
-import dev.tidelog.cli.frame.UsageException;
 import dev.tidelog.data.Rows;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
@@ -22,9 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** What append and overwrite share: the files, and creating the table if there is none. */
@@ -39,18 +35,7 @@ abstract class LoadCommand extends TableCommand {
 
   @Mixin final DefinitionOptions definition = new DefinitionOptions();
 
-  @Option(
-      names = "--app-id",
-      paramLabel = "ID",
-      description = "With --app-version, write exactly once however often this is run.")
-  private @Nullable String appId;
-
-  @Option(
-      names = "--app-version",
-      paramLabel = "N",
-      converter = Count.class,
-      description = "A number that rises with each of the application's batches.")
-  private @Nullable Long appVersion;
+  @Mixin private final ApplicationOptions application = new ApplicationOptions();
 
   @Mixin private final InputFlags input = new InputFlags();
 
@@ -64,9 +49,7 @@ abstract class LoadCommand extends TableCommand {
 
   @Override
   protected final Exit run(Session session) {
-    if ((appId == null) != (appVersion == null)) {
-      throw new UsageException("Pass --app-id and --app-version together.");
-    }
+    var unused = application.areGiven();
     if (!isDryRun()) {
       session.requirePlausibleNow();
     }
@@ -99,9 +82,7 @@ abstract class LoadCommand extends TableCommand {
       Schema columns = schemaOfNewTable(rows);
       Write.NewTable table =
           Write.toNewTable(location, definition.definition(columns), session.tableOptions());
-      WriteResult result =
-          (appId != null && appVersion != null ? table.application(appId, appVersion) : table)
-              .append(rows);
+      WriteResult result = application.applyTo(table).append(rows);
       session.say(
           text ->
               text.line(
@@ -138,8 +119,7 @@ abstract class LoadCommand extends TableCommand {
   }
 
   private Write configured(Write plain) {
-    Write write =
-        appId != null && appVersion != null ? plain.application(appId, appVersion) : plain;
+    Write write = application.applyTo(plain);
     write = input.mergeSchema ? write.mergeSchema() : write;
     return isDryRun() ? write.dryRun() : write;
   }

@@ -1,5 +1,6 @@
 package dev.tidelog.cli.writing;
 
+import dev.tidelog.ChangeResult;
 import dev.tidelog.Table;
 import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Session;
@@ -47,6 +48,25 @@ final class WriteOutput {
                 .put("filesRemoved", result.removedFiles().size())
                 .put("removed", result.removedFiles()),
         text -> print(changes(), text));
+    return Exit.DONE;
+  }
+
+  /** Reports a statement or an upsert. */
+  Exit ofChange(ChangeResult change) {
+    StringJoiner changes = new StringJoiner(", ").setEmptyValue("no row changed");
+    add(changes, change.rowsInserted(), "row", " inserted");
+    add(changes, change.rowsUpdated(), "row", " updated");
+    add(changes, change.rowsDeleted(), "row", " deleted");
+    session.report(
+        json ->
+            common(json)
+                .put("rowsInserted", change.rowsInserted())
+                .put("rowsUpdated", change.rowsUpdated())
+                .put("rowsDeleted", change.rowsDeleted())
+                .put("filesAdded", result.filesAdded())
+                .put("filesRemoved", result.removedFiles().size())
+                .put("removed", result.removedFiles()),
+        text -> print(changes.toString(), text));
     return Exit.DONE;
   }
 

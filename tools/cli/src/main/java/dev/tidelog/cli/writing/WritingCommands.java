@@ -14,6 +14,7 @@ public final class WritingCommands {
               AppendCommand.class,
               OverwriteCommand.class,
               DeleteCommand.class,
+              SqlCommand.class,
               SetCommand.class,
               UnsetCommand.class,
               RestoreCommand.class,

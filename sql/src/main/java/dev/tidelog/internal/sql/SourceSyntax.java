@@ -1,0 +1,42 @@
+package dev.tidelog.internal.sql;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The source of a MERGE as it was written.
+ *
+ * @param columns other names for its columns, or none
+ */
+public record SourceSyntax(Relation relation, @Nullable String alias, List<String> columns) {
+
+  /** Where the rows come from. */
+  public sealed interface Relation {}
+
+  /** A table, or files, by name. At most one of the version and the time is given. */
+  public record Named(List<String> name, @Nullable Term version, @Nullable Term time)
+      implements Relation {}
+
+  /** Rows that the statement spells out. */
+  public record Values(List<List<Term>> rows) implements Relation {}
+
+  /**
+   * A {@code SELECT} that works a row at a time.
+   *
+   * @param from null for one row of constants
+   */
+  public record Select(List<Item> items, @Nullable SourceSyntax from, @Nullable Term where)
+      implements Relation {}
+
+  /** One entry of a select list. Its value is null for {@code *}. */
+  public record Item(@Nullable Written value, @Nullable String alias) {}
+
+  /** Returns the table or the files from which the rows are read, if any. */
+  public Optional<Named> named() {
+    if (relation instanceof Select select) {
+      return Optional.ofNullable(select.from()).flatMap(SourceSyntax::named);
+    }
+    return relation instanceof Named named ? Optional.of(named) : Optional.empty();
+  }
+}
