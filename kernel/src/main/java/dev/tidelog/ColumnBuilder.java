@@ -8,7 +8,6 @@ import dev.tidelog.internal.rows.ValueFit;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +60,7 @@ public final class ColumnBuilder {
    */
   public ColumnBuilder add(@Nullable Object value) {
     if (type == PrimitiveType.STRING && value instanceof String text) {
-      values.addBytes(text.getBytes(StandardCharsets.UTF_8));
+      values.addText(text);
     } else {
       values.add(value == null ? null : fit.apply(value));
     }

@@ -28,7 +28,8 @@ public final class VectorBuilder {
       Schema.of(
           Field.of("value", PrimitiveType.BINARY), Field.of("metadata", PrimitiveType.BINARY));
 
-  private static final int MAX_CHUNK_BYTES = 32 << 10;
+  private static final int MAX_CHUNK_BYTES = 8 << 10;
+  private static final int SHORT_TEXT = 32;
 
   private enum Form {
     NUMBERS,
@@ -91,7 +92,10 @@ public final class VectorBuilder {
     this.adder =
         switch (form) {
           case NUMBERS -> value -> addBits(NumberVector.bitsOf(type, value));
-          case BYTES -> value -> addBytes(bytesOf(value));
+          case BYTES ->
+              type == PrimitiveType.STRING
+                  ? value -> addText((String) value)
+                  : value -> addBytes(bytesOf(value));
           case STRUCTS -> this::addStruct;
           case LISTS -> this::addList;
           case NULLS -> value -> size++;
@@ -138,11 +142,43 @@ public final class VectorBuilder {
 
   /** Adds a copy of a value in the form of {@link BytesVector}. */
   public void addBytes(byte[] array, int start, int length) {
+    reserve(length);
+    System.arraycopy(array, start, chunk, chunkUsed, length);
+    addSlice(length);
+  }
+
+  /**
+   * Adds text as UTF-8. Short ASCII text, which is the most, needs no array of its own on the way.
+   */
+  public void addText(String text) {
+    int length = text.length();
+    if (length <= SHORT_TEXT) {
+      reserve(length);
+      byte[] target = chunk;
+      int start = chunkUsed;
+      int seen = 0;
+      for (int i = 0; i < length; i++) {
+        char c = text.charAt(i);
+        seen |= c;
+        target[start + i] = (byte) c;
+      }
+      if (seen < 0x80) {
+        addSlice(length);
+        return;
+      }
+    }
+    addBytes(text.getBytes(StandardCharsets.UTF_8));
+  }
+
+  private void reserve(int length) {
     if (length > chunk.length - chunkUsed) {
       chunk = new byte[Math.max(length, Math.min(MAX_CHUNK_BYTES, 2 * (chunk.length + length)))];
       chunkUsed = 0;
     }
-    System.arraycopy(array, start, chunk, chunkUsed, length);
+  }
+
+  /** Adds the value that was just put into the chunk. */
+  private void addSlice(int length) {
     addBits(BytesVector.slice(chunkUsed, length));
     sources[size - 1] = chunk;
     chunkUsed += length;
@@ -155,11 +191,8 @@ public final class VectorBuilder {
 
   @SuppressWarnings("ReferenceEquality") // Comparing the text would cost as much as encoding it.
   private byte[] bytesOf(Object value) {
-    if (type instanceof DecimalType decimal) {
-      return NumberVector.unscaled((BigDecimal) value, decimal).unscaledValue().toByteArray();
-    }
-    return type == PrimitiveType.STRING
-        ? ((String) value).getBytes(StandardCharsets.UTF_8)
+    return type instanceof DecimalType decimal
+        ? NumberVector.unscaled((BigDecimal) value, decimal).unscaledValue().toByteArray()
         : (byte[]) value;
   }
 

@@ -1,14 +1,18 @@
 package dev.tidelog.internal.parquet;
 
 import java.io.OutputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** A growing array of little-endian bytes, without the locks of the standard streams. */
 final class ByteSink extends OutputStream {
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
   private byte[] bytes = {};
-  private ByteBuffer words = ByteBuffer.wrap(bytes);
   private int size;
 
   /** Returns the array, of which the first {@link #size} bytes count. Writing may replace it. */
@@ -29,7 +33,6 @@ final class ByteSink extends OutputStream {
     if (more > bytes.length - size) {
       int needed = Math.addExact(size, more);
       bytes = Arrays.copyOf(bytes, Math.max(needed, size + size / 2 + 64));
-      words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
   }
 
@@ -49,17 +52,17 @@ final class ByteSink extends OutputStream {
   /** Writes the lowest {@code width} bytes of a number. */
   void writeNumber(long value, int width) {
     reserve(Long.BYTES);
-    words.putLong(size, value);
+    LONGS.set(bytes, size, value);
     size += width;
   }
 
   void writeNumbers(long[] values, int from, int to, int width) {
     reserve((to - from) * width + Long.BYTES);
     if (width == Long.BYTES) {
-      words.position(size).asLongBuffer().put(values, from, to - from);
+      words().position(size).asLongBuffer().put(values, from, to - from);
     } else {
       for (int i = from; i < to; i++) {
-        words.putLong(size + (i - from) * width, values[i]);
+        LONGS.set(bytes, size + (i - from) * width, values[i]);
       }
     }
     size += (to - from) * width;
@@ -73,6 +76,10 @@ final class ByteSink extends OutputStream {
   }
 
   void setInt(int position, int value) {
-    words.putInt(position, value);
+    words().putInt(position, value);
+  }
+
+  private ByteBuffer words() {
+    return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 }

@@ -49,6 +49,10 @@ final class LeafWriter {
   private RunEncoder repetitions = new RunEncoder();
   private RunEncoder indexes = new RunEncoder();
   private ByteSink plain = new ByteSink();
+
+  /** Holds a page while it is compressed, and then the next. */
+  private ByteSink spare = new ByteSink();
+
   private int pageEntries;
   private int pageBooleans;
 
@@ -213,7 +217,9 @@ final class LeafWriter {
     if (dictionary != null && indexes.size() > 0 && !encodings.contains(Encoding.RLE_DICTIONARY)) {
       judge(dictionary);
     }
-    ByteSink body = new ByteSink();
+    collectPending();
+    ByteSink body = spare;
+    body.resize(0);
     body.reserve(
         plain.size()
             + (repetitions.heapBytes() + definitions.heapBytes()) / 8
@@ -233,7 +239,6 @@ final class LeafWriter {
     PageHeader header = new PageHeader().setType(PageType.DATA_PAGE);
     header.setData_page_header(
         new DataPageHeader(pageEntries, encoding, Encoding.RLE, Encoding.RLE));
-    collectPending();
     pending = encoder.submit(header, body);
     encodings.add(encoding);
     chunkEntries += pageEntries;
@@ -341,6 +346,7 @@ final class LeafWriter {
     repetitions = new RunEncoder();
     indexes = new RunEncoder();
     plain = new ByteSink();
+    spare = new ByteSink();
     dictionary = dictionaryPays ? new Dictionary() : null;
   }
 }

@@ -1,5 +1,7 @@
 package dev.tidelog.internal.parquet;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -13,11 +15,16 @@ final class MinMax {
   /** Longer bounds would swell the footer, which every reader must parse. */
   private static final int MAX_FOOTER_BYTES = 256;
 
+  private static final VarHandle PREFIX =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
   private final Type type;
   private long least = Long.MAX_VALUE;
   private long greatest = Long.MIN_VALUE;
   private byte @Nullable [] leastBytes;
   private byte @Nullable [] greatestBytes;
+  private long leastPrefix;
+  private long greatestPrefix;
   private boolean sawNaN;
 
   MinMax(Type type) {
@@ -31,8 +38,12 @@ final class MinMax {
       return;
     }
     long rank = rank(bits);
-    least = Math.min(least, rank);
-    greatest = Math.max(greatest, rank);
+    if (rank < least) {
+      least = rank;
+    }
+    if (rank > greatest) {
+      greatest = rank;
+    }
   }
 
   void addAll(long[] values, int from, int to) {
@@ -68,12 +79,32 @@ final class MinMax {
   }
 
   void add(byte[] array, int start, int length) {
+    if (length >= Long.BYTES && type == Type.BYTE_ARRAY) {
+      // Most values lie between the bounds by their first eight bytes.
+      long prefix = (long) PREFIX.get(array, start) + Long.MIN_VALUE;
+      if (prefix > leastPrefix && prefix < greatestPrefix) {
+        return;
+      }
+    }
+    widen(array, start, length);
+  }
+
+  private void widen(byte[] array, int start, int length) {
     if (leastBytes == null || compare(array, start, length, leastBytes) < 0) {
       leastBytes = Arrays.copyOfRange(array, start, start + length);
+      leastPrefix = prefixOf(leastBytes);
     }
     if (greatestBytes == null || compare(array, start, length, greatestBytes) > 0) {
       greatestBytes = Arrays.copyOfRange(array, start, start + length);
+      greatestPrefix = prefixOf(greatestBytes);
     }
+  }
+
+  /** Returns the first eight bytes, padded with zeros, as a number that sorts as they do. */
+  private static long prefixOf(byte[] bound) {
+    return (long)
+            PREFIX.get(bound.length < Long.BYTES ? Arrays.copyOf(bound, Long.BYTES) : bound, 0)
+        + Long.MIN_VALUE;
   }
 
   void addAll(MinMax other) {

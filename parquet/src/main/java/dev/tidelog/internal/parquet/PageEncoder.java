@@ -7,6 +7,9 @@ import io.airlift.compress.snappy.SnappyCompressor;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
 import java.util.zip.CRC32;
@@ -17,6 +20,12 @@ import org.apache.parquet.format.Util;
 /** Compresses pages and gives them their headers. Large ones are handed to other threads. */
 final class PageEncoder {
   private static final int WORTH_A_THREAD = 16 << 10;
+  private static final int MAX_IDLE_BYTES = 512 << 10;
+
+  /**
+   * Buffers to compress into, shared by all writers. A new one costs a cache miss for each line.
+   */
+  private static final Queue<ByteSink> IDLE = new ArrayBlockingQueue<>(4);
 
   /**
    * A page as it goes into the file.
@@ -55,7 +64,8 @@ final class PageEncoder {
   }
 
   private Page encode(PageHeader header, ByteSink plain) throws IOException {
-    ByteSink scratch = new ByteSink();
+    ByteSink scratch = Objects.requireNonNullElseGet(IDLE.poll(), ByteSink::new);
+    scratch.resize(0);
     compress(plain, scratch);
     int stored = scratch.size();
     CRC32 crc = new CRC32();
@@ -65,6 +75,9 @@ final class PageEncoder {
     int head = scratch.size() - stored;
     ByteBuffer page = ByteBuffer.allocate(scratch.size());
     page.put(scratch.array(), stored, head).put(scratch.array(), 0, stored);
+    if (scratch.array().length <= MAX_IDLE_BYTES) {
+      IDLE.offer(scratch);
+    }
     return new Page(page.flip(), head + plain.size());
   }
 
