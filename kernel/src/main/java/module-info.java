@@ -12,6 +12,7 @@ module dev.tidelog {
   requires roaringbitmap;
 
   exports dev.tidelog;
+  exports dev.tidelog.catalog;
   exports dev.tidelog.filter;
   exports dev.tidelog.history;
   exports dev.tidelog.housekeeping;

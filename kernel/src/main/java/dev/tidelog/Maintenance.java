@@ -9,6 +9,7 @@ import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.cleanup.Cleanup;
 import dev.tidelog.internal.io.Warnings;
+import dev.tidelog.internal.log.CatalogRules;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.operation.Compaction;
 import dev.tidelog.internal.pins.Pins;
@@ -18,6 +19,7 @@ import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.internal.vacuum.Vacuum;
 import dev.tidelog.retention.RetentionReport;
 import dev.tidelog.work.TaskRunner;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -153,6 +155,7 @@ public final class Maintenance {
   /** Reports what each step of {@link #maintain} would do to the table as it is now. */
   public Report planMaintain() {
     LogState head = context.log().latest();
+    CatalogRules.requireCatalog(head);
     Retention retention = Retention.of(table);
     boolean writable = head.replicaOf().isEmpty();
     return new Report(
@@ -160,20 +163,23 @@ public final class Maintenance {
         writable ? filesWorthCompacting(head) : 0,
         head.version(),
         Cleanup.isAutomatic(head) ? Optional.of(planCleanup()) : Optional.empty(),
-        planVacuum(VacuumWindow.ofTable()));
+        CatalogRules.isManaged(head) ? nothingDeleted() : planVacuum(VacuumWindow.ofTable()));
   }
 
   /**
    * Runs the retention policy, compacts if that saves ten files or more, vacuums, seals the new
    * times of a table that relies on {@link Recovery#sealTimes}, writes a checkpoint and cleans up
-   * the log. With nothing to do it makes no commit. A replica is only vacuumed and cleaned up.
+   * the log. With nothing to do it makes no commit. A replica is only vacuumed and cleaned up. A
+   * table that a catalog manages gets only its policy and the checkpoint.
    *
    * <p>A store that takes no writes, such as a full disk, does not stop the vacuum and the cleanup.
    * A compaction or a checkpoint that fails so is a warning. The policy and the seal are tried
    * again at the end, and only then fail the run.
    */
   public Report maintain() {
-    boolean writable = context.log().latest().replicaOf().isEmpty();
+    LogState start = context.log().latest();
+    CatalogRules.requireCatalog(start);
+    boolean writable = start.replicaOf().isEmpty();
     Retention retention = Retention.of(table);
     Supplier<Optional<RetentionReport>> retain =
         () -> writable ? retention.policy().map(policy -> retention.run()) : Optional.empty();
@@ -181,7 +187,10 @@ public final class Maintenance {
     long compacted = writable ? unlessStoreFails("compaction", this::compact).orElse(0L) : 0;
     // Vacuum precedes cleanup, while the expired commits can still say when files were removed.
     DeletionReport vacuum =
-        new Vacuum(context, VacuumWindow.ofTable()).run(runner, Vacuum.Recording.IF_IT_DELETED);
+        CatalogRules.isManaged(start)
+            ? nothingDeleted()
+            : new Vacuum(context, VacuumWindow.ofTable())
+                .run(runner, Vacuum.Recording.IF_IT_DELETED);
     boolean isSealed = !writable || unlessStoreFails("seal", this::seal).isPresent();
     LogState head = context.log().latest();
     if (writable) {
@@ -233,7 +242,14 @@ public final class Maintenance {
     }
   }
 
+  private DeletionReport nothingDeleted() {
+    return new DeletionReport(Instant.EPOCH, List.of(), 0, List.of(), table.earliestVersion());
+  }
+
   private static long filesWorthCompacting(LogState head) {
+    if (CatalogRules.isManaged(head)) {
+      return 0;
+    }
     try (Stream<AddFile> files = head.requireReadable().files()) {
       List<List<AddFile>> groups =
           Compaction.groups(files, TableProperties.targetFileSize(head.metadata()));

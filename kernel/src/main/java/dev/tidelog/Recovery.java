@@ -124,7 +124,7 @@ public final class Recovery {
     return withTable(
         table -> {
           LogState head = table.log().latest().requireReadable();
-          if (head.replicaOf().isEmpty()) {
+          if (head.replicaOf().isEmpty() && !Promotion.isStillToLeaveItsCatalog(head)) {
             return head.version();
           }
           beforeActing.accept(Checker.beforePromotion(table));

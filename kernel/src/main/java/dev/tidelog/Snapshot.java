@@ -5,6 +5,7 @@ import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.action.DomainMetadata;
 import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.action.TableFeature;
+import dev.tidelog.internal.log.CatalogRules;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.VersionChecksum;
 import dev.tidelog.internal.table.TableContext;
@@ -24,7 +25,7 @@ public final class Snapshot {
 
   Snapshot(TableContext context, LogState state) {
     this.context = context;
-    this.state = state.requireReadable();
+    this.state = CatalogRules.requireCurrent(state.requireReadable());
   }
 
   /** How many data files a version has, and their total size. */

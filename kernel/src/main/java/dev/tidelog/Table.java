@@ -48,7 +48,7 @@ public final class Table implements AutoCloseable {
 
   /** Creates an empty table, or fails with {@code TABLE_EXISTS}. */
   public static Table create(String location, TableDefinition definition, TableOptions options) {
-    TableContext context = options.context(location);
+    TableContext context = options.newContext(location);
     try {
       new Write(context).writer().create(definition);
       return new Table(context);

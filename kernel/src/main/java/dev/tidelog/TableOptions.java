@@ -1,5 +1,7 @@
 package dev.tidelog;
 
+import dev.tidelog.catalog.Catalog;
+import dev.tidelog.catalog.CatalogTable;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.TableListener;
@@ -23,6 +25,7 @@ public final class TableOptions {
   private Clock clock = Clock.systemUTC();
   private Map<String, String> conf = Map.of();
   private @Nullable StoreProvider stores;
+  private @Nullable Catalog catalog;
   private TableListener listener = new TableListener() {};
   private CommitSettings.Grouping grouping = CommitSettings.Grouping.OWN_VERSIONS;
   private int maxAttempts = 1000;
@@ -53,6 +56,14 @@ public final class TableOptions {
    */
   public TableOptions withStores(StoreProvider provider) {
     return with(copy -> copy.stores = provider);
+  }
+
+  /**
+   * Lets a catalog's name for a table, such as {@code main.sales.orders}, stand wherever a location
+   * does. Paths and URIs work as before.
+   */
+  public TableOptions withCatalog(Catalog newCatalog) {
+    return with(copy -> copy.catalog = newCatalog);
   }
 
   /** Sets who hears of commits, retries and checkpoints. */
@@ -87,6 +98,23 @@ public final class TableOptions {
 
   /** Assembles the parts of a handle, for a location that may hold no table yet. */
   TableContext context(String location) {
+    return catalog != null && catalog.isName(location)
+        ? context(catalog.open(location))
+        : context(location, null);
+  }
+
+  /** Does the same for a table that is about to be created. */
+  TableContext newContext(String location) {
+    return catalog != null && catalog.isName(location)
+        ? context(catalog.reserve(location))
+        : context(location, null);
+  }
+
+  private TableContext context(CatalogTable table) {
+    return context(table.location(), table.isManaged() ? table : null);
+  }
+
+  private TableContext context(String location, @Nullable CatalogTable managed) {
     URI root;
     try {
       root = Stores.locate(location);
@@ -95,7 +123,7 @@ public final class TableOptions {
           ErrorCode.INVALID_INPUT, Stores.redact(String.valueOf(e.getMessage())));
     }
     return TableContext.of(
-        root, environment(), grouping, maxAttempts, listener, new AutomaticCleanup());
+        root, managed, environment(), grouping, maxAttempts, listener, new AutomaticCleanup());
   }
 
   private TableOptions with(Consumer<TableOptions> change) {
@@ -103,6 +131,7 @@ public final class TableOptions {
     copy.clock = clock;
     copy.conf = conf;
     copy.stores = stores;
+    copy.catalog = catalog;
     copy.listener = listener;
     copy.grouping = grouping;
     copy.maxAttempts = maxAttempts;

@@ -76,14 +76,18 @@ public record Protocol(
   }
 
   /**
-   * Returns this protocol without a writer feature that it names. As after Spark's {@code DROP
-   * FEATURE}, a legacy writer version replaces the list if it implies exactly what is left.
+   * Returns this protocol without a feature that it names. As after Spark's {@code DROP FEATURE}, a
+   * legacy writer version replaces the list if it implies exactly what is left.
    */
   public Protocol without(TableFeature feature) {
     List<String> left = new ArrayList<>(writerFeatures);
     left.removeIf(feature.featureName()::equalsIgnoreCase);
+    List<String> forReaders =
+        readerFeatures.stream()
+            .filter(name -> !name.equalsIgnoreCase(feature.featureName()))
+            .toList();
     Protocol named =
-        new Protocol(minReaderVersion, minWriterVersion, readerFeatures, List.copyOf(left));
+        new Protocol(minReaderVersion, minWriterVersion, forReaders, List.copyOf(left));
     if (minReaderVersion >= FEATURE_READER_VERSION
         || left.stream().anyMatch(name -> TableFeature.named(name).isEmpty())) {
       return named;

@@ -29,6 +29,7 @@ public enum TableFeature {
   IN_COMMIT_TIMESTAMP("inCommitTimestamp", Scope.WRITERS),
   MATERIALIZE_PARTITION_COLUMNS("materializePartitionColumns", Scope.WRITERS),
   ROW_TRACKING("rowTracking", Scope.WRITERS),
+  CATALOG_MANAGED("catalogManaged", Scope.READERS_AND_WRITERS),
   DELETION_VECTORS("deletionVectors", Scope.READERS_AND_WRITERS),
   TIMESTAMP_NTZ("timestampNtz", Scope.READERS_AND_WRITERS),
   TYPE_WIDENING("typeWidening", Scope.READERS_AND_WRITERS),
@@ -135,7 +136,12 @@ public enum TableFeature {
           has(table.schema(), field -> field.type() == PrimitiveType.VARIANT);
       case VARIANT_SHREDDING, VARIANT_SHREDDING_PREVIEW ->
           table.isEnabled("delta.enableVariantShredding");
-      case CHECKPOINT_PROTECTION, CLUSTERING, DOMAIN_METADATA, VACUUM_PROTOCOL_CHECK -> false;
+      case CATALOG_MANAGED,
+          CHECKPOINT_PROTECTION,
+          CLUSTERING,
+          DOMAIN_METADATA,
+          VACUUM_PROTOCOL_CHECK ->
+          false;
     };
   }
 

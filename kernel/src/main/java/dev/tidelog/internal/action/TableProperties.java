@@ -21,6 +21,7 @@ public final class TableProperties {
   public static final String AUTO_COMPACT = "delta.autoOptimize.autoCompact";
   public static final String SYMLINK_MANIFESTS =
       "delta.compatibility.symlinkFormatManifest.enabled";
+  public static final String CATALOG_TABLE_ID = "io.unitycatalog.tableId";
   public static final String PROTECTED_BEFORE = "delta.requireCheckpointProtectionBeforeVersion";
   private static final String TARGET_FILE_SIZE = "delta.targetFileSize";
   private static final Pattern SIZE = Pattern.compile("(?i)([1-9]\\d{0,17})\\s*([kmgt]?)b?");

@@ -33,9 +33,7 @@ public final class AutomaticCleanup implements BiConsumer<TableContext, LogState
   /** Cleans up on the caller's thread. The checkpoint stands, so a failure is only a warning. */
   public static void afterRequestedCheckpoint(TableContext table, LogState state) {
     try {
-      if (Cleanup.isAutomatic(state)) {
-        new AutomaticCleanup().accept(table, state);
-      }
+      new AutomaticCleanup().accept(table, state);
     } catch (TidelogException failure) {
       Warnings.warn(
           "The checkpoint is written, but the log was not cleaned up. " + failure.getMessage());
@@ -44,6 +42,9 @@ public final class AutomaticCleanup implements BiConsumer<TableContext, LogState
 
   @Override
   public void accept(TableContext table, LogState state) {
+    if (!Cleanup.isAutomatic(state)) {
+      return;
+    }
     Instant now = table.environment().clock().instant();
     Limits limits =
         new Limits(

@@ -9,6 +9,7 @@ import dev.tidelog.internal.expiry.DeletionTally;
 import dev.tidelog.internal.expiry.LogFolder;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
+import dev.tidelog.internal.log.CatalogRules;
 import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogState;
@@ -55,12 +56,13 @@ public final class Cleanup {
 
   /** Tells whether a table lets its log expire without being asked. */
   public static boolean isAutomatic(LogState state) {
-    return Boolean.parseBoolean(
-        state
-            .metadata()
-            .configuration()
-            .getOrDefault(TableProperties.EXPIRED_LOG_CLEANUP, "true")
-            .strip());
+    return !CatalogRules.isManaged(state)
+        && Boolean.parseBoolean(
+            state
+                .metadata()
+                .configuration()
+                .getOrDefault(TableProperties.EXPIRED_LOG_CLEANUP, "true")
+                .strip());
   }
 
   /** Returns the midnight, in UTC, up to which commits have expired. */
@@ -148,6 +150,7 @@ public final class Cleanup {
 
   private static LogState requireCleanable(LogState state) {
     state.protocol().requireKnownToWriters(state.root().toString());
+    CatalogRules.requireOwnMaintenance(state, "clean up the log of");
 
     return state;
   }

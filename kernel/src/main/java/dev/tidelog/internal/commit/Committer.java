@@ -13,6 +13,7 @@ import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
+import dev.tidelog.internal.log.CatalogRules;
 import dev.tidelog.internal.log.CommitMark;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.TableLog;
@@ -177,6 +178,7 @@ public final class Committer implements AutoCloseable {
 
   /** Fails unless a commit could follow a state. Call it before writing any data file. */
   public void requireWritable(LogState state) {
+    CatalogRules.requireCatalog(state);
     requireKnownFeatures(state);
     // Right after a commit of its own the handle saves the request, as each commit looks again.
     CommitMark own = ownLast;
@@ -188,12 +190,14 @@ public final class Committer implements AutoCloseable {
 
   /** Does the same without writing to the store, as a preview must. */
   public void requireCommittable(LogState state) {
+    CatalogRules.requireCatalog(state);
     requireKnownFeatures(state);
     replicaGuard.requirePrimary(state);
   }
 
   /** Writes a checkpoint of a state now, without the cleanup that may follow one. */
   public void checkpoint(LogState state) {
+    CatalogRules.requireCatalog(state);
     requireWritableStore();
     try {
       postCommit.checkpoint(state.requireReadable());
@@ -322,6 +326,7 @@ public final class Committer implements AutoCloseable {
     Metadata metadata = Stamper.metadata(head, change);
     Protocol protocol = Stamper.protocol(head, change);
     protocol.requireWritable(root.toString(), metadata);
+    CatalogRules.checkCommit(log.commits(), head, protocol, metadata);
     ChangeRules.check(change, root, protocol, metadata);
   }
 

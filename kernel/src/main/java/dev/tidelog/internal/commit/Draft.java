@@ -5,6 +5,9 @@ import dev.tidelog.internal.action.ActionWriter;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.action.CommitInfo;
+import dev.tidelog.internal.action.DomainMetadata;
+import dev.tidelog.internal.action.Metadata;
+import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.CommitMark;
 import dev.tidelog.internal.log.LogState;
@@ -75,6 +78,17 @@ final class Draft {
     return actions.stream()
         .filter(AppTransaction.class::isInstance)
         .map(AppTransaction.class::cast)
+        .toList();
+  }
+
+  /** Returns the actions that describe the table, as opposed to its files and its writers. */
+  List<Action> tableActions() {
+    return actions.stream()
+        .filter(
+            action ->
+                action instanceof Protocol
+                    || action instanceof Metadata
+                    || action instanceof DomainMetadata)
         .toList();
   }
 

@@ -101,9 +101,7 @@ final class PostCommitTasks {
 
   private void checkpointAndCleanUp(LogState state, Change.Cleanup cleanup) {
     checkpoint(state);
-    String enabled =
-        state.metadata().configuration().getOrDefault(TableProperties.EXPIRED_LOG_CLEANUP, "true");
-    if (cleanup == Change.Cleanup.ALLOWED && Boolean.parseBoolean(enabled.strip())) {
+    if (cleanup == Change.Cleanup.ALLOWED) {
       settings.cleanup().accept(state);
     }
   }

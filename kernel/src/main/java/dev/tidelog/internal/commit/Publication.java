@@ -5,6 +5,7 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.CatalogCommitLog;
 import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogListing;
@@ -52,6 +53,9 @@ final class Publication {
   }
 
   Result publish() {
+    if (log instanceof CatalogCommitLog managed) {
+      return new Ratification(managed, draft).run() ? Result.WON : Result.LOST;
+    }
     for (int tries = 1; ; tries++) {
       Optional<Boolean> created = create();
       if (created.orElse(false)) {
@@ -233,6 +237,11 @@ final class Publication {
   }
 
   private TidelogException unknown(String reason, @Nullable TidelogException cause) {
+    return unknown(root, draft, reason, cause);
+  }
+
+  static TidelogException unknown(
+      TableRoot root, Draft draft, String reason, @Nullable TidelogException cause) {
     return new TidelogException(
         ErrorCode.OUTCOME_UNKNOWN,
         "Version "

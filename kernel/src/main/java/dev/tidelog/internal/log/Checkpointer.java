@@ -72,6 +72,7 @@ public final class Checkpointer {
     if (existing != null && existing.version() == state.version()) {
       return existing;
     }
+    state.log().publishUpTo(state.version());
     String path = state.log().checkpointPath(state.version());
     boolean created = root.stat(path).isEmpty() && root.createIfAbsent(path, writer::writeTo);
     Checkpoint checkpoint = writer.written();

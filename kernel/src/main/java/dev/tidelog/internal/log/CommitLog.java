@@ -1,5 +1,6 @@
 package dev.tidelog.internal.log;
 
+import dev.tidelog.catalog.CatalogTable;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.io.TableRoot;
@@ -24,12 +25,27 @@ public interface CommitLog {
     return root.part(CommitLog.class, StoreCommitLog::new);
   }
 
+  /**
+   * Makes a table's log the one that a catalog manages. Call it before anything reads the table.
+   */
+  static void manage(TableRoot root, CatalogTable table) {
+    root.part(CommitLog.class, own -> new CatalogCommitLog(new StoreCommitLog(own), table));
+  }
+
   TableRoot root();
 
   CommitCache cache();
 
   /** Returns where a version's commit is, or would be, relative to the table's root. */
   String pathOf(long version);
+
+  /**
+   * Returns where to look for a commit that may be newer than any seen so far. A log that a catalog
+   * manages asks the catalog, and the result is empty if that has no such version.
+   */
+  default Optional<String> locate(long version) {
+    return Optional.of(pathOf(version));
+  }
 
   /** Returns where a version's classic checkpoint is, or would be. */
   String checkpointPath(long version);
@@ -41,6 +57,9 @@ public interface CommitLog {
 
   /** Makes a commit, whole or not at all, and tells whether its version was free. */
   boolean publish(long version, Content content);
+
+  /** Puts the commits up to a version in their usual places, as a checkpoint of it requires. */
+  default void publishUpTo(long version) {}
 
   /**
    * Visits the files from a version on, in order of name, for as long as the visitor returns true.
@@ -73,13 +92,13 @@ public interface CommitLog {
   }
 
   default Optional<Entry> stat(long version) {
-    return root().stat(pathOf(version));
+    return locate(version).flatMap(root()::stat);
   }
 
   /** Reads the start of a commit, in one small request. */
   default Optional<CommitMark> mark(long version) {
-    return root()
-        .readStart(pathOf(version), CommitMark.LENGTH)
+    return locate(version)
+        .flatMap(path -> root().readStart(path, CommitMark.LENGTH))
         .map(start -> new CommitMark(this, version, start));
   }
 
@@ -93,7 +112,8 @@ public interface CommitLog {
 
   /** Streams a commit's actions in order. A torn or empty one fails with {@code CORRUPT_LOG}. */
   default Optional<Stream<Action>> actions(long version) {
-    return ActionLines.open(root(), pathOf(version))
+    return locate(version)
+        .flatMap(path -> ActionLines.open(root(), path))
         .map(lines -> lines.stream(ActionLines.Decoder.ALL));
   }
 
@@ -105,10 +125,10 @@ public interface CommitLog {
 
   /** Opens a commit's bytes, for a copy that must not change them. */
   default Optional<InputStream> open(long version) {
-    return root().open(pathOf(version));
+    return locate(version).flatMap(root()::open);
   }
 
   default Optional<String> sha256(long version) {
-    return root().sha256(pathOf(version));
+    return locate(version).flatMap(root()::sha256);
   }
 }

@@ -247,7 +247,7 @@ public final class TableLog {
     LogState state = from;
     for (int steps = 0; steps < MAX_STEPS; steps++) {
       long next = state.version() + 1;
-      Optional<ActionLines> commit = ActionLines.open(root, log.pathOf(next));
+      Optional<ActionLines> commit = log.locate(next).flatMap(path -> ActionLines.open(root, path));
       if (commit.isEmpty()) {
         return Optional.of(state);
       }

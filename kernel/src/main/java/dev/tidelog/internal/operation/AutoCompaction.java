@@ -8,6 +8,7 @@ import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.commit.NotAcceptedException;
 import dev.tidelog.internal.io.Warnings;
+import dev.tidelog.internal.log.CatalogRules;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.internal.write.WriteSettings;
@@ -32,7 +33,7 @@ final class AutoCompaction {
    */
   static void after(Change change, LogState state, TableContext table, WriteSettings settings) {
     String mode = state.metadata().configuration().getOrDefault(TableProperties.AUTO_COMPACT, "");
-    if (!mode.matches("(?i)true|auto|legacy")) {
+    if (!mode.matches("(?i)true|auto|legacy") || CatalogRules.isManaged(state)) {
       return;
     }
     Set<Map<String, @Nullable String>> written = new HashSet<>();

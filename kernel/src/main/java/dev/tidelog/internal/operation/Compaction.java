@@ -8,6 +8,7 @@ import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.commit.ReadSet;
 import dev.tidelog.internal.definition.RowTracking;
 import dev.tidelog.internal.definition.SchemaRules;
+import dev.tidelog.internal.log.CatalogRules;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.scan.TableScan;
 import java.util.ArrayList;
@@ -35,6 +36,7 @@ public final class Compaction {
   }
 
   static Plan plan(LogState basis, Stream<AddFile> files, long targetSize) {
+    CatalogRules.requireOwnMaintenance(basis, "compact");
     List<List<AddFile>> groups = groups(files, targetSize);
     if (groups.isEmpty()) {
       return Plan.NOTHING;

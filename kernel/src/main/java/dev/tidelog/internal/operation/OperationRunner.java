@@ -14,7 +14,10 @@ import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.commit.Committed;
 import dev.tidelog.internal.commit.NotAcceptedException;
 import dev.tidelog.internal.definition.Definitions;
+import dev.tidelog.internal.definition.PropertyRules;
 import dev.tidelog.internal.definition.TargetTable;
+import dev.tidelog.internal.expression.Refusals;
+import dev.tidelog.internal.log.CatalogCommitLog;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.reachability.ForeignFiles;
 import dev.tidelog.internal.table.TableContext;
@@ -23,7 +26,9 @@ import dev.tidelog.internal.write.WriteSettings;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.schema.TableDefinition;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -157,11 +162,38 @@ public final class OperationRunner {
     }
   }
 
+  private TableDefinition withCatalogProperties(TableDefinition definition) {
+    if (!(table.log().commits() instanceof CatalogCommitLog managed)) {
+      return definition;
+    }
+    Map<String, String> properties = new HashMap<>(definition.properties());
+    managed
+        .table()
+        .requiredProperties()
+        .forEach(
+            (key, value) -> {
+              properties
+                  .entrySet()
+                  .removeIf(
+                      own ->
+                          PropertyRules.isSameKey(own.getKey(), key)
+                              && own.getValue().strip().equalsIgnoreCase(value));
+              if (properties.keySet().stream().anyMatch(own -> PropertyRules.isSameKey(own, key))) {
+                throw Refusals.invalid(
+                    "The catalog requires %s to be %s. Leave that property out.", key, value);
+              }
+              properties.put(key, value);
+            });
+    return new TableDefinition(
+        definition.schema(), definition.partitioning(), definition.clustering(), properties);
+  }
+
   private WriteResult create(
       TableDefinition definition, Function<TargetTable, PreparedChange> operation) {
     requireNoTable();
     Instant created = ForeignFiles.requireRoomForATable(table.root());
-    TargetTable destination = Definitions.create(table.root(), definition, created);
+    TargetTable destination =
+        Definitions.create(table.root(), withCatalogProperties(definition), created);
     settings.approval().accept(null, destination.metadata());
     PreparedChange prepared;
     try {

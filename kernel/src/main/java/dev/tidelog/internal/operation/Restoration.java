@@ -115,6 +115,7 @@ public final class Restoration {
     for (TableFeature feature : TableFeature.values()) {
       boolean concernsOnlyTheLog =
           feature == TableFeature.CHECKPOINT_PROTECTION
+              || feature == TableFeature.CATALOG_MANAGED
               || feature == TableFeature.IN_COMMIT_TIMESTAMP;
       if (!concernsOnlyTheLog && target.protocol().supports(feature)) {
         protocol = protocol.with(feature);
@@ -223,6 +224,7 @@ public final class Restoration {
                 TableProperties.ENABLEMENT_VERSION,
                 TableProperties.ENABLEMENT_TIMESTAMP,
                 ColumnMapping.MAX_FIELD_ID,
+                TableProperties.CATALOG_TABLE_ID,
                 TableProperties.PROTECTED_BEFORE)
             .contains(key);
   }

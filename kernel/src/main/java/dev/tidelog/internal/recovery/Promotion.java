@@ -1,16 +1,21 @@
 package dev.tidelog.internal.recovery;
 
 import dev.tidelog.history.VersionRange;
+import dev.tidelog.internal.action.TableFeature;
+import dev.tidelog.internal.action.TableProperties;
+import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.CatalogRules;
 import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.replica.ReplicaManifest;
 import dev.tidelog.internal.table.TableContext;
+import java.util.List;
 import java.util.Optional;
 
 /**
  * Makes a replica a table of its own. That takes no commit, so the two logs stay equal until one is
- * written.
+ * written. Only the replica of a catalog-managed table gets one, which takes it out of the catalog.
  */
 public final class Promotion {
   private Promotion() {}
@@ -35,6 +40,39 @@ public final class Promotion {
               : promoted)
           .write(root);
     }
-    return head.version();
+    return isStillToLeaveItsCatalog(head) ? leaveCatalog(table) : head.version();
+  }
+
+  /**
+   * Tells whether a promotion has not yet dropped {@code catalogManaged}. A table that was put
+   * under a catalog after its promotion has a later version than that of the takeover.
+   */
+  public static boolean isStillToLeaveItsCatalog(LogState head) {
+    if (!CatalogRules.lacksItsCatalog(head)) {
+      return false;
+    }
+    Optional<ReplicaManifest> manifest = ReplicaManifest.read(head.root(), head.metadata().id());
+    return manifest.map(ReplicaManifest::promotedMillis).isPresent()
+        && Lineage.of(head.root(), manifest).takeovers().stream()
+            .anyMatch(takeover -> takeover.version() == head.version());
+  }
+
+  private static long leaveCatalog(TableContext table) {
+    return table
+        .committer()
+        .commit(
+            head ->
+                Optional.of(head)
+                    .filter(Promotion::isStillToLeaveItsCatalog)
+                    .map(
+                        state ->
+                            state.metadata().withProperty(TableProperties.CATALOG_TABLE_ID, null))
+                    .map(
+                        metadata ->
+                            Change.of("PROMOTE", List.of(metadata))
+                                .dropping(TableFeature.CATALOG_MANAGED)
+                                .withoutCleanup()))
+        .state()
+        .version();
   }
 }

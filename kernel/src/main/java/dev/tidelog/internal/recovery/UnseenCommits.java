@@ -1,5 +1,6 @@
 package dev.tidelog.internal.recovery;
 
+import dev.tidelog.internal.log.CatalogRules;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
@@ -21,8 +22,21 @@ public final class UnseenCommits {
 
   private UnseenCommits() {}
 
-  /** Returns a finding that names the feature, if one is in force. */
+  /**
+   * Returns a finding that names the feature, if one is in force. For a catalog it is always a
+   * warning, since writers publish their commits at once, and the catalog can be asked for the
+   * rest.
+   */
   public static Optional<Finding> in(LogState latest, Severity severity) {
+    if (CatalogRules.lacksItsCatalog(latest)) {
+      return Optional.of(
+          Findings.warning(
+              FindingCode.COMMITS_UNSEEN,
+              null,
+              latest.version(),
+              CatalogRules.caveat(latest),
+              CatalogRules.remedy()));
+    }
     return FEATURES.stream()
         .filter(
             feature ->

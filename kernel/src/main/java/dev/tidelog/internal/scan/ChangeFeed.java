@@ -13,6 +13,7 @@ import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
+import dev.tidelog.internal.log.CatalogRules;
 import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogState;
@@ -51,7 +52,7 @@ public final class ChangeFeed {
     this.root = log.root();
     this.first = first;
     this.last = last;
-    LogState end = log.at(last).requireReadable();
+    LogState end = CatalogRules.requireCurrent(log.at(last).requireReadable());
     LogState head = head(end);
     this.times = timeline.upTo(head);
     // As in Spark, the columns are today's, unless the table maps columns.

@@ -5,6 +5,7 @@ import dev.tidelog.housekeeping.Freshness;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.action.FileAction;
+import dev.tidelog.internal.log.CatalogRules;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.time.CommitTimes;
 import dev.tidelog.internal.time.TimestampEnablement;
@@ -24,7 +25,7 @@ public final class LastChange {
   private LastChange() {}
 
   public static Freshness of(TableContext table) {
-    LogState head = table.log().latest().requireReadable();
+    LogState head = CatalogRules.requireCurrent(table.log().latest().requireReadable());
     CommitTimes times = table.timeline().afresh(head);
     Instant now = table.environment().clock().instant();
     for (long version = head.version(); ; version--) {

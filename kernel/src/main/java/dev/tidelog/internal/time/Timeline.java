@@ -7,6 +7,8 @@ import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.TimeBound;
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.action.TableProperties;
+import dev.tidelog.internal.io.Warnings;
+import dev.tidelog.internal.log.CatalogRules;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.TableLog;
@@ -73,6 +75,7 @@ public final class Timeline {
   public CommitTime resolve(Instant time, TimeBound bound) {
     Reach reach = reach(log::latestBeforeAnyGap);
     CommitTimes times = reach.times();
+    CatalogRules.requireCurrent(times.head());
     if (!time.isBefore(times.of(times.head().version()).timestamp()) && !log.isListed()) {
       reach = reach(log::latest);
     }
@@ -125,7 +128,11 @@ public final class Timeline {
 
   /** Streams the commits, newest first, reading each only when it is reached. Close the stream. */
   public Stream<Commit> history() {
-    return new History(log, upTo(log.latest().requireReadable())).stream();
+    LogState latest = log.latest().requireReadable();
+    if (CatalogRules.lacksItsCatalog(latest)) {
+      Warnings.warn(CatalogRules.caveat(latest));
+    }
+    return new History(log, upTo(latest)).stream();
   }
 
   /** Returns the history entry for a commit. */

@@ -10,6 +10,7 @@ import dev.tidelog.internal.commit.SymlinkManifests;
 import dev.tidelog.internal.expiry.DeletionTally;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
+import dev.tidelog.internal.log.CatalogRules;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.pins.Claim;
 import dev.tidelog.internal.pins.ClaimFile;
@@ -64,6 +65,7 @@ public final class Vacuum {
     this.root = table.root();
     this.head = table.log().latest().requireReadable();
     head.protocol().requireWritable(root.toString(), head.metadata());
+    CatalogRules.requireOwnMaintenance(head, "vacuum");
     this.isReplica = head.replicaOf().isPresent();
     this.window = asked.lengthFor(TableProperties.fileRetention(head.metadata()));
     Instant now = table.environment().clock().instant();

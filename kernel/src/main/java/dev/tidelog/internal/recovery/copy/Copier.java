@@ -118,6 +118,7 @@ public final class Copier {
     boolean resyncs = settings.has(CopySettings.Option.RESYNC);
     if (ours.latest() < 0) {
       Roles.requireNotSwapped(theirs, ours);
+      Roles.requireNoCatalog(ours);
       Roles.requireRoomForAReplica(source, ours, head.metadata().id());
       if (!resyncs && Roles.isTargetTheNewerPrimary(theirs, ours)) {
         throw Roles.promoted(replica);
@@ -129,7 +130,7 @@ public final class Copier {
       throw Roles.otherTable(source, replica, ids.get());
     }
     Roles.requireNotSwapped(theirs, ours);
-
+    Roles.requireNoCatalog(ours);
     Optional<Fork> fork = comparison.fork();
     if (fork.isPresent() && (!resyncs || fork.get().blamesTheSource())) {
       throw Roles.forked(source, replica, fork.get());

@@ -169,7 +169,7 @@ final class ReplicaLog {
     long[] size = {0};
     Content content = out -> size[0] = transfer(commit, out);
     if (preview) {
-      size[0] = source.stat(path).map(Entry::size).orElse(0L);
+      size[0] = sourceLog.stat(version).map(Entry::size).orElse(0L);
     } else if (present) {
       keepFilesThatOnlyWeName(version);
       replica

@@ -3,6 +3,7 @@ package dev.tidelog.internal.recovery.copy;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.CatalogRules;
 import dev.tidelog.internal.reachability.ForeignFiles;
 import dev.tidelog.internal.recovery.SameBytes;
 import dev.tidelog.internal.recovery.TableFolders;
@@ -35,6 +36,16 @@ final class Roles {
               + " is itself a replica, and "
               + target.root()
               + " is the table that it follows. Nothing was changed. Swap the two. To fail over, run Recovery.promote on the replica first; to mend the table, run Recovery.repairFrom the replica.");
+    }
+  }
+
+  /** Refuses to put commits in a table whose versions only its catalog may give out. */
+  static void requireNoCatalog(LogInventory target) {
+    if (!target.isReplica() && CatalogRules.isManaged(target.files(), target.listing())) {
+      throw new TidelogException(
+          ErrorCode.UNSAFE_OPERATION,
+          target.root()
+              + " is managed by a catalog (catalogManaged), which would not know of the commits that a copy brings. Nothing was changed. Copy to an empty folder.");
     }
   }
 

@@ -3,6 +3,7 @@ package dev.tidelog.internal.recovery.repair;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.CatalogRules;
 import dev.tidelog.internal.log.Checkpoint;
 import dev.tidelog.internal.log.CheckpointReader;
 import dev.tidelog.internal.log.LogErrors;
@@ -44,12 +45,14 @@ final class FileFetcher {
 
   private final Survey other;
   private final RepairActions repairs;
+  private final boolean isManaged;
   private final Set<Long> fetchedCommits = new TreeSet<>();
 
   /** Fails unless the other is a copy of this table. */
   FileFetcher(Survey own, Survey other, RepairActions repairs) {
     this.other = other;
     this.repairs = repairs;
+    this.isManaged = CatalogRules.isManaged(own.log().files(), own.log().listing());
     if (Comparison.of(own, other).otherTable().isPresent()) {
       throw new TidelogException(
           ErrorCode.REPLICA_DIVERGED,
@@ -112,6 +115,10 @@ final class FileFetcher {
     int before = fetchedCommits.size();
     for (CommitFacts commit : CommitChoice.toFetch(own, other, Comparison.of(own, other))) {
       String path = own.log().pathOf(commit.version());
+      // Only a catalog can say which versions follow the newest one of a table that it manages.
+      if (commit.version() > own.log().latest() && isManaged) {
+        break;
+      }
       if (repairs.hasMended(path)) {
         continue;
       }

@@ -38,6 +38,7 @@ public final class CommandWords {
           entry("RetentionPolicy.keep", "--count and --granularity"),
           entry("RetentionPolicy.onColumn", "--column"),
           entry("TableOptions.withConf", "--conf"),
+          entry("TableOptions.withCatalog", "--catalog URL"),
           entry("a TimeBound that ends in _OR_LATEST", "--or-latest"));
 
   private static final List<Map.Entry<Pattern, String>> COMPILED =
