@@ -4,14 +4,16 @@ import dev.tidelog.Maintenance;
 import dev.tidelog.Table;
 import dev.tidelog.cli.frame.DryRun;
 import dev.tidelog.cli.frame.Exit;
+import dev.tidelog.cli.frame.Recursive;
 import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.frame.Subcommand;
+import dev.tidelog.cli.frame.TableReport;
+import dev.tidelog.cli.frame.UsageException;
 import dev.tidelog.cli.retention.RetentionOutput;
-import dev.tidelog.cli.text.CommandWords;
 import dev.tidelog.cli.text.JsonMembers;
 import dev.tidelog.cli.text.Units;
 import dev.tidelog.error.ErrorCode;
-import dev.tidelog.error.TidelogException;
+import dev.tidelog.recovery.TableResult;
 import dev.tidelog.storage.Stores;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,48 +34,28 @@ final class MaintainCommand extends Subcommand {
       description = "Each table's path or URI. One that fails does not stop the rest.")
   private List<String> locations = new ArrayList<>();
 
+  @Mixin private Recursive recursive = new Recursive();
   @Mixin private DryRun dryRun = new DryRun();
-
-  private record Problem(String code, String message) {}
-
-  private record Result(
-      String table, Optional<Maintenance.Report> report, Optional<Problem> problem) {}
 
   @Override
   protected Exit run(Session session) {
     if (!dryRun.isRequested()) {
       session.requirePlausibleNow();
     }
-    List<Result> results = new ArrayList<>();
-    for (String location : locations) {
-      Result result = maintain(location, session);
-      result
-          .report()
-          .ifPresent(
-              report -> session.say(text -> text.line(result.table() + ": " + summary(report))));
-      result
-          .problem()
-          .ifPresent(
-              problem -> session.note("error: " + result.table() + ": " + problem.message()));
-      results.add(result);
+    if (recursive.isRequested()) {
+      if (locations.size() > 1) {
+        throw new UsageException("--recursive takes one folder.");
+      }
+      return recursive.run(session, locations.get(0), table -> maintain(table, session));
     }
-    List<Problem> problems = results.stream().flatMap(result -> result.problem().stream()).toList();
-    String outcome = problems.size() + " of " + Units.count(results.size(), "table") + " failed.";
-    session.report(
-        json -> {
-          json.objects("tables", results, MaintainCommand::json);
-          problems.stream()
-              .findFirst()
-              .ifPresent(
-                  first ->
-                      DeletionOutput.error(first.code(), outcome + " " + first.message(), json));
-        },
-        text -> problems.stream().findFirst().ifPresent(first -> text.line(outcome)));
-    return problems.isEmpty() ? Exit.DONE : Exit.FAILED;
+    return Recursive.print(
+        session,
+        locations.stream()
+            .map(table -> TableResult.of(Stores.redact(table), () -> maintain(table, session)))
+            .toList());
   }
 
-  private Result maintain(String location, Session session) {
-    String name = Stores.redact(location);
+  private TableReport maintain(String location, Session session) {
     try (Table table = session.open(location)) {
       Maintenance maintenance = Maintenance.of(table);
       Maintenance.Report report =
@@ -81,47 +63,31 @@ final class MaintainCommand extends Subcommand {
       Optional<String> undeleted =
           DeletionOutput.failure(report.vacuum())
               .or(() -> report.cleanup().flatMap(DeletionOutput::failure));
-      return new Result(
-          name,
-          Optional.of(report),
-          undeleted.map(message -> new Problem(ErrorCode.STORAGE_FAILURE.name(), message)));
-    } catch (TidelogException refused) {
-      return new Result(
-          name,
-          Optional.empty(),
-          Optional.of(new Problem(refused.code().name(), CommandWords.of(refused.getMessage()))));
-    } catch (RuntimeException | OutOfMemoryError fault) {
-      return new Result(
-          name,
-          Optional.empty(),
-          Optional.of(new Problem("INTERNAL_ERROR", Stores.redact(fault.toString()))));
+      return new TableReport(
+          undeleted.isEmpty() ? Exit.DONE : Exit.FAILED,
+          summary(report),
+          json -> {
+            json(report, json.put("ok", undeleted.isEmpty()));
+            undeleted.ifPresent(
+                message -> DeletionOutput.error(ErrorCode.STORAGE_FAILURE.name(), message, json));
+          },
+          text -> undeleted.ifPresent(text::line),
+          List.of());
     }
   }
 
-  private static void json(Result result, JsonMembers json) {
-    json.put("table", result.table()).put("ok", result.problem().isEmpty());
-    result
-        .report()
+  private static void json(Maintenance.Report report, JsonMembers json) {
+    report
+        .retention()
         .ifPresent(
-            report -> {
-              report
-                  .retention()
-                  .ifPresent(
-                      dropped ->
-                          json.object(
-                              "retention", object -> RetentionOutput.json(dropped, object)));
-              json.put("compactedFiles", report.compactedFiles())
-                  .put("version", report.version())
-                  .object("vacuum", object -> DeletionOutput.json(report.vacuum(), object));
-              report
-                  .cleanup()
-                  .ifPresent(
-                      cleaned ->
-                          json.object("cleanup", object -> DeletionOutput.json(cleaned, object)));
-            });
-    result
-        .problem()
-        .ifPresent(problem -> DeletionOutput.error(problem.code(), problem.message(), json));
+            dropped -> json.object("retention", object -> RetentionOutput.json(dropped, object)));
+    json.put("compactedFiles", report.compactedFiles())
+        .put("version", report.version())
+        .object("vacuum", object -> DeletionOutput.json(report.vacuum(), object));
+    report
+        .cleanup()
+        .ifPresent(
+            cleaned -> json.object("cleanup", object -> DeletionOutput.json(cleaned, object)));
   }
 
   private String summary(Maintenance.Report report) {

@@ -3,13 +3,17 @@ package dev.tidelog.cli.recovery;
 import dev.tidelog.Recovery;
 import dev.tidelog.cli.frame.DryRun;
 import dev.tidelog.cli.frame.Exit;
+import dev.tidelog.cli.frame.Recursive;
 import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.frame.TableCommand;
+import dev.tidelog.cli.frame.TableReport;
 import dev.tidelog.cli.frame.UsageException;
 import dev.tidelog.cli.text.Units;
 import dev.tidelog.recovery.AdoptReport;
 import dev.tidelog.recovery.FindingCode;
 import dev.tidelog.recovery.SealFrom;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -39,6 +43,7 @@ final class AdoptCommand extends TableCommand {
       description = "Seal the times and drop the feature, so that writers without it can write.")
   private boolean undo;
 
+  @Mixin private Recursive recursive = new Recursive();
   @Mixin private DryRun dryRun = new DryRun();
 
   @Override
@@ -47,23 +52,31 @@ final class AdoptCommand extends TableCommand {
       throw new UsageException(
           "--undo cannot be combined with --seal-only or --from-commit-info. Run it alone, and the other afterwards.");
     }
-    Recovery recovery = RecoveryCommands.toChange(session, location, dryRun);
-    AdoptReport report = adopt(recovery);
-    FindingsOutput.warn(report.warnings(), session);
+    if (!dryRun.isRequested()) {
+      session.requirePlausibleNow();
+    }
+    return recursive.run(
+        session,
+        location,
+        table -> report(adopt(RecoveryCommands.toChange(session, table, dryRun))));
+  }
+
+  private TableReport report(AdoptReport report) {
+    List<String> warnings = new ArrayList<>(FindingsOutput.warnings(report.warnings()));
     if (report.warnings().stream()
         .anyMatch(found -> found.code() == FindingCode.WRITERS_LOCKED_OUT)) {
-      session.note(
+      warnings.add(
           "'tidelog adopt --seal-only' locks nobody out, and 'tidelog adopt --undo' lets them in again.");
     }
-    session.report(
+    return TableReport.done(
+        summary(report),
         json -> {
           json.put("version", report.version())
               .put("sealedVersions", report.sealedVersions())
               .put("committed", report.committed() && !dryRun.isRequested());
           FindingsOutput.put(report.warnings(), json);
         },
-        text -> text.line(summary(report)));
-    return Exit.DONE;
+        warnings);
   }
 
   private AdoptReport adopt(Recovery recovery) {

@@ -2,6 +2,8 @@ package dev.tidelog.cli.recovery;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidelog.cli.frame.Recursive;
+import dev.tidelog.cli.frame.UsageException;
 import dev.tidelog.cli.text.CommandErrors;
 import dev.tidelog.cli.text.Units;
 import dev.tidelog.history.VersionRange;
@@ -29,6 +31,13 @@ final class AuditOptions {
 
   Depth depth() {
     return deep ? Depth.CONTENT : Depth.SIZE;
+  }
+
+  void requireNoPageFor(Recursive recursive) {
+    if (html != null && recursive.isRequested()) {
+      throw new UsageException(
+          "--html is a page about one table. For a warehouse, use 'tidelog status --html'.");
+    }
   }
 
   /** Writes the page, if one was asked for. */

@@ -2,11 +2,14 @@ package dev.tidelog.cli.recovery;
 
 import dev.tidelog.Recovery;
 import dev.tidelog.cli.frame.Exit;
+import dev.tidelog.cli.frame.Recursive;
 import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.frame.TableCommand;
+import dev.tidelog.cli.frame.TableReport;
 import dev.tidelog.cli.text.CommandWords;
 import dev.tidelog.recovery.CheckReport;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -18,9 +21,18 @@ import picocli.CommandLine.Mixin;
 final class CheckCommand extends TableCommand {
   @Mixin private AuditOptions options = new AuditOptions();
 
+  @Mixin private Recursive recursive = new Recursive();
+
   @Override
   protected Exit run(Session session) {
-    CheckReport report = Recovery.at(location, session.tableOptions()).check(options.depth());
+    options.requireNoPageFor(recursive);
+    return recursive.run(
+        session,
+        location,
+        table -> report(Recovery.at(table, session.tableOptions()).check(options.depth())));
+  }
+
+  private TableReport report(CheckReport report) {
     options.writePage(
         () ->
             new CheckReport(
@@ -30,7 +42,9 @@ final class CheckCommand extends TableCommand {
                     report.readableVersions(),
                     CommandWords.of(report.findings()))
                 .toHtml());
-    session.report(
+    return new TableReport(
+        report.isOk() ? Exit.DONE : Exit.NO,
+        AuditOptions.verdict(report.findings()) + ", version " + report.table().latestVersion(),
         json -> {
           json.put("ok", report.isOk())
               .put("version", report.table().latestVersion())
@@ -43,7 +57,7 @@ final class CheckCommand extends TableCommand {
           pairs.put("Latest version", Long.toString(report.table().latestVersion()));
           pairs.put("Readable versions", AuditOptions.words(report.readableVersions()));
           FindingsOutput.print(report.findings(), text.pairs(pairs));
-        });
-    return report.isOk() ? Exit.DONE : Exit.NO;
+        },
+        List.of());
   }
 }

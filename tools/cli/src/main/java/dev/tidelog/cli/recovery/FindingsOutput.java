@@ -72,14 +72,19 @@ final class FindingsOutput {
 
   /** Prints the findings of a command that has no verdict on standard error. */
   static void warn(List<Finding> findings, Session session) {
+    warnings(findings).forEach(session::warn);
+  }
+
+  /** Returns the lines for that. */
+  static List<String> warnings(List<Finding> findings) {
+    List<String> lines = new ArrayList<>();
     findings.stream()
         .limit(SHOWN_OF_A_KIND)
-        .forEach(
-            finding -> session.warn(describe(finding) + " " + CommandWords.of(finding.remedy())));
+        .forEach(finding -> lines.add(describe(finding) + " " + CommandWords.of(finding.remedy())));
     if (findings.size() > SHOWN_OF_A_KIND) {
-      session.warn(
-          "There are " + (findings.size() - SHOWN_OF_A_KIND) + " more warnings; see --json.");
+      lines.add("There are " + (findings.size() - SHOWN_OF_A_KIND) + " more warnings; see --json.");
     }
+    return lines;
   }
 
   private static String describe(Finding finding) {
