@@ -3,6 +3,7 @@ package dev.tidelog;
 import dev.tidelog.data.Rows;
 import dev.tidelog.internal.expression.Refusals;
 import dev.tidelog.internal.operation.OperationRunner;
+import dev.tidelog.internal.sql.AlterSyntax;
 import dev.tidelog.internal.sql.ChangeSyntax;
 import dev.tidelog.internal.sql.SqlSyntax;
 import dev.tidelog.internal.sql.StatementSyntax;
@@ -108,6 +109,9 @@ public final class Statement {
   /** Hands the statement to the operation that carries out its kind. */
   ChangeResult run(TableContext table, OperationRunner runner) {
     path().ifPresent(path -> requireSame(table, path));
+    if (syntax instanceof AlterSyntax alter) {
+      return new ChangeResult(AlterStatement.run(table, runner, alter), 0);
+    }
     ChangeSyntax change = (ChangeSyntax) syntax;
     return RowChanges.run(table, runner, change, zone, rows);
   }

@@ -6,12 +6,12 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.history.WriteResult;
 import dev.tidelog.internal.action.AppTransaction;
+import dev.tidelog.internal.definition.TableEdit;
 import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.operation.Alteration;
 import dev.tidelog.internal.operation.Compaction;
-import dev.tidelog.internal.operation.ConstraintCheck;
 import dev.tidelog.internal.operation.Insertion;
 import dev.tidelog.internal.operation.OperationRunner;
 import dev.tidelog.internal.operation.Plan;
@@ -24,6 +24,7 @@ import dev.tidelog.internal.write.WriteSettings;
 import dev.tidelog.schema.TableDefinition;
 import dev.tidelog.work.Operation;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -207,13 +208,26 @@ public final class Write {
    * delta.constraints.NAME} is first checked against every row.
    */
   public WriteResult set(Map<String, String> properties) {
-    ConstraintCheck check = new ConstraintCheck();
-    return writer().replan(job -> Alteration.set(job, properties, check));
+    return Alteration.run(writer(), List.of(TableEdit.set(properties)));
   }
 
   /** Removes properties. One that is not set is ignored. */
   public WriteResult unset(Collection<String> keys) {
-    return writer().replan(job -> Alteration.unset(job, keys));
+    return Alteration.run(writer(), List.of(TableEdit.unset(keys)));
+  }
+
+  /** Begins a change to the table's columns, constraints or clustering. */
+  public AlterTable alter() {
+    return new AlterTable(this, List.of());
+  }
+
+  /**
+   * Describes taking a writer feature out of the protocol, so that older clients can write again:
+   * {@code checkConstraints}, {@code domainMetadata}, {@code inCommitTimestamp}, {@code
+   * materializePartitionColumns} or {@code rowTracking}. The first two must be out of use.
+   */
+  public Operation<WriteResult> droppingFeature(String name) {
+    return new Described<>(this, runner -> AlterStatement.dropFeature(table, runner, name));
   }
 
   private Operation<WriteResult> planned(Function<LogState, Plan> planning) {

@@ -118,7 +118,7 @@ class ArchitectureTest {
   void onlyTextFromAUserLoadsTheSqlGrammar() {
     assertThat(CLASSES.get(Schema.class).getMethod("parse", String.class).getAccessesToSelf())
         .extracting(access -> access.getOriginOwner().getSimpleName())
-        .containsOnly("Binder");
+        .containsOnly("Binder", "AlterStatement");
     assertThat(CLASSES.get(SqlSyntax.class).getAccessesToSelf())
         .extracting(access -> access.getOriginOwner().getSimpleName())
         .containsOnly("Binder", "SchemaText", "PolicyStatement", "Statement", "SqlSyntax");

@@ -89,6 +89,24 @@ public record Metadata(
     return withSchema(schema.toJson(), List.copyOf(partitionBy));
   }
 
+  public Metadata withDescription(@Nullable String text) {
+    return new Metadata(
+        id,
+        name,
+        text,
+        formatProvider,
+        formatOptions,
+        schemaString,
+        partitionColumns,
+        configuration,
+        createdTime,
+        unknown);
+  }
+
+  public Metadata withPartitionColumns(List<String> names) {
+    return withSchema(schemaString.json(), List.copyOf(names));
+  }
+
   private Metadata withSchema(String json, List<String> partitionBy) {
     return new Metadata(
         id,

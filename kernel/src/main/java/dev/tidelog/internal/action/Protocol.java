@@ -76,18 +76,21 @@ public record Protocol(
   }
 
   /**
-   * Returns this protocol without a feature that it names. As after Spark's {@code DROP FEATURE}, a
-   * legacy writer version replaces the list if it implies exactly what is left.
+   * Returns this protocol without a feature. As after Spark's {@code DROP FEATURE}, a legacy writer
+   * version replaces the list if it implies exactly what is left.
    */
   public Protocol without(TableFeature feature) {
-    List<String> left = new ArrayList<>(writerFeatures);
+    List<String> left =
+        new ArrayList<>(
+            minWriterVersion < FEATURE_WRITER_VERSION
+                ? Arrays.stream(TableFeature.values())
+                    .filter(this::supports)
+                    .map(TableFeature::featureName)
+                    .toList()
+                : writerFeatures);
     left.removeIf(feature.featureName()::equalsIgnoreCase);
-    List<String> forReaders =
-        readerFeatures.stream()
-            .filter(name -> !name.equalsIgnoreCase(feature.featureName()))
-            .toList();
     Protocol named =
-        new Protocol(minReaderVersion, minWriterVersion, forReaders, List.copyOf(left));
+        new Protocol(minReaderVersion, FEATURE_WRITER_VERSION, readerFeatures, List.copyOf(left));
     if (minReaderVersion >= FEATURE_READER_VERSION
         || left.stream().anyMatch(name -> TableFeature.named(name).isEmpty())) {
       return named;

@@ -5,6 +5,7 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.json.Json;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.internal.json.JsonValue;
+import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.schema.Schema;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
 /**
  * Rewrites a stored schema with what has changed, and keeps the rest as it was spelled:
@@ -71,17 +73,28 @@ final class StoredSchema {
   }
 
   private static JsonValue fields(List<JsonValue> before, List<JsonValue> after) {
-    Map<String, JsonObject> stored = new HashMap<>();
-    before.forEach(field -> stored.put(nameOf(field), (JsonObject) field));
+    Map<String, JsonObject> byName = new HashMap<>();
+    Map<Long, JsonObject> byId = new HashMap<>();
+    for (JsonValue field : before) {
+      byName.put(nameOf(field), (JsonObject) field);
+      idOf(field).ifPresent(id -> byId.put(id, (JsonObject) field));
+    }
+    // A renamed field is known by its id.
     return new JsonValue.Array(
         after.stream()
             .<JsonValue>map(
                 field ->
                     members(
-                        stored.getOrDefault(nameOf(field), JsonObject.EMPTY),
+                        byName.getOrDefault(
+                            nameOf(field), idOf(field).map(byId::get).orElse(JsonObject.EMPTY)),
                         (JsonObject) field,
                         nameOf(field)))
             .toList());
+  }
+
+  private static Optional<Long> idOf(JsonValue field) {
+    return Optional.ofNullable(
+        ((JsonObject) field).object("metadata").number(ColumnMapping.FIELD_ID));
   }
 
   private static String nameOf(JsonValue field) {

@@ -47,6 +47,8 @@ public final class TableProperties {
   public static final String SEALING_VERSION = "tidelog.sealedTimes.version";
 
   public static final String STATISTICS_COLUMNS = "delta.dataSkippingStatsColumns";
+  public static final String STATISTICS_COUNT = "delta.dataSkippingNumIndexedCols";
+  public static final String TYPE_WIDENING = "delta.enableTypeWidening";
 
   /** Delta's default. Tables that Tidelog creates set their own. */
   private static final int DEFAULT_CHECKPOINT_INTERVAL = 10;

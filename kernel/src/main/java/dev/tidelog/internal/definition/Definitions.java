@@ -28,7 +28,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -38,7 +37,7 @@ import java.util.stream.Collectors;
 
 /** Works out a table's metadata when it is created, replaced, altered or given more columns. */
 public final class Definitions {
-  private static final int MAX_CLUSTERING_COLUMNS = 4;
+
   private static final Pattern TRANSFORM =
       Pattern.compile("(?is)\\s*(hour|day|month|year)s?\\s*\\((.+)\\)\\s*");
 
@@ -99,12 +98,18 @@ public final class Definitions {
     SchemaRules.check(table);
     SchemaRules.checkStatisticsColumns(base.metadata(), table.metadata());
     RowRules.requireEnforceable(table.metadata(), environment.clock());
-    return new TargetTable(table.protocol(), table.metadata(), clustering(table, definition));
+    if (!definition.clustering().isEmpty() && !partitions.isEmpty()) {
+      throw Refusals.invalid(
+          "A table cannot be clustered by %s and have partitions. Choose one of the two.",
+          definition.clustering());
+    }
+    return new TargetTable(
+        table.protocol(), table.metadata(), Clustering.by(table, definition.clustering()));
   }
 
   /** Checks edited properties against the table, and adds what they entail. */
-  public static TargetTable alter(LogState state, TargetTable edited) {
-    ColumnMapping before = state.columnMapping();
+  static TargetTable alter(TargetTable current, TargetTable edited, Environment environment) {
+    ColumnMapping before = current.mapping();
     ColumnMapping after = edited.mapping();
     if (before != after && !(before == ColumnMapping.NONE && after == ColumnMapping.NAME)) {
       throw Refusals.invalid(
@@ -120,9 +125,9 @@ public final class Definitions {
               SchemaFields.mapFields(metadata.schema(), ColumnIds::unmapped));
     }
     // Existing files store each column under its logical name, so that becomes its physical name.
-    TargetTable table = complete(edited.with(metadata), Field::name, state.root().environment());
+    TargetTable table = complete(edited.with(metadata), Field::name, environment);
     SchemaRules.checkAgainstProperties(table.metadata());
-    SchemaRules.checkStatisticsColumns(state.metadata(), table.metadata());
+    SchemaRules.checkStatisticsColumns(current.metadata(), table.metadata());
     return table;
   }
 
@@ -200,29 +205,5 @@ public final class Definitions {
           Refusals.quote(partition), name);
     }
     return name;
-  }
-
-  private static Clustering clustering(TargetTable table, TableDefinition definition) {
-    List<List<String>> columns = new ArrayList<>();
-    for (String name : definition.clustering()) {
-      Expression.Column column = ColumnPaths.find(table.schema(), name);
-      if (!TypeRules.isOrdered(column.type())
-          || column.type() == PrimitiveType.BOOLEAN
-          || column.type() == PrimitiveType.BINARY) {
-        throw Refusals.invalid(
-            "The column %s is a %s, which has no bounds to cluster by. Choose a number, text or time.",
-            name, column.type());
-      }
-      columns.add(SchemaFields.physicalPath(column, table.mapping()));
-    }
-    if (!columns.isEmpty()
-        && (!definition.partitioning().isEmpty()
-            || columns.size() > MAX_CLUSTERING_COLUMNS
-            || Set.copyOf(columns).size() < columns.size())) {
-      throw Refusals.invalid(
-          "A table cannot be clustered by %s here. Give at most %s different columns, and no partitions.",
-          definition.clustering(), MAX_CLUSTERING_COLUMNS);
-    }
-    return new Clustering(columns);
   }
 }

@@ -62,7 +62,7 @@ public final class PropertyRules {
     requireUnmanaged(key);
     if (startsWith(key, FEATURE_PREFIX)) {
       throw Refusals.invalid(
-          "%s is part of the protocol, which Tidelog never lowers. Turn off the property that uses the feature.",
+          "%s is part of the protocol, and not a stored property. Use ALTER TABLE with DROP FEATURE.",
           key);
     }
   }

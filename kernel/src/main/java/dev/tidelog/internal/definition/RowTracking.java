@@ -41,6 +41,20 @@ public final class RowTracking {
         : change;
   }
 
+  /** Returns a table's metadata without any property of row tracking. */
+  public static Metadata withoutProperties(Metadata metadata) {
+    Map<String, String> properties = new HashMap<>(metadata.configuration());
+    properties
+        .keySet()
+        .removeAll(
+            List.of(
+                ID_COLUMN,
+                VERSION_COLUMN,
+                TableProperties.ROW_TRACKING,
+                TableProperties.ROW_TRACKING_SUSPENDED));
+    return metadata.withConfiguration(properties);
+  }
+
   /** Names the hidden columns, if row tracking is on and they have no names yet. */
   static Metadata withColumnNames(TargetTable table, Environment environment) {
     Metadata metadata = table.metadata();

@@ -49,6 +49,11 @@ public final class ColumnPaths {
     return names.isBlank() ? List.of() : pieces(names, ',');
   }
 
+  /** Splits a name at the dots outside backticks, and unquotes the parts. */
+  public static List<String> parts(String name) {
+    return split(name, '.');
+  }
+
   /** Returns a name in backticks. */
   public static String quote(String name) {
     return "`" + name.replace("`", "``") + "`";

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The families of types, and the type in which two of them meet. */
 public final class TypeRules {
-  private static final String DECLARED = "__CHAR_VARCHAR_TYPE_STRING";
+  public static final String DECLARED = "__CHAR_VARCHAR_TYPE_STRING";
   private static final Pattern SIZED = Pattern.compile("(?i)(var)?char\\((\\d{1,9})\\)");
   private static final List<DataType> WHOLE = List.of(BYTE, SHORT, INTEGER, LONG);
   private static final List<Integer> WHOLE_DIGITS = List.of(3, 5, 10, 20);
@@ -81,6 +81,20 @@ public final class TypeRules {
     return sized.matches()
         ? Optional.of(new DeclaredLength(Integer.parseInt(sized.group(2)), sized.group(1) == null))
         : Optional.empty();
+  }
+
+  /** Tells whether type widening allows a change. */
+  public static boolean widens(DataType old, DataType wanted) {
+    boolean small = WHOLE.contains(old) && old != LONG;
+    if (wanted instanceof DecimalType after) {
+      int whole = after.precision() - after.scale();
+      return old instanceof DecimalType before
+          ? after.scale() >= before.scale() && whole >= before.precision() - before.scale()
+          : WHOLE.contains(old) && whole >= (small ? 10 : 20);
+    }
+    return (small && WHOLE.indexOf(wanted) > WHOLE.indexOf(old))
+        || (wanted == DOUBLE && (small || old == FLOAT))
+        || (wanted == TIMESTAMP_NTZ && old == DATE);
   }
 
   /** Returns the type whose values have this class, or null. */

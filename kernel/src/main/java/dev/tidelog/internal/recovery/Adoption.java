@@ -60,6 +60,11 @@ public record Adoption(Optional<Change> change, long sealedVersions, List<Findin
     return plan.report(state.version() + 1);
   }
 
+  /** Returns the change that drops in-commit timestamps from a version that has the feature. */
+  public static Change dropping(TableContext table, LogState state) {
+    return plan(table, state, Feature.DROP, SealFrom.FILE_TIMES).change().orElseThrow();
+  }
+
   /**
    * Seals the newer versions of a table that relies on a seal instead of in-commit timestamps. The
    * property that names the seal marks such a table, also after cleanup has removed that commit.

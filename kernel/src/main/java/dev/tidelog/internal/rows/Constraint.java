@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 public record Constraint(String name, String sql, Expression condition) {
   private static final String INVARIANTS = "delta.invariants";
 
-  static List<Constraint> allOf(Metadata metadata) {
+  public static List<Constraint> allOf(Metadata metadata) {
     List<Constraint> all = new ArrayList<>();
     Schema schema = metadata.schema();
     metadata

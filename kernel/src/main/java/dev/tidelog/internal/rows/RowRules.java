@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * Turns a caller's rows into the table's: converts, fills in and checks. It belongs to one thread.
  */
 public final class RowRules {
-  private static final String DEFAULT = "CURRENT_DEFAULT";
+  public static final String DEFAULT = "CURRENT_DEFAULT";
 
   private record Filler(int position, String sql, Expression expression) {}
 
@@ -86,6 +86,16 @@ public final class RowRules {
   /** Refuses a definition whose expressions would fail every later write. */
   public static void requireEnforceable(Metadata metadata, Clock clock) {
     var unused = new RowRules(metadata, Schema.of(), clock);
+  }
+
+  /** Refuses a default whose value does not fit its column. */
+  public static void requireUsableDefault(Field field) {
+    var rules =
+        new RowRules(
+            Metadata.of("", Schema.of(field), List.of(), Map.of(), 0),
+            Schema.of(),
+            Clock.fixed(Instant.EPOCH, ZoneOffset.UTC));
+    rules.defaults.forEach(filler -> rules.evaluate(filler, Row.of(Schema.of())));
   }
 
   private Expression generation(Field field, String sql) {

@@ -2,17 +2,16 @@ package dev.tidelog.internal.scan;
 
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
+import dev.tidelog.internal.expression.TypeRules;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.schema.ArrayType;
 import dev.tidelog.schema.DataType;
-import dev.tidelog.schema.DecimalType;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.MapType;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -20,8 +19,6 @@ import java.util.stream.Collectors;
 
 /** Tells whether files written under one definition of a table can be read under a later one. */
 final class SchemaEvolution {
-  private static final List<DataType> INTEGERS =
-      List.of(PrimitiveType.BYTE, PrimitiveType.SHORT, PrimitiveType.INTEGER, PrimitiveType.LONG);
 
   private final ColumnMapping then;
   private final ColumnMapping now;
@@ -66,19 +63,6 @@ final class SchemaEvolution {
     if (old instanceof MapType before && wanted instanceof MapType after) {
       return isReadable(before.key(), after.key()) && isReadable(before.value(), after.value());
     }
-    return old.equals(wanted) || old == PrimitiveType.VOID || widens(old, wanted);
-  }
-
-  private static boolean widens(DataType old, DataType wanted) {
-    boolean small = INTEGERS.contains(old) && old != PrimitiveType.LONG;
-    if (wanted instanceof DecimalType after) {
-      int whole = after.precision() - after.scale();
-      return old instanceof DecimalType before
-          ? after.scale() >= before.scale() && whole >= before.precision() - before.scale()
-          : INTEGERS.contains(old) && whole >= (small ? 10 : 20);
-    }
-    return (small && INTEGERS.indexOf(wanted) > INTEGERS.indexOf(old))
-        || (wanted == PrimitiveType.DOUBLE && (small || old == PrimitiveType.FLOAT))
-        || (wanted == PrimitiveType.TIMESTAMP_NTZ && old == PrimitiveType.DATE);
+    return old.equals(wanted) || old == PrimitiveType.VOID || TypeRules.widens(old, wanted);
   }
 }

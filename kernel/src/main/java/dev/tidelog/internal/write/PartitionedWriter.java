@@ -3,12 +3,6 @@ package dev.tidelog.internal.write;
 import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.data.ColumnBatches;
 import dev.tidelog.internal.action.AddFile;
-import dev.tidelog.internal.action.Metadata;
-import dev.tidelog.internal.action.Protocol;
-import dev.tidelog.internal.rows.SchemaFields;
-import dev.tidelog.internal.scan.DataFileReader;
-import dev.tidelog.schema.Field;
-import dev.tidelog.schema.Schema;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -69,7 +63,10 @@ public final class PartitionedWriter {
     } else if (open.size() < maxOpen || open.containsKey(key)) {
       open.computeIfAbsent(key, this::newFiles).write(rows);
     } else {
-      spills.computeIfAbsent(bucket(key), bucket -> newSpill()).write(rows);
+      spills
+          .computeIfAbsent(
+              bucket(key), bucket -> SpillFiles.create(staged, layout.rowSchema(), layout.codec()))
+          .write(rows);
     }
   }
 
@@ -120,27 +117,9 @@ public final class PartitionedWriter {
         .nextInt(SPILL_FILES);
   }
 
-  /** A spill file lies among the data files, so that a vacuum finds it after a crash. */
-  private OutputFile newSpill() {
-    return new OutputFile(
-        staged,
-        "spill-" + staged.root().environment().newId() + ".parquet",
-        spillSchema(),
-        layout.codec());
-  }
-
-  private Schema spillSchema() {
-    return SchemaFields.mapFields(
-        layout.rowSchema(), field -> Field.of(field.name(), field.type()));
-  }
-
   private List<AddFile> writeOut(AddFile spill) {
-    Schema schema = spillSchema();
-    DataFileReader reader =
-        new DataFileReader(
-            staged.root(), Protocol.BASE, Metadata.of("", schema, List.of(), Map.of(), 0));
     PartitionedWriter next = new PartitionedWriter(staged, layout, level + 1);
-    try (ColumnBatches batches = reader.read(spill, schema)) {
+    try (ColumnBatches batches = SpillFiles.read(staged, spill, layout.rowSchema())) {
       BatchPipe.pipe(staged.root().environment().workers(), batches.iterator(), next::write);
     }
     staged.discard(spill.path());

@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a file's statistics for the columns that the table indexes. */
 final class StatisticsJson {
-  static final String INDEXED_COUNT = "delta.dataSkippingNumIndexedCols";
 
   static final String PREFIX_LENGTH = "delta.dataSkippingStringPrefixLength";
 
@@ -52,7 +51,8 @@ final class StatisticsJson {
     }
     named.addAll(table.clustering().columns());
     long count =
-        Objects.requireNonNullElse(TableProperties.number(metadata, INDEXED_COUNT), DEFAULT_LIMIT);
+        Objects.requireNonNullElse(
+            TableProperties.number(metadata, TableProperties.STATISTICS_COUNT), DEFAULT_LIMIT);
     this.hidden = hidden;
     this.leading = names != null ? 0 : count < 0 ? Long.MAX_VALUE : count;
     this.prefixLength =

@@ -28,6 +28,7 @@ statement returns [StatementSyntax value]
   : ( update {$value = $update.value;}
     | delete {$value = $delete.value;}
     | merge {$value = $merge.value;}
+    | alter {$value = $alter.value;}
     ) ';'? EOF
   ;
 
@@ -93,7 +94,7 @@ written returns [Written value]
 
 // Without AS, only a word that starts no clause can be an alias.
 alias returns [String value]
-  : (AS identifier {$value = $identifier.value;} | (WORD | QUOTED_NAME | SOURCE | TARGET) {$value = lastIdentifier();})?
+  : (AS identifier {$value = $identifier.value;} | (WORD | QUOTED_NAME | SOURCE | TARGET | AFTER | CHANGE) {$value = lastIdentifier();})?
   ;
 
 source returns [SourceSyntax value] locals [SourceSyntax.Relation relation, List<String> names = new ArrayList<>()]
@@ -127,6 +128,95 @@ selected[List<SourceSyntax.Item> all]
   : '*' {$all.add(new SourceSyntax.Item(null, null));}
   | written (AS identifier)?
     {$all.add(new SourceSyntax.Item($written.value, $identifier.ctx == null ? null : $identifier.value));}
+  ;
+
+alter returns [AlterSyntax value] locals [List<AlterSyntax.Step> steps = new ArrayList<>()]
+  : alterTable
+    ( ADD (addConstraint[$steps] | (COLUMN | COLUMNS) ('(' newColumns[$steps] ')' | newColumns[$steps]))
+    | (ALTER | CHANGE) COLUMN? columnChange[$steps] (',' columnChange[$steps])*
+    | RENAME COLUMN name plainWord["TO"] identifier
+      {$steps.add(new AlterSyntax.Rename($name.parts, $identifier.value));}
+    | DROP drop {$steps.add($drop.value);}
+    | CLUSTER BY ('(' nameList ')' | plainWord["NONE"])
+      {$steps.add(new AlterSyntax.ClusterBy($nameList.ctx == null ? List.of() : $nameList.value));}
+    | SET TBLPROPERTIES '(' property[$steps] (',' property[$steps])* ')'
+    | UNSET TBLPROPERTIES ifExists '(' unsetProperty[$steps] (',' unsetProperty[$steps])* ')'
+    )
+    {$value = new AlterSyntax($alterTable.table, $steps);}
+  ;
+
+addConstraint[List<AlterSyntax.Step> steps]
+  : CONSTRAINT identifier plainWord["CHECK"] open written close
+    {$steps.add(new AlterSyntax.AddConstraint($identifier.value, $written.value.sql()));}
+  ;
+
+newColumns[List<AlterSyntax.Step> steps]
+  : newColumn[$steps] (',' newColumn[$steps])*
+  ;
+
+newColumn[List<AlterSyntax.Step> steps] locals [String typeText, String fallback]
+  : name type {$typeText = textFrom($type.start);} (NOT NULL)?
+    (DEFAULT written {$fallback = $written.value.sql();})?
+    {$steps.add(new AlterSyntax.AddColumn($name.parts, $typeText, $NOT == null, $fallback));}
+    (columnComment[$steps, $name.parts])?
+    (position[$steps, $name.parts])?
+  ;
+
+columnChange[List<AlterSyntax.Step> steps]
+  : name
+    ( TYPE type {$steps.add(new AlterSyntax.ChangeType($name.parts, textFrom($type.start)));}
+    | columnComment[$steps, $name.parts]
+    | position[$steps, $name.parts]
+    | verb=(SET | DROP) NOT NULL {$steps.add(new AlterSyntax.Nullability($name.parts, $verb.type == DROP));}
+    | SET DEFAULT written {$steps.add(new AlterSyntax.Default($name.parts, $written.value.sql()));}
+    | DROP DEFAULT {$steps.add(new AlterSyntax.Default($name.parts, null));}
+    )
+  ;
+
+columnComment[List<AlterSyntax.Step> steps, List<String> subject]
+  : (quoted=COMMENT | plainWord["COMMENT"] quoted=STRING)
+    {$steps.add(new AlterSyntax.Comment($subject, escapedText($quoted)));}
+  ;
+
+position[List<AlterSyntax.Step> steps, List<String> subject]
+  : FIRST {$steps.add(new AlterSyntax.Move($subject, null));}
+  | AFTER identifier {$steps.add(new AlterSyntax.Move($subject, $identifier.value));}
+  ;
+
+drop returns [AlterSyntax.Step value]
+  : (COLUMN | COLUMNS) ifExists ('(' nameList ')' | nameList)
+    {$value = new AlterSyntax.DropColumns($nameList.value, $ifExists.given);}
+  | CONSTRAINT ifExists identifier
+    {$value = new AlterSyntax.DropConstraint($identifier.value, $ifExists.given);}
+  | FEATURE propertyKey (truncate=plainWord["TRUNCATE"] plainWord["HISTORY"])?
+    {$value = new AlterSyntax.DropFeature($propertyKey.value, $truncate.ctx != null);}
+  ;
+
+property[List<AlterSyntax.Step> steps]
+  : propertyKey '='? setting=(STRING | NUMBER | FRACTION | TRUE | FALSE)
+    {$steps.add(new AlterSyntax.Property($propertyKey.value, $setting.type == STRING ? escapedText($setting) : lower($setting)));}
+  ;
+
+unsetProperty[List<AlterSyntax.Step> steps]
+  : propertyKey {$steps.add(new AlterSyntax.Property($propertyKey.value, null));}
+  ;
+
+propertyKey returns [String value]
+  : STRING {$value = escapedText($STRING);}
+  | name {$value = String.join(".", $name.parts);}
+  ;
+
+nameList returns [List<List<String>> value = new ArrayList<>()]
+  : name {$value.add($name.parts);} (',' name {$value.add($name.parts);})*
+  ;
+
+ifExists returns [boolean given]
+  : (IF EXISTS {$given = true;})?
+  ;
+
+// A word that no choice depends on needs no token of its own.
+plainWord[String expected]
+  : WORD {requireWord($WORD, $expected);}
   ;
 
 policyStatement returns [PolicySyntax value]
@@ -349,15 +439,18 @@ nameToken
 
 // These can name a column anywhere. The other five cannot start a name in an expression.
 keyword
-  : ALTER | AND | ARRAY | AS | AT | BETWEEN | BY | COLLATE | COLUMN | COLUMNS | DELETE | DISTINCT
-  | DIV | ELSE | END | ESCAPE | EVOLUTION | EXTRACT | FROM | ILIKE | IN | INSERT | INTERVAL | INTO
-  | IS | LIKE | MAP | MATCHED | MERGE | OF | ON | OR | PATTERN | POLICY | RETENTION | RLIKE
-  | SCHEMA | SELECT | SET | SOURCE | STRUCT | TABLE | TARGET | THEN | TIME | UNSET | UPDATE
-  | USING | VALUES | VERSION | WHEN | WHERE | WITH | ZONE
+  : ADD | AFTER | ALTER | AND | ARRAY | AS | AT | BETWEEN | BY | CHANGE | CLUSTER | COLLATE | COLUMN
+  | COLUMNS | CONSTRAINT | DEFAULT | DELETE | DISTINCT | DIV | DROP | ELSE | END | ESCAPE
+  | EVOLUTION | EXISTS | EXTRACT | FEATURE | FIRST | FROM | IF | ILIKE | IN | INSERT | INTERVAL
+  | INTO | IS | LIKE | MAP | MATCHED | MERGE | OF | ON | OR | PATTERN | POLICY | RENAME | RETENTION
+  | RLIKE | SCHEMA | SELECT | SET | SOURCE | STRUCT | TABLE | TARGET | TBLPROPERTIES | THEN
+  | TIME | TYPE | UNSET | UPDATE | USING | VALUES | VERSION | WHEN | WHERE | WITH | ZONE
   ;
 
 // Tokens. The lexer sees ASCII alone: SourceText stands in for every other character.
 
+ADD : 'ADD' ;
+AFTER : 'AFTER' ;
 ALTER : 'ALTER' ;
 AND : 'AND' ;
 ARRAY : 'ARRAY' ;
@@ -366,19 +459,28 @@ AT : 'AT' ;
 BETWEEN : 'BETWEEN' ;
 BY : 'BY' ;
 CASE : 'CASE' ;
+CHANGE : 'CHANGE' ;
+CLUSTER : 'CLUSTER' ;
 COLLATE : 'COLLATE' ;
 COLUMN : 'COLUMN' ;
 COLUMNS : 'COLUMNS' ;
+CONSTRAINT : 'CONSTRAINT' ;
+DEFAULT : 'DEFAULT' ;
 DELETE : 'DELETE' ;
 DISTINCT : 'DISTINCT' ;
 DIV : 'DIV' ;
+DROP : 'DROP' ;
 ELSE : 'ELSE' ;
 END : 'END' ;
 ESCAPE : 'ESCAPE' ;
 EVOLUTION : 'EVOLUTION' ;
+EXISTS : 'EXISTS' ;
 EXTRACT : 'EXTRACT' ;
 FALSE : 'FALSE' ;
+FEATURE : 'FEATURE' ;
+FIRST : 'FIRST' ;
 FROM : 'FROM' ;
+IF : 'IF' ;
 ILIKE : 'ILIKE' ;
 IN : 'IN' ;
 INSERT : 'INSERT' ;
@@ -396,6 +498,7 @@ ON : 'ON' ;
 OR : 'OR' ;
 PATTERN : 'PATTERN' ;
 POLICY : 'POLICY' ;
+RENAME : 'RENAME' ;
 RETENTION : 'RETENTION' ;
 RLIKE : 'RLIKE' ;
 SCHEMA : 'SCHEMA' ;
@@ -405,9 +508,11 @@ SOURCE : 'SOURCE' ;
 STRUCT : 'STRUCT' ;
 TABLE : 'TABLE' ;
 TARGET : 'TARGET' ;
+TBLPROPERTIES : 'TBLPROPERTIES' ;
 THEN : 'THEN' ;
 TIME : 'TIME' ;
 TRUE : 'TRUE' ;
+TYPE : 'TYPE' ;
 UNSET : 'UNSET' ;
 UPDATE : 'UPDATE' ;
 USING : 'USING' ;

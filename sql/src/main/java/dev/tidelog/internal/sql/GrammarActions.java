@@ -330,6 +330,13 @@ abstract class GrammarActions extends Parser {
         : Literals.unquoted(clause.getText().substring(clause.getText().indexOf('\'')));
   }
 
+  /** Reads a string, or the one in a comment's token, with Spark's escapes. */
+  static String escapedText(Token token) {
+    String text = token.getText();
+    return Literals.unescaped(
+        token.getType() == SqlLexer.COMMENT ? text.substring(text.indexOf('\'')) : text);
+  }
+
   // Policies
 
   static String policyText(Token text) {
