@@ -65,7 +65,7 @@ public final class Alteration {
     Map<String, String> constraints = new TreeMap<>(after.metadata().configuration());
     constraints.keySet().removeIf(key -> !Constraint.isConstraint(key));
     constraints.entrySet().removeAll(before.metadata().configuration().entrySet());
-    if (!constraints.isEmpty() && !(shape(before).equals(shape(after)))) {
+    if (!constraints.isEmpty() && !shape(before).equals(shape(after))) {
       throw Refusals.invalid(
           "%s cannot be added in the commit that changes the columns. Commit that change first.",
           String.join(" and ", constraints.keySet()));
