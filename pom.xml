@@ -203,6 +203,8 @@
       <id>stores</id>
       <modules>
         <module>tools/s3</module>
+        <module>tools/azure</module>
+        <module>tools/gcs</module>
         <module>conformance-tests/stores</module>
       </modules>
     </profile>

@@ -18,6 +18,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>
       <version>${hadoop.version}</version>
@@ -29,7 +33,13 @@
       <version>${hadoop.version}</version>
       <optional>true</optional>
     </dependency>
-    <!-- To compile against only: whoever uses S3 brings the connector and its SDK. -->
+    <!-- To compile against only: whoever uses Azure or S3 brings the connector. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-azure</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-aws</artifactId>
@@ -93,13 +103,27 @@
         </plugins>
       </build>
     </profile>
-    <!-- Adds the tests that need a server: HDFS's mini-cluster, and S3 when one is configured. -->
+    <!-- Adds the tests that need a server: HDFS's mini-cluster, and those of .ci/stores.sh. -->
     <profile>
       <id>stores</id>
       <properties>
         <excludedGroups></excludedGroups>
       </properties>
       <dependencies>
+        <dependency>
+          <groupId>dev.tidelog</groupId>
+          <artifactId>tidelog-azure</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.tidelog</groupId>
+          <artifactId>tidelog-gcs</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+        </dependency>
         <dependency>
           <groupId>org.apache.hadoop</groupId>
           <artifactId>hadoop-client-minicluster</artifactId>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>tidelog-store-tests</artifactId>
-  <name>Tidelog on local disk, HDFS and S3</name>
+  <name>Tidelog on local disk, HDFS and object stores</name>
 
   <properties>
     <module.name>dev.tidelog.conformance.stores</module.name>
@@ -25,6 +25,20 @@
     <dependency>
       <groupId>dev.tidelog</groupId>
       <artifactId>tidelog-s3</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidelog</groupId>
+      <artifactId>tidelog-azure</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidelog</groupId>
+      <artifactId>tidelog-gcs</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>

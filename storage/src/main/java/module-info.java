@@ -6,6 +6,7 @@
  */
 module dev.tidelog.storage {
   requires static org.jspecify;
+  requires org.slf4j;
 
   exports dev.tidelog.storage;
 }

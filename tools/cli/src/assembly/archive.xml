@@ -19,13 +19,15 @@
         <include>docs/*.md</include>
       </includes>
     </fileSet>
-    <!-- The list of the S3 connector's jars, and its parent, which has their versions. -->
+    <!-- The lists of the connectors' jars, and their parent, which has their versions. -->
     <fileSet>
       <directory>../..</directory>
       <outputDirectory>connectors</outputDirectory>
       <includes>
         <include>pom.xml</include>
         <include>tools/s3/pom.xml</include>
+        <include>tools/azure/pom.xml</include>
+        <include>tools/gcs/pom.xml</include>
       </includes>
     </fileSet>
   </fileSets>

@@ -9,6 +9,7 @@ import dev.tidelog.internal.cleanup.AutomaticCleanup;
 import dev.tidelog.internal.commit.CommitSettings;
 import dev.tidelog.internal.io.Environment;
 import dev.tidelog.internal.table.TableContext;
+import dev.tidelog.storage.RequestLimit;
 import dev.tidelog.storage.StoreProvider;
 import dev.tidelog.storage.Stores;
 import java.net.URI;
@@ -29,6 +30,7 @@ public final class TableOptions {
   private TableListener listener = new TableListener() {};
   private CommitSettings.Grouping grouping = CommitSettings.Grouping.OWN_VERSIONS;
   private int maxAttempts = 1000;
+  private @Nullable RequestLimit requestLimit;
   private @Nullable Environment environment;
 
   private TableOptions() {}
@@ -47,7 +49,23 @@ public final class TableOptions {
   public TableOptions withConf(String key, String value) {
     Map<String, String> changed = new HashMap<>(conf);
     changed.put(key, value);
-    return with(copy -> copy.conf = Map.copyOf(changed));
+    boolean newLimit = key.equals(RequestLimit.OPTION) && !value.equals(conf.get(key));
+    RequestLimit limit = newLimit ? requestLimit(value) : requestLimit;
+    return with(
+        copy -> {
+          copy.conf = Map.copyOf(changed);
+          copy.requestLimit = limit;
+        });
+  }
+
+  /**
+   * Sets how many requests may be in flight at once, for all tables together that are opened with
+   * these options or with options made from them. Without it, each open table has a limit of its
+   * own: 64 on an object store, 16 on HDFS and none on local disk. It is the option {@code
+   * tidelog.store.requestsInFlight}.
+   */
+  public TableOptions withRequestsInFlight(int requests) {
+    return withConf(RequestLimit.OPTION, Integer.toString(requests));
   }
 
   /**
@@ -91,9 +109,14 @@ public final class TableOptions {
   }
 
   Environment environment() {
-    return environment != null
-        ? environment
-        : Environment.of(stores != null ? stores : Stores.standard(conf), clock, conf);
+    if (environment != null) {
+      return environment;
+    }
+    StoreProvider provider = stores != null ? stores : Stores.standard(conf);
+    return Environment.of(
+        requestLimit != null ? requestLimit.on(provider) : RequestLimit.defaultsOn(provider),
+        clock,
+        conf);
   }
 
   /** Assembles the parts of a handle, for a location that may hold no table yet. */
@@ -135,8 +158,24 @@ public final class TableOptions {
     copy.listener = listener;
     copy.grouping = grouping;
     copy.maxAttempts = maxAttempts;
+    copy.requestLimit = requestLimit;
     copy.environment = environment;
     change.accept(copy);
     return copy;
+  }
+
+  private static RequestLimit requestLimit(String value) {
+    try {
+      return RequestLimit.of(Integer.parseInt(value));
+    } catch (IllegalArgumentException e) {
+      throw new TidelogException(
+          ErrorCode.INVALID_INPUT,
+          RequestLimit.OPTION
+              + " must be a whole number from 1 to "
+              + RequestLimit.MAX
+              + ", not '"
+              + value
+              + "'.");
+    }
   }
 }

@@ -28,12 +28,27 @@ final class Connectors {
     return failure;
   }
 
+  static UnsupportedStoreException otherVersion(URI root, String artifact, Throwable cause) {
+    UnsupportedStoreException failure =
+        new UnsupportedStoreException(
+            "Cannot open "
+                + root
+                + ": its connector is of another version ("
+                + cause
+                + "). Use "
+                + artifact
+                + ".");
+    failure.initCause(cause);
+    return failure;
+  }
+
   private static String remedy(String scheme) {
     return switch (scheme) {
       case "s3", "s3n" -> "Write the location as s3a://bucket/path.";
       case "s3a" -> add("org.apache.hadoop:hadoop-aws");
-      case "abfs", "abfss", "wasb", "wasbs" -> add("org.apache.hadoop:hadoop-azure");
-      case "gs" -> add("com.google.cloud.bigdataoss:gcs-connector");
+      case "abfs", "abfss", "wasb", "wasbs" ->
+          add("org.apache.hadoop:hadoop-azure, jackson-databind and commons-io");
+      case "gs" -> add("com.google.cloud.bigdataoss:gcs-connector with the classifier shaded");
       case "adl" -> add("org.apache.hadoop:hadoop-azure-datalake");
       case "oss" -> add("org.apache.hadoop:hadoop-aliyun");
       case "hdfs", "webhdfs", "swebhdfs", "viewfs" ->

@@ -32,8 +32,9 @@ public final class HadoopStores {
     return connect(root, configuration);
   }
 
-  private static Store connect(URI location, Configuration configuration) throws IOException {
+  private static Store connect(URI location, Configuration given) throws IOException {
     URI root = Locations.parse(location.toString());
+    Configuration configuration = ConnectorDefaults.forRoot(root, given);
     FileSystem fs;
     try {
       fs = FileSystem.newInstance(root, configuration);
@@ -60,15 +61,16 @@ public final class HadoopStores {
     if (isA(fs, "org.apache.hadoop.hdfs.DistributedFileSystem")) {
       return new HdfsStore(root, fs);
     }
-    String scheme = root.getScheme();
-    if (scheme.equals("gs")) {
+    if (isA(fs, ConnectorDefaults.GOOGLE_CONNECTOR)) {
       return new GoogleStore(root, fs);
     }
-    // An Azure account renames atomically only with a hierarchical namespace, which ACLs imply.
-    boolean atomicRename =
-        (scheme.equals("abfs") || scheme.equals("abfss"))
-            && fs.hasPathCapability(new Path(root), CommonPathCapabilities.FS_ACLS);
-    return atomicRename || singleWriter ? new RenamingStore(root, fs) : new ReadOnlyStore(root, fs);
+    if (isA(fs, "org.apache.hadoop.fs.azurebfs.AzureBlobFileSystem")) {
+      // Only an account with a hierarchical namespace has ACLs.
+      return fs.hasPathCapability(new Path(root), CommonPathCapabilities.FS_ACLS)
+          ? new HierarchicalAzureStore(root, fs)
+          : new AzureStore(root, fs);
+    }
+    return singleWriter ? new RenamingStore(root, fs) : new ReadOnlyStore(root, fs);
   }
 
   /** Like {@code instanceof}, for a class that may not be on the class path. */

@@ -26,10 +26,7 @@ final class ReadOnlyStore extends HadoopStore {
   }
 
   private UnsupportedStoreException refusal() {
-    String scheme = root().getScheme();
     return unsafe(
-        scheme.startsWith("abfs")
-            ? "an Azure account without a hierarchical namespace does not rename atomically"
-            : "the " + scheme + ": file system is not known to create a file atomically");
+        "the " + root().getScheme() + ": file system is not known to create a file atomically");
   }
 }

@@ -42,12 +42,8 @@ final class S3Listing extends PagedListing {
     for (CommonPrefix child : page.commonPrefixes()) {
       add(child.prefix(), Entry.Kind.FOLDER, 0, Instant.EPOCH);
     }
-    continuation = page.nextContinuationToken();
-    boolean more = Boolean.TRUE.equals(page.isTruncated());
-    if (more && continuation == null) {
-      throw new IOException(
-          "The server cut the listing of " + prefix + " short and gave no token.");
-    }
+    continuation = S3Requests.continuationOf(page);
+    boolean more = continuation != null;
     String settled = firstPossibleFolder();
     while (!waiting.isEmpty() && (!more || waiting.element().name().compareTo(settled) < 0)) {
       ready.add(waiting.remove());

@@ -3,11 +3,13 @@ package dev.tidelog.storage;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.fs.s3a.Invoker;
 import org.apache.hadoop.fs.s3a.S3AFileSystem;
 import org.apache.hadoop.fs.s3a.UnknownStoreException;
@@ -15,6 +17,7 @@ import org.apache.hadoop.fs.s3a.api.RequestFactory;
 import org.apache.hadoop.fs.store.audit.AuditSpan;
 import org.apache.hadoop.util.functional.CallableRaisingIOE;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -32,6 +35,7 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
  * Hadoop's own calls cannot list from a name, and add a HEAD or a LIST to most reads and deletes.
  */
 final class S3Requests {
+  private static final int FORBIDDEN = 403;
   private static final int CONFLICT = 409;
   private static final int PRECONDITION_FAILED = 412;
   private static final int RANGE_NOT_SATISFIABLE = 416;
@@ -51,8 +55,10 @@ final class S3Requests {
   private final S3Client client;
   private final RequestFactory factory;
   private final Invoker invoker;
+  private final WaitNotices notices;
 
-  S3Requests(S3AFileSystem fs) {
+  S3Requests(S3AFileSystem fs, WaitNotices notices) {
+    this.notices = notices;
     this.fs = fs;
     this.client = fs.getS3AInternals().getAmazonS3Client("Tidelog sends single requests");
     this.factory = fs.getRequestFactory();
@@ -113,17 +119,44 @@ final class S3Requests {
     return send("list", prefix, () -> client.listObjectsV2(request));
   }
 
-  void put(String key, byte[] bytes) throws IOException {
-    PutObjectRequest request = fs.newPutObjectRequestBuilder(key, bytes.length, false).build();
-    send("write", key, () -> client.putObject(request, RequestBody.fromBytes(bytes)));
+  /**
+   * Returns so many children of a prefix, or all that it has. A page may be short, or even empty.
+   */
+  List<String> firstKeys(String prefix, int count) throws IOException {
+    List<String> keys = new ArrayList<>();
+    String continuation = null;
+    do {
+      ListObjectsV2Response page = list(prefix, null, continuation, count);
+      page.contents().forEach(object -> keys.add(object.key()));
+      page.commonPrefixes().forEach(folder -> keys.add(folder.prefix()));
+      continuation = continuationOf(page);
+    } while (keys.size() < count && continuation != null);
+    return keys;
+  }
+
+  /** Returns the token for the next page, or null after the last. */
+  static @Nullable String continuationOf(ListObjectsV2Response page) throws IOException {
+    if (!Boolean.TRUE.equals(page.isTruncated())) {
+      return null;
+    }
+    if (page.nextContinuationToken() == null) {
+      throw new IOException(
+          "The server cut the listing of " + page.prefix() + " short and gave no token.");
+    }
+    return page.nextContinuationToken();
+  }
+
+  void put(String key, UploadBuffer bytes) throws IOException {
+    PutObjectRequest request = fs.newPutObjectRequestBuilder(key, bytes.size(), false).build();
+    send("write", key, () -> client.putObject(request, body(bytes)));
   }
 
   /** Creates an object unless it exists. A retry that meets its own first attempt sees TAKEN. */
-  Outcome putIfAbsent(String key, byte[] bytes) throws IOException {
+  Outcome putIfAbsent(String key, UploadBuffer bytes) throws IOException {
     PutObjectRequest request =
-        fs.newPutObjectRequestBuilder(key, bytes.length, false).ifNoneMatch("*").build();
+        fs.newPutObjectRequestBuilder(key, bytes.size(), false).ifNoneMatch("*").build();
     for (int attempt = 0; attempt < MAX_CONFLICTS; attempt++) {
-      Outcome outcome = send("create", key, () -> tryPut(request, bytes));
+      Outcome outcome = send("create", key, attempt, () -> tryPut(request, bytes));
       if (outcome != Outcome.CONFLICTED) {
         return outcome;
       }
@@ -140,9 +173,9 @@ final class S3Requests {
         () -> client.deleteObject(factory.newDeleteObjectRequestBuilder(key).build()));
   }
 
-  private Outcome tryPut(PutObjectRequest request, byte[] bytes) {
+  private Outcome tryPut(PutObjectRequest request, UploadBuffer bytes) {
     try {
-      client.putObject(request, RequestBody.fromBytes(bytes));
+      client.putObject(request, body(bytes));
       return Outcome.CREATED;
     } catch (S3Exception e) {
       return switch (e.statusCode()) {
@@ -154,30 +187,53 @@ final class S3Requests {
     }
   }
 
+  private static RequestBody body(UploadBuffer bytes) {
+    return RequestBody.fromContentProvider(bytes::open, bytes.size(), "application/octet-stream");
+  }
+
   private <T> T send(String action, String key, CallableRaisingIOE<T> request) throws IOException {
+    return send(action, key, 0, request);
+  }
+
+  private <T> T send(String action, String key, int earlierAttempts, CallableRaisingIOE<T> request)
+      throws IOException {
     String location = fs.getUri() + "/" + key;
+    AtomicInteger failures = new AtomicInteger(earlierAttempts);
+    Invoker.Retried report =
+        (text, failure, retries, idempotent) ->
+            notices.retrying(
+                action,
+                location,
+                failures.incrementAndGet(),
+                String.valueOf(
+                    Objects.requireNonNullElse(failure.getCause(), failure).getMessage()));
     AuditSpan span = fs.createSpan("tidelog_" + action, key, null);
     try (span) {
-      return invoker.retry(action, location, true, request);
+      return invoker.retry(action, location, true, report, request);
     } catch (FileNotFoundException e) {
       throw new NoSuchFileException(location);
     } catch (UnknownStoreException e) {
       throw new IOException(
           "The bucket " + fs.getUri() + " does not exist. Check its name and fs.s3a.endpoint.", e);
-    } catch (AccessDeniedException e) {
-      if (!(e.getCause() instanceof S3Exception refusal) || refusal.awsErrorDetails() == null) {
+    } catch (IOException e) {
+      if (!(e.getCause() instanceof S3Exception answer)
+          || !RefusedException.isRefusal(answer.statusCode())) {
         throw e;
       }
       // The connector's own message repeats the path and adds the request's ids.
-      String code = Objects.requireNonNullElse(refusal.awsErrorDetails().errorCode(), "Forbidden");
-      AccessDeniedException denied =
-          new AccessDeniedException(
-              null,
-              null,
-              "S3 answered " + code + "; check the credentials and the bucket's policy");
-      denied.initCause(e);
-      throw denied;
+      boolean onlyAttempt = failures.get() == 0 && Objects.equals(answer.numAttempts(), 1);
+      throw RefusedException.of("S3", answer.statusCode(), reason(answer), onlyAttempt, e);
     }
+  }
+
+  /** The answer to a HEAD has no body, and so no code. */
+  private static String reason(S3Exception answer) {
+    AwsErrorDetails details = answer.awsErrorDetails();
+    if (details == null || details.errorCode() == null) {
+      return answer.statusCode() == FORBIDDEN ? "Forbidden" : "with no reason";
+    }
+    return details.errorCode()
+        + (details.errorMessage() == null ? "" : ": " + details.errorMessage());
   }
 
   private static void pause(long atMostMillis) throws InterruptedIOException {

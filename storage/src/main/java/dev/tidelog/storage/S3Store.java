@@ -8,6 +8,7 @@ import java.net.URI;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FSDataOutputStreamBuilder;
@@ -15,7 +16,6 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.s3a.RemoteFileChangedException;
 import org.apache.hadoop.fs.s3a.S3AFileSystem;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
-import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 
 /** S3 through {@code s3a:}. A commit is one PUT with {@code If-None-Match: *}. */
 final class S3Store extends HadoopStore {
@@ -29,7 +29,7 @@ final class S3Store extends HadoopStore {
 
   private S3Store(URI root, S3AFileSystem fs, boolean singleWriter) {
     super(root, fs);
-    this.requests = new S3Requests(fs);
+    this.requests = new S3Requests(fs, new WaitNotices(root));
     this.prefix = root.getPath().substring(1);
     this.singleWriter = singleWriter;
   }
@@ -48,15 +48,16 @@ final class S3Store extends HadoopStore {
 
   @Override
   public Optional<Entry> stat(String path) throws IOException {
-    Optional<HeadObjectResponse> head = head(path);
-    if (head.isPresent()) {
-      return head.map(
-          it -> new Entry(path, Entry.Kind.FILE, it.contentLength(), it.lastModified()));
-    }
-    ListObjectsV2Response below = requests.list(folderKey(path), null, null, 1);
-    return below.contents().isEmpty() && below.commonPrefixes().isEmpty()
-        ? Optional.empty()
+    Optional<Entry> file = statFile(path);
+    return file.isPresent() || requests.firstKeys(folderKey(path), 1).isEmpty()
+        ? file
         : Optional.of(new Entry(path, Entry.Kind.FOLDER, 0, Instant.EPOCH));
+  }
+
+  @Override
+  public Optional<Entry> statFile(String path) throws IOException {
+    return head(path)
+        .map(it -> new Entry(path, Entry.Kind.FILE, it.contentLength(), it.lastModified()));
   }
 
   @Override
@@ -148,16 +149,21 @@ final class S3Store extends HadoopStore {
       return true;
     }
     String marker = folderKey(path);
-    ListObjectsV2Response below = requests.list(marker, null, null, 2);
-    if (!below.commonPrefixes().isEmpty()
-        || below.contents().stream().anyMatch(object -> !object.key().equals(marker))) {
+    List<String> below = requests.firstKeys(marker, 2);
+    if (below.stream().anyMatch(key -> !key.equals(marker))) {
       throw new DirectoryNotEmptyException(root() + path);
     }
-    if (below.contents().isEmpty()) {
+    if (below.isEmpty()) {
       return false;
     }
     requests.delete(marker);
     return true;
+  }
+
+  @Override
+  public void deleteFile(String path) throws IOException {
+    requireWritable();
+    requests.delete(key(path));
   }
 
   @Override
@@ -174,9 +180,9 @@ final class S3Store extends HadoopStore {
       return;
     }
     String key = key(TemporaryNames.in(""));
-    S3Requests.Outcome second = requests.putIfAbsent(key, new byte[1]);
+    S3Requests.Outcome second = requests.putIfAbsent(key, new UploadBuffer());
     if (second == S3Requests.Outcome.CREATED || second == S3Requests.Outcome.TAKEN) {
-      second = requests.putIfAbsent(key, new byte[1]);
+      second = requests.putIfAbsent(key, new UploadBuffer());
       discard(key);
     }
     if (second == S3Requests.Outcome.CONFLICTED) {
@@ -188,7 +194,7 @@ final class S3Store extends HadoopStore {
     enforced = true;
   }
 
-  /** A writer may lack the right to delete. It then leaves one hidden byte for a vacuum. */
+  /** A writer may lack the right to delete. It then leaves one empty hidden object for a vacuum. */
   private boolean discard(String key) {
     try {
       requests.delete(key);
@@ -198,7 +204,7 @@ final class S3Store extends HadoopStore {
     }
   }
 
-  private void putIfAbsent(String key, byte[] bytes) throws IOException {
+  private void putIfAbsent(String key, UploadBuffer bytes) throws IOException {
     switch (requests.putIfAbsent(key, bytes)) {
       case CREATED -> {}
       case TAKEN -> throw new FileAlreadyExistsException(key);

@@ -24,6 +24,11 @@ public interface Store extends Closeable {
   /** Returns what is at a path, following links, or empty if nothing is. */
   Optional<Entry> stat(String path) throws IOException;
 
+  /** Returns the file at a path, or empty. An object store need not look for a folder then. */
+  default Optional<Entry> statFile(String path) throws IOException {
+    return stat(path).filter(entry -> entry.kind() == Entry.Kind.FILE);
+  }
+
   /** Reads {@code length} bytes at {@code offset} in one request, or fewer at the file's end. */
   byte[] read(String path, long offset, int length) throws IOException;
 
@@ -51,7 +56,8 @@ public interface Store extends Closeable {
 
   /**
    * Publishes a file whole, unless the name is taken. This is atomic across processes, and the file
-   * is durable on return. After an exception the file may or may not exist.
+   * is durable on return. After any exception but a {@link RefusedException}, the file may or may
+   * not exist.
    *
    * @return false if the name was taken, possibly by an earlier try of this same call
    */
@@ -71,6 +77,11 @@ public interface Store extends Closeable {
 
   /** Deletes a file, a link or an empty folder, and tells whether it was there. */
   boolean delete(String path) throws IOException;
+
+  /** Deletes what the caller has seen to be a file, if it is still there, without looking first. */
+  default void deleteFile(String path) throws IOException {
+    delete(path);
+  }
 
   /** Sets a file's modification time, and tells whether this store can do that. */
   boolean setModified(String path, Instant time) throws IOException;

@@ -23,12 +23,24 @@ final class FaultyProxy implements AutoCloseable {
     CONFLICT,
     THROTTLE,
     NOT_IMPLEMENTED,
+    BAD_REQUEST,
+    FORBIDDEN,
+    /** A listing that is cut short before its first key. */
+    EMPTY_PAGE,
+    /** The end of a listing, with one key. */
+    LAST_PAGE,
     /** The server carries the request out, and its reply never arrives. */
     LOSE_REPLY,
     /** Reports success where the condition failed, as a server that ignores it would. */
     IGNORE_CONDITION,
     CUT_BODY
   }
+
+  private static final String EMPTY_PAGE_XML =
+      "<ListBucketResult><IsTruncated>true</IsTruncated><NextContinuationToken>YQ==</NextContinuationToken></ListBucketResult>";
+
+  private static final String LAST_PAGE_XML =
+      "<ListBucketResult><IsTruncated>false</IsTruncated><Contents><Key>f</Key></Contents></ListBucketResult>";
 
   private final URI upstream;
   private final HttpServer server;
@@ -72,6 +84,10 @@ final class FaultyProxy implements AutoCloseable {
         case CONFLICT -> refuse(exchange, 409, "ConditionalRequestConflict");
         case THROTTLE -> refuse(exchange, 503, "SlowDown");
         case NOT_IMPLEMENTED -> refuse(exchange, 501, "NotImplemented");
+        case BAD_REQUEST -> refuse(exchange, 400, "InvalidRequest");
+        case FORBIDDEN -> refuse(exchange, 403, "AccessDenied");
+        case EMPTY_PAGE -> answer(exchange, 200, EMPTY_PAGE_XML);
+        case LAST_PAGE -> answer(exchange, 200, LAST_PAGE_XML);
         case LOSE_REPLY -> forward(exchange, body);
         case IGNORE_CONDITION -> {
           forward(exchange, body);
@@ -83,7 +99,11 @@ final class FaultyProxy implements AutoCloseable {
   }
 
   private static void refuse(HttpExchange exchange, int status, String code) throws IOException {
-    byte[] xml = ("<Error><Code>" + code + "</Code></Error>").getBytes(ISO_8859_1);
+    answer(exchange, status, "<Error><Code>" + code + "</Code></Error>");
+  }
+
+  private static void answer(HttpExchange exchange, int status, String text) throws IOException {
+    byte[] xml = text.getBytes(ISO_8859_1);
     exchange.sendResponseHeaders(status, xml.length);
     exchange.getResponseBody().write(xml);
   }

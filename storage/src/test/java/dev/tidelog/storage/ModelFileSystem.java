@@ -8,7 +8,6 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.CommonPathCapabilities;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
@@ -16,11 +15,10 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.util.Progressable;
 
 /**
- * Local disk under any scheme, behaving as the cloud connectors document: a file appears when its
- * stream is closed, and neither a create nor a rename overwrites unless asked to.
+ * Local disk under any scheme, behaving as many connectors do: a file appears when its stream is
+ * closed, and neither a create nor a rename overwrites unless asked to.
  */
 public final class ModelFileSystem extends RawLocalFileSystem {
-  private static final String HIERARCHICAL = "model.hierarchical";
 
   private URI uri;
 
@@ -34,10 +32,6 @@ public final class ModelFileSystem extends RawLocalFileSystem {
     return HadoopStores.using(configuration).open(Stores.locate(scheme + "://" + folder + "/t"));
   }
 
-  static Store openHierarchical(java.nio.file.Path folder) throws IOException {
-    return open("abfs", folder, HIERARCHICAL);
-  }
-
   @Override
   public void initialize(URI root, Configuration configuration) throws IOException {
     uri = root.resolve("/");
@@ -47,12 +41,6 @@ public final class ModelFileSystem extends RawLocalFileSystem {
   @Override
   public URI getUri() {
     return uri == null ? super.getUri() : uri;
-  }
-
-  @Override
-  public boolean hasPathCapability(Path path, String capability) {
-    return capability.equals(CommonPathCapabilities.FS_ACLS)
-        && getConf().getBoolean(HIERARCHICAL, false);
   }
 
   @Override

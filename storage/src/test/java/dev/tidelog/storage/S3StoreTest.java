@@ -1,9 +1,14 @@
 package dev.tidelog.storage;
 
+import static dev.tidelog.storage.FaultyProxy.Fault.BAD_REQUEST;
 import static dev.tidelog.storage.FaultyProxy.Fault.CONFLICT;
 import static dev.tidelog.storage.FaultyProxy.Fault.CUT_BODY;
+import static dev.tidelog.storage.FaultyProxy.Fault.EMPTY_PAGE;
+import static dev.tidelog.storage.FaultyProxy.Fault.FORBIDDEN;
 import static dev.tidelog.storage.FaultyProxy.Fault.IGNORE_CONDITION;
+import static dev.tidelog.storage.FaultyProxy.Fault.LAST_PAGE;
 import static dev.tidelog.storage.FaultyProxy.Fault.LOSE_REPLY;
+import static dev.tidelog.storage.FaultyProxy.Fault.NONE;
 import static dev.tidelog.storage.FaultyProxy.Fault.NOT_IMPLEMENTED;
 import static dev.tidelog.storage.FaultyProxy.Fault.THROTTLE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +18,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryNotEmptyException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -69,6 +75,14 @@ class S3StoreTest {
           .hasMessageContaining("SignatureDoesNotMatch")
           .hasMessageNotContaining("mistyped");
     }
+  }
+
+  @Test
+  void aDirectoryBucketIsRefusedByName() {
+    assertThatThrownBy(
+            () -> connect(ENDPOINT, Stores.locate("s3a://b--usw2-az1--x-s3/t"), Map.of()))
+        .isInstanceOf(UnsupportedStoreException.class)
+        .hasMessageContaining("directory bucket");
   }
 
   @Nested
@@ -170,6 +184,30 @@ class S3StoreTest {
       assertThat(store.createIfAbsent("0", content)).isFalse();
       assertThat(proxy.drain()).containsExactly("PUT", "PUT");
       assertThat(store.read("0", 0, 9)).containsExactly('a', 'b', 'c');
+    }
+
+    @Test
+    void aRefusalIsDefiniteOnlyIfNoAttemptCameBeforeIt() throws IOException {
+      warm();
+      proxy.inject(BAD_REQUEST, FORBIDDEN, LOSE_REPLY, FORBIDDEN);
+      assertThatThrownBy(() -> store.createIfAbsent("0", content))
+          .isInstanceOf(RefusedException.class)
+          .hasMessageContaining("400 InvalidRequest");
+      assertThatThrownBy(() -> store.createIfAbsent("0", content))
+          .isInstanceOf(RefusedException.class)
+          .hasMessageContaining("403 AccessDenied");
+      assertThatThrownBy(() -> store.createIfAbsent("0", content))
+          .isNotInstanceOf(AccessDeniedException.class)
+          .hasMessageContaining("403 AccessDenied");
+      assertThat(names("")).containsExactly("0");
+    }
+
+    @Test
+    void aFolderIsFoundBeyondAnEmptyPage() throws IOException {
+      warm();
+      proxy.inject(NONE, EMPTY_PAGE, LAST_PAGE, NONE, EMPTY_PAGE, LAST_PAGE);
+      assertThat(store.stat("d").map(Entry::kind)).contains(Entry.Kind.FOLDER);
+      assertThatThrownBy(() -> store.delete("d")).isInstanceOf(DirectoryNotEmptyException.class);
     }
 
     @Test

@@ -224,6 +224,16 @@ abstract class StoreContract {
     assertThat(store.delete("d/f")).isFalse();
   }
 
+  @Test
+  void aKnownFileIsFoundAndDeletedWithoutAskingAboutFolders() throws IOException {
+    store.replace("d/f", text("abc"));
+    assertThat(store.statFile("d/f").map(Entry::size)).contains(3L);
+    assertThat(store.statFile("d")).isEmpty();
+    store.deleteFile("d/f");
+    store.deleteFile("d/f");
+    assertThat(store.statFile("d/f")).isEmpty();
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"../x", "a/../../x", "/x", "a//x", "./x", "a/"})
   void aPathThatCouldLeaveTheRootIsRefused(String path) {

@@ -78,7 +78,9 @@ class StoresTest {
     "hfds://localhost/t, spelling"
   })
   void aMissingConnectorNamesWhatToAdd(String location, String remedy) {
-    assertThatThrownBy(() -> Stores.standard(Map.of()).open(Stores.locate(location)))
+    Map<String, String> absent =
+        Map.of("fs.abfs.impl", "absent.Azure", "fs.gs.impl", "absent.Google");
+    assertThatThrownBy(() -> Stores.standard(absent).open(Stores.locate(location)))
         .isInstanceOf(UnsupportedStoreException.class)
         .hasMessageContaining(remedy);
   }

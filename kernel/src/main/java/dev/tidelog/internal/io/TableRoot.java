@@ -8,6 +8,7 @@ import dev.tidelog.internal.error.StoreErrors;
 import dev.tidelog.storage.Content;
 import dev.tidelog.storage.Entry;
 import dev.tidelog.storage.RangeReader;
+import dev.tidelog.storage.RequestLimit;
 import dev.tidelog.storage.Store;
 import dev.tidelog.storage.Stores;
 import java.io.IOException;
@@ -19,10 +20,12 @@ import java.net.URISyntaxException;
 import java.nio.file.NoSuchFileException;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -108,6 +111,29 @@ public final class TableRoot implements AutoCloseable {
     return "file".equals(store.root().getScheme());
   }
 
+  /**
+   * Returns how many requests one piece of work sends together: {@code onLocalDisk}, or the limit.
+   */
+  public int requestsAtOnce(int onLocalDisk) {
+    if (isLocal()) {
+      return onLocalDisk;
+    }
+    String limit = environment.conf().get(RequestLimit.OPTION);
+    return limit == null ? RequestLimit.defaultFor(store.root()) : Integer.parseInt(limit);
+  }
+
+  /**
+   * Returns the threads for work that mostly waits for the store, of which a remote one needs many.
+   */
+  public Executor requestThreads() {
+    return isLocal() ? environment.workers() : environment.background();
+  }
+
+  /** Applies work that waits for the store to each input, {@link #requestsAtOnce} at a time. */
+  public <I, T> ReadAhead<T> requestEach(Iterator<I> inputs, int onLocalDisk, Function<I, T> work) {
+    return ReadAhead.map(requestThreads(), inputs, requestsAtOnce(onLocalDisk), work);
+  }
+
   /** Returns where a file is, for a message: whole, decoded and without credentials. */
   public String describe(String path) {
     if (LogPaths.isOutside(path)) {
@@ -153,9 +179,14 @@ public final class TableRoot implements AutoCloseable {
     return reading(path, Store::stat).flatMap(entry -> entry);
   }
 
+  /** Returns a regular file's entry. Where there is none, this is a request fewer than a stat. */
+  public Optional<Entry> statFile(String path) {
+    return reading(path, Store::statFile).flatMap(entry -> entry);
+  }
+
   /** Returns the size of a regular file, or -1 if there is none. */
   public long sizeOf(String path) {
-    return stat(path).filter(file -> file.kind() == Entry.Kind.FILE).map(Entry::size).orElse(-1L);
+    return statFile(path).map(Entry::size).orElse(-1L);
   }
 
   /** Reads at most the first {@code length} bytes. */

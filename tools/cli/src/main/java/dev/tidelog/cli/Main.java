@@ -22,6 +22,10 @@ public final class Main {
     configureLibraries();
     if (List.of(arguments).contains("--verbose")) {
       System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "warn");
+    } else {
+      // Google's connector logs through java.util.logging. A class that sets nothing up silences
+      // it.
+      System.setProperty("java.util.logging.config.class", "java.lang.Object");
     }
     System.exit(run(List.of(arguments), Terminal.ofProcess()).status());
   }

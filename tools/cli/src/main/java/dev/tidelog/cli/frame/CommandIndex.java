@@ -79,7 +79,8 @@ final class CommandIndex {
           help          Show a command's options and examples: tidelog help read
           completion    Print the completion script for bash and zsh: source <(tidelog completion)
           --version     Print the version.
-          --install-s3  Fetch the connector for s3a: tables, once.
+          --install-s3, --install-azure, --install-gcs
+                        Fetch the connector for s3a:, abfs: or gs: tables, once.
 
         Examples:
           tidelog demo

@@ -44,6 +44,16 @@ public final class CommandWords {
   private static final List<Map.Entry<Pattern, String>> COMPILED =
       CALLS.stream().map(call -> entry(wholeWords(call.getKey()), call.getValue())).toList();
 
+  /** How the library asks for a connector, and the flag that fetches it. */
+  private static final Map<String, String> INSTALLERS =
+      Map.of(
+          "Add org.apache.hadoop:hadoop-aws",
+          "--install-s3",
+          "Add org.apache.hadoop:hadoop-azure,",
+          "--install-azure",
+          "Add com.google.cloud.bigdataoss:gcs-connector",
+          "--install-gcs");
+
   private CommandWords() {}
 
   /** Returns a message or a remedy with each call in it replaced. */
@@ -52,9 +62,12 @@ public final class CommandWords {
     for (Map.Entry<Pattern, String> call : COMPILED) {
       text = call.getKey().matcher(text).replaceAll(call.getValue());
     }
-    return text.contains("org.apache.hadoop:hadoop-aws")
-        ? text + " For the command line, run once: ./tidelog --install-s3"
-        : text;
+    for (Map.Entry<String, String> connector : INSTALLERS.entrySet()) {
+      if (text.contains(connector.getKey())) {
+        return text + " For the command line, run once: ./tidelog " + connector.getValue();
+      }
+    }
+    return text;
   }
 
   /** Returns the findings with their remedies in these words. */

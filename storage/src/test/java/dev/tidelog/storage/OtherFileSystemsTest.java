@@ -9,27 +9,11 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Our side of the stores for which there is no server to test against. */
-class ModelledStoresTest {
+/** A file system of which Tidelog knows nothing. */
+class OtherFileSystemsTest {
   @TempDir Path folder;
-
-  @Nested
-  class Azure extends StoreContract {
-    @Override
-    Store open() throws IOException {
-      return ModelFileSystem.openHierarchical(folder);
-    }
-  }
-
-  @Nested
-  class Google extends StoreContract {
-    @Override
-    Store open() throws IOException {
-      return ModelFileSystem.open("gs", folder);
-    }
-  }
 
   @Nested
   class SingleWriter extends StoreContract {
@@ -45,14 +29,14 @@ class ModelledStoresTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"other, other: file system", "abfs, hierarchical namespace"})
-  void aStoreWithoutAnAtomicCreateIsReadOnly(String scheme, String cause) throws IOException {
+  @ValueSource(strings = {"other", "abfs", "gs"})
+  void anUnknownConnectorIsReadOnlyWhateverItsScheme(String scheme) throws IOException {
     Files.writeString(Files.createDirectory(folder.resolve("t")).resolve("f"), "x");
     try (Store store = ModelFileSystem.open(scheme, folder)) {
       assertThat(store.read("f", 0, 9)).containsExactly('x');
       assertThatThrownBy(() -> store.createIfAbsent("g", StoreContract.text("y")))
           .isInstanceOf(UnsupportedStoreException.class)
-          .hasMessageContainingAll(cause, Stores.SINGLE_WRITER);
+          .hasMessageContainingAll(scheme + ": file system", Stores.SINGLE_WRITER);
       assertThatThrownBy(() -> store.create("g")).isInstanceOf(UnsupportedStoreException.class);
       assertThatThrownBy(() -> store.delete("f")).isInstanceOf(UnsupportedStoreException.class);
     }

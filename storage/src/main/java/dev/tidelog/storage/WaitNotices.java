@@ -1,0 +1,72 @@
+package dev.tidelog.storage;
+
+import java.net.URI;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.slf4j.LoggerFactory;
+
+/** Says what a store is waiting for, since a connector can retry for minutes without a word. */
+final class WaitNotices {
+  private static final long QUIET_SECONDS = 10;
+
+  private final URI root;
+  private final AtomicLong nextNotice = new AtomicLong(System.nanoTime());
+
+  WaitNotices(URI root) {
+    this.root = root;
+  }
+
+  /** Reports a request that has failed and will be sent again. */
+  void retrying(String verb, String place, int failures, String cause) {
+    warn(
+        "Could not "
+            + verb
+            + " "
+            + place
+            + " (attempt "
+            + failures
+            + ": "
+            + cause
+            + "). Trying again.");
+  }
+
+  /** Reports a request every few seconds, until the result is run. */
+  Runnable await(String verb, String path) {
+    if (Locations.isLocal(root)) {
+      return () -> {};
+    }
+    CompletableFuture<Boolean> answered = new CompletableFuture<>();
+    remind(answered, verb + " " + root + path, QUIET_SECONDS);
+    return () -> answered.complete(true);
+  }
+
+  private void remind(CompletableFuture<Boolean> answered, String request, long seconds) {
+    var unused =
+        answered
+            .copy()
+            .completeOnTimeout(false, QUIET_SECONDS, TimeUnit.SECONDS)
+            .thenAccept(
+                inTime -> {
+                  if (!inTime) {
+                    warn(
+                        "Still trying to "
+                            + request
+                            + " after "
+                            + seconds
+                            + " s. Check that the store is up and can be reached.");
+                    remind(answered, request, seconds + QUIET_SECONDS);
+                  }
+                });
+  }
+
+  /** Many requests fail together, so one notice speaks for all of a few seconds. */
+  private void warn(String message) {
+    long now = System.nanoTime();
+    long due = nextNotice.get();
+    if (now - due >= 0
+        && nextNotice.compareAndSet(due, now + TimeUnit.SECONDS.toNanos(QUIET_SECONDS) / 2)) {
+      LoggerFactory.getLogger("dev.tidelog").warn("{}", Secrets.hide(message));
+    }
+  }
+}
