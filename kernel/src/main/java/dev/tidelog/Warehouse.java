@@ -95,6 +95,10 @@ public final class Warehouse {
                 table -> work.apply(table, locationOf(table))));
   }
 
+  TableOptions options() {
+    return options;
+  }
+
   private <T> T withRoot(Function<TableRoot, T> work) {
     try (TableRoot folder = new TableRoot(root, options.environment())) {
       return work.apply(folder);

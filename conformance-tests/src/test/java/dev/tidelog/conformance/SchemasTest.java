@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import dev.tidelog.Attestation;
 import dev.tidelog.Maintenance;
 import dev.tidelog.Recovery;
 import dev.tidelog.Replication;
@@ -19,10 +20,13 @@ import dev.tidelog.retention.Granularity;
 import dev.tidelog.retention.RetentionPolicy;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.schema.TableDefinition;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.security.KeyPairGenerator;
+import java.security.NoSuchAlgorithmException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -59,6 +63,8 @@ class SchemasTest {
           "accepted",
           "_tidelog/lineage\\.json",
           "lineage",
+          "_tidelog/forks/[^/]*/_tidelog/fork\\.json",
+          "fork",
           "_tidelog/pins\\.json",
           "pins");
 
@@ -66,7 +72,8 @@ class SchemasTest {
   private static final Map<String, List<JsonNode>> WRITTEN = new TreeMap<>();
 
   @BeforeAll
-  static void writeEveryKindOfFile(@TempDir Path folder) throws IOException {
+  static void writeEveryKindOfFile(@TempDir Path folder)
+      throws IOException, NoSuchAlgorithmException {
     StoreJournal journal = new StoreJournal();
     TableOptions options =
         TableOptions.defaults()
@@ -77,6 +84,14 @@ class SchemasTest {
     useEveryOperation(source.toString(), options);
     Replication.between(source.toString(), replica, options).copy();
     Recovery.at(replica, options).promote();
+    try (Table promoted = Table.open(replica, options)) {
+      promoted.write().set(Map.of("forked", "yes"));
+    }
+    Replication.between(source.toString(), replica, options).withResync().copy();
+    ByteArrayOutputStream signed = new ByteArrayOutputStream();
+    Attestation.of(replica, options)
+        .sign(KeyPairGenerator.getInstance("Ed25519").generateKeyPair().getPrivate(), signed);
+    note("attestation", Specification.JSON.readTree(signed.toByteArray()));
     Files.writeString(
         source.resolve("_delta_log/00000000000000000003.json"),
         "{\"byHand\":{}}\n",
@@ -85,7 +100,9 @@ class SchemasTest {
     cleanUpALongLog(folder.resolve("long").toString(), options);
 
     for (StoreJournal.Published file : journal.published()) {
-      if (!file.path().endsWith(".parquet") && !file.path().startsWith("_tidelog/replaced/")) {
+      if (!file.path().endsWith(".parquet")
+          && !file.path().startsWith("_tidelog/replaced/")
+          && !file.path().matches("_tidelog/forks/[^/]*/_delta_log/.*")) {
         String schema =
             SCHEMA_BY_PATH.keySet().stream()
                 .filter(file.path()::matches)
@@ -103,7 +120,8 @@ class SchemasTest {
   void everyKindOfFileHasASchemaAndASample() {
     assertThat(WRITTEN.keySet())
         .containsExactlyInAnyOrderElementsOf(
-            Stream.concat(SCHEMA_BY_PATH.values().stream(), Stream.of("statistics")).toList());
+            Stream.concat(SCHEMA_BY_PATH.values().stream(), Stream.of("statistics", "attestation"))
+                .toList());
     assertThat(WRITTEN.get("action").stream().map(line -> line.fieldNames().next()).distinct())
         .containsExactlyInAnyOrder(
             "commitInfo", "protocol", "metaData", "add", "remove", "cdc", "txn", "domainMetadata");

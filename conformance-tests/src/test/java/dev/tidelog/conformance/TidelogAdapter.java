@@ -1,7 +1,11 @@
 package dev.tidelog.conformance;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidelog.Attestation;
 import dev.tidelog.DataFile;
+import dev.tidelog.Forks;
 import dev.tidelog.Maintenance;
 import dev.tidelog.Recovery;
 import dev.tidelog.Replication;
@@ -20,6 +24,7 @@ import dev.tidelog.schema.Schema;
 import dev.tidelog.schema.TableDefinition;
 import dev.tidelog.storage.HadoopStores;
 import dev.tidelog.storage.Stores;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -80,6 +85,19 @@ final class TidelogAdapter implements Adapter {
       case "promote" -> done(() -> Recovery.at(location, options).promote());
       case "isHealthy" -> Reply.of(Recovery.at(location, options).check(Depth.CONTENT).isOk());
       case "copy" -> done(() -> Replication.between(source, location, options).copy());
+      case "resync" ->
+          done(() -> Replication.between(source, location, options).withResync().copy());
+      case "inventoryDigest" ->
+          Reply.of(
+              Attestation.of(location, options).tables().get(0).value().orElseThrow().digest());
+      case "fitsAttestation" ->
+          Reply.of(
+              Attestation.read(
+                      new ByteArrayInputStream(
+                          question.get("attestation").toString().getBytes(UTF_8)),
+                      Attestation.publicKey(question.get("publicKey").asText()))
+                  .check(location, options, Depth.SIZE)
+                  .isOk());
       case "verify" -> {
         VerifyReport report = Replication.between(source, location, options).verify(Depth.SIZE);
         yield Reply.of(Map.of("ok", report.isOk(), "safeVersion", report.safeVersion().orElse(-1)));
@@ -98,6 +116,11 @@ final class TidelogAdapter implements Adapter {
       case "latestVersion" -> Reply.of(table.latest().version());
       case "files" ->
           Reply.of(files(table.atVersion(version)).stream().map(DataFile::path).sorted().toList());
+      case "forks" ->
+          Reply.of(
+              Forks.of(table).list().stream()
+                  .map(fork -> List.of(fork.versions().first(), fork.versions().last()))
+                  .toList());
       case "timeOf" -> Reply.of(table.timeOf(version).timestamp().toString());
       case "versionAtOrBefore" ->
           Reply.of(

@@ -59,5 +59,12 @@ public enum FindingCode {
   /** A table that tracks rows has files without ids, or ids that are or will be given twice. */
   ROW_IDS_BAD,
   /** The table's newest commits may be held elsewhere, as by a commit coordinator. */
-  COMMITS_UNSEEN
+  COMMITS_UNSEEN,
+  /** The log ends before a version that was attested. */
+  HISTORY_CUT,
+  /**
+   * Something that was attested has rightly been cleaned up or vacuumed, or a table was never
+   * attested. It is an error only if nothing is left.
+   */
+  NOT_PROVABLE
 }

@@ -21,6 +21,7 @@ final class OperatorRun {
   private final RecoveryCommands recovery;
   private final Verdicts verdicts;
   private final OtherEngine engine;
+  private final Evidence evidence;
 
   /** The share of writes that the other engine makes. */
   private final double engineShare;
@@ -36,13 +37,18 @@ final class OperatorRun {
     this.recovery = new RecoveryCommands(deployment, runner);
     this.verdicts = new Verdicts(deployment, runner);
     this.engine = new OtherEngine(deployment);
+    this.evidence = new Evidence(deployment, runner);
     this.engineShare = world.oneOf(List.of(0.0, 0.4, 0.9));
     this.damagesLeft = world.oneOf(List.of(0, 1, 1, 2, 3));
   }
 
   void play() {
     setUp();
+    int attestedAt = world.random().nextInt(2 * EPISODES);
     for (int i = 0; i < EPISODES && !world.hasFailed(); i++) {
+      if (i == attestedAt) {
+        evidence.attest(deployment.pick(0.8));
+      }
       episode();
     }
     if (!world.hasFailed()) {
@@ -91,6 +97,7 @@ final class OperatorRun {
   /** Once the faults end, an undamaged pair can be brought level, and the primary takes writes. */
   private void finish() {
     runner.faultShare = 0;
+    evidence.checkAgainst(deployment.pick(0.6));
     tables.appendAfresh();
     recovery.copy(EnumSet.of(RecoveryCommands.Option.RESYNC, RecoveryCommands.Option.PRUNE));
     deployment.sites.forEach(site -> verdicts.requireTrueRows(site, Inspector.LATEST));
@@ -170,7 +177,11 @@ final class OperatorRun {
       recovery.copySwapped(recovery.someOptions(0.7));
     }
     if (world.chance(0.7)) {
+      Revision given = old.head();
       recovery.copy(recovery.someOptions(0.7));
+      if (!old.head().includes(given) && old.head() == deployment.primary.head()) {
+        evidence.requireRowsInForks(old, given, old.head());
+      }
       if (world.chance(0.3)) {
         tables.append(old);
       }
@@ -245,6 +256,7 @@ final class OperatorRun {
   }
 
   private void judge() {
+    evidence.checkAgainst(deployment.pick(0.6));
     if (world.chance(0.35)) {
       verdicts.check(deployment.pick(0.5), someDepth());
     } else {

@@ -83,11 +83,21 @@ class SimulationTest {
         "repair from",
         "accept",
         "damage mended",
-        "manifests judged");
+        "manifests judged",
+        "attest",
+        "forks");
     add(events, "operator: copy with ", RecoveryCommands.Option.values());
     add(events, "operator: check ", Depth.values());
     add(events, "operator: verify ", Depth.values());
-    add(events, "verdict: ", "check ok", "check not ok", "verify ok", "verify not ok");
+    add(
+        events,
+        "verdict: ",
+        "check ok",
+        "check not ok",
+        "verify ok",
+        "verify not ok",
+        "against ok",
+        "against not ok");
     add(events, "operator crashed: ", "copy", "repair", "maintain");
     add(events, "operator error: ", "STORAGE_FAILURE", "READ_ONLY_REPLICA");
     add(events, "slip: ", ForeignFiles.WrongFolder.values());

@@ -44,6 +44,11 @@ public record Environment(
         Map.copyOf(conf));
   }
 
+  /** Returns this world, seen through other stores. */
+  public Environment withStores(StoreProvider others) {
+    return new Environment(others, clock, random, sleeper, workers, background, conf);
+  }
+
   /** Returns a random (version 4) UUID. */
   public UUID newId() {
     return new UUID(

@@ -1,16 +1,19 @@
 package dev.tidelog.internal.io;
 
 import java.io.Serializable;
+import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.Optional;
 
 /**
  * A folder under {@code _tidelog} in which one operation keeps whatever it replaces or removes. It
  * is made when the first file is kept, and nothing in Tidelog deletes from it.
  */
 public record SetAsideFolder(String path) implements Serializable {
-  static final String FORKS = TableRoot.RECORDS + "/forks/";
+  public static final String FORKS = TableRoot.RECORDS + "/forks/";
   static final String REPLACED = TableRoot.RECORDS + "/replaced/";
   private static final DateTimeFormatter STAMP =
       DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
@@ -28,6 +31,20 @@ public record SetAsideFolder(String path) implements Serializable {
   private static SetAsideFolder beneath(String parent, Environment environment) {
     String id = environment.newId().toString().substring(0, 8);
     return new SetAsideFolder(parent + STAMP.format(environment.clock().instant()) + "-" + id);
+  }
+
+  /** Returns the folder's own name. */
+  public String name() {
+    return path.substring(path.lastIndexOf('/') + 1);
+  }
+
+  /** Returns when the folder was chosen, to the second, unless someone has renamed it. */
+  public Optional<Instant> time() {
+    try {
+      return Optional.of(STAMP.parse(name().split("-", -1)[0], Instant::from));
+    } catch (DateTimeException renamed) {
+      return Optional.empty();
+    }
   }
 
   /** Returns where a file of the table is kept. */

@@ -72,6 +72,18 @@ public final class LogState {
         mark);
   }
 
+  /**
+   * Returns a state that is only a protocol and metadata, for reading files that no version is left
+   * of.
+   */
+  public static LogState withoutFiles(CommitLog log, List<Action> actions) {
+    return new LogState(
+        log,
+        new LogSegment(null, -1, List.of(), -1, any -> true),
+        TableActions.NONE.after(actions),
+        null);
+  }
+
   /** Returns the state that the next commit makes of this one. */
   public LogState next(List<Action> commit, CommitMark nextMark) {
     return new LogState(log, segment.upTo(version() + 1), actions.after(commit), nextMark);

@@ -21,9 +21,7 @@ import dev.tidelog.internal.log.TableLog;
 import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.internal.time.CommitTimes;
 import dev.tidelog.internal.time.Timeline;
-import dev.tidelog.schema.Field;
 import dev.tidelog.schema.Schema;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -76,7 +74,7 @@ public final class ChangeFeed {
 
   /** Checks the whole range, so that a refusal comes before any row, and then starts to read. */
   public Rows rows() {
-    Schema columns = columns();
+    Schema columns = CommitChanges.columns(root, reader.metadata().schema());
     if (first <= last) {
       check();
     }
@@ -84,22 +82,6 @@ public final class ChangeFeed {
     Stream<FileRead> tasks =
         LongStream.rangeClosed(first, last).boxed().flatMap(version -> tasks(version).stream());
     return ScanBatches.open(root, shape, tasks, Long.MAX_VALUE).rows();
-  }
-
-  private Schema columns() {
-    Schema table = reader.metadata().schema();
-    List<Field> fields = new ArrayList<>(table.fields());
-    for (Field mark :
-        List.of(CommitChanges.CHANGE_TYPE, CommitChanges.VERSION, CommitChanges.TIMESTAMP)) {
-      if (table.indexOf(mark.name()) >= 0) {
-        throw new TidelogException(
-            ErrorCode.INVALID_INPUT,
-            "%s has a column named %s, which the change feed needs for itself. Rename the column."
-                .formatted(root, mark.name()));
-      }
-      fields.add(mark);
-    }
-    return new Schema(fields);
   }
 
   private void check() {

@@ -2,6 +2,8 @@ package dev.tidelog.internal.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.history.CommitTime;
 import dev.tidelog.internal.action.Action;
@@ -13,9 +15,11 @@ import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.action.RemoveFile;
 import dev.tidelog.internal.io.LogPaths;
+import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
+import dev.tidelog.schema.Schema;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -66,6 +70,21 @@ final class CommitChanges {
       added.clear();
       removed.clear();
     }
+  }
+
+  /** Returns a table's columns, and after them those that describe a change. */
+  static Schema columns(TableRoot root, Schema table) {
+    List<Field> fields = new ArrayList<>(table.fields());
+    for (Field mark : List.of(CHANGE_TYPE, VERSION, TIMESTAMP)) {
+      if (table.indexOf(mark.name()) >= 0) {
+        throw new TidelogException(
+            ErrorCode.INVALID_INPUT,
+            "%s has a column named %s, which the change feed needs for itself. Rename the column."
+                .formatted(root, mark.name()));
+      }
+      fields.add(mark);
+    }
+    return new Schema(fields);
   }
 
   /** Spark may rewrite files in a merge that changes no row, and then writes no change file. */

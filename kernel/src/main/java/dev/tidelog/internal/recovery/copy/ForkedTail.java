@@ -18,6 +18,7 @@ import dev.tidelog.internal.recovery.FileWork;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.internal.recovery.SameBytes;
 import dev.tidelog.internal.recovery.audit.Comparison;
+import dev.tidelog.internal.recovery.forks.ForkBase;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
@@ -36,6 +37,7 @@ import java.util.stream.Stream;
 final class ForkedTail {
   private final TableRoot replica;
   private final long first;
+  private final ForkBase base;
 
   /** In an order of deletion that keeps the rest of the log valid. */
   private final List<String> logFiles;
@@ -54,6 +56,10 @@ final class ForkedTail {
     // A replica that cannot rebuild the version before the fork has nothing to fall back on.
     Optional<Reachability> shared = filesOf(replica, fork - 1);
     this.first = shared.isPresent() ? fork : 0;
+    this.base =
+        shared.isPresent()
+            ? ForkBase.of(CommitLog.of(replica).states().at(fork - 1))
+            : ForkBase.NONE;
     this.logFiles = logFilesFrom(log, first);
     Set<String> named = filesNamed(log, comparison);
     named.removeIf(
@@ -79,6 +85,9 @@ final class ForkedTail {
   /** Keeps everything before it deletes anything, so that a crash leaves one whole record. */
   void moveTo(SetAsideFolder folder) {
     Deleter deleter = replica.deleter();
+    if (!paths().isEmpty()) {
+      base.write(replica, folder);
+    }
     paths().forEach(path -> deleter.keep(path, folder));
     if (CommitLog.of(replica).hint().read().orElse(-1) >= first) {
       CommitLog.of(replica).hint().delete();

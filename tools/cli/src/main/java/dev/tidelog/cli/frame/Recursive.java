@@ -2,6 +2,7 @@ package dev.tidelog.cli.frame;
 
 import dev.tidelog.TableOptions;
 import dev.tidelog.Warehouse;
+import dev.tidelog.cli.text.JsonMembers;
 import dev.tidelog.cli.text.Units;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.recovery.TableResult;
@@ -10,6 +11,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -51,6 +53,12 @@ public final class Recursive {
 
   /** Prints one entry for each table, and returns the worst of their statuses. */
   public static Exit print(Session session, List<TableResult<TableReport>> results) {
+    return print(session, results, json -> {});
+  }
+
+  /** Does the same, with keys about the whole warehouse at the start of the JSON. */
+  public static Exit print(
+      Session session, List<TableResult<TableReport>> results, Consumer<JsonMembers> facts) {
     List<Map.Entry<String, TableReport>> reports = new ArrayList<>();
     for (TableResult<TableReport> result : results) {
       TableReport report = result.value().orElseGet(() -> failed(result.failure().orElseThrow()));
@@ -63,6 +71,7 @@ public final class Recursive {
     String tally = tally(exits);
     session.report(
         json -> {
+          facts.accept(json);
           json.put("ok", worst == Exit.DONE)
               .objects(
                   "tables",

@@ -42,6 +42,11 @@ public final class RowOutput {
           "CSV in which text that starts with =, +, - or @ gets an apostrophe, and so is no formula.")
   private boolean spreadsheet;
 
+  /** Tells whether any of these options was given. */
+  public boolean isGiven() {
+    return format != null || output != null || spreadsheet;
+  }
+
   /** Prints or saves the rows. With {@code --json}, the facts open the document. */
   public void deliver(Rows rows, Session session, Consumer<JsonMembers> facts) {
     if (output != null && !output.equals("-")) {
@@ -102,7 +107,7 @@ public final class RowOutput {
   }
 
   /** A failure half-way leaves the old file, and never a short one that looks complete. */
-  private static void replace(Path file, Session.Bytes content) throws IOException {
+  public static void replace(Path file, Session.Bytes content) throws IOException {
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       write(file, content);
       return;

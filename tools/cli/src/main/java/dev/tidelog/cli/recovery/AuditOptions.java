@@ -33,6 +33,10 @@ final class AuditOptions {
     return deep ? Depth.CONTENT : Depth.SIZE;
   }
 
+  boolean wantsPage() {
+    return html != null;
+  }
+
   void requireNoPageFor(Recursive recursive) {
     if (html != null && recursive.isRequested()) {
       throw new UsageException(

@@ -17,7 +17,9 @@ public final class RecoveryCommands {
               VerifyCommand.class,
               CheckCommand.class,
               RepairCommand.class,
-              PromoteCommand.class));
+              PromoteCommand.class,
+              ForksCommand.class,
+              AttestCommand.class));
 
   private RecoveryCommands() {}
 
