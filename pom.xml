@@ -22,6 +22,7 @@
     <module>parquet</module>
     <module>kernel</module>
     <module>ingest</module>
+    <module>connectors/unity</module>
     <module>tools/cli</module>
     <module>protocol-spec</module>
     <module>conformance-tests</module>
@@ -78,6 +79,11 @@
       <dependency>
         <groupId>dev.tidelog</groupId>
         <artifactId>tidelog-ingest</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidelog</groupId>
+        <artifactId>tidelog-unity</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -44,6 +44,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.tidelog</groupId>
+      <artifactId>tidelog-unity</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.delta</groupId>
       <artifactId>delta-kernel-api</artifactId>
       <version>${delta.version}</version>

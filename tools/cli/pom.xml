@@ -22,6 +22,10 @@
       <artifactId>tidelog-ingest</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tidelog</groupId>
+      <artifactId>tidelog-unity</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -28,7 +28,8 @@ module dev.tidelog.parquet {
   exports dev.tidelog.internal.error to
       dev.tidelog;
   exports dev.tidelog.internal.json to
-      dev.tidelog;
+      dev.tidelog,
+      dev.tidelog.unity;
   exports dev.tidelog.internal.parquet to
       dev.tidelog;
 }

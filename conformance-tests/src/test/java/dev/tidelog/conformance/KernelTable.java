@@ -69,7 +69,10 @@ record KernelTable(Path root) {
   }
 
   List<dev.tidelog.data.Row> rows(long version) throws IOException {
-    Snapshot snapshot = at(version);
+    return rows(at(version));
+  }
+
+  static List<dev.tidelog.data.Row> rows(Snapshot snapshot) throws IOException {
     Schema schema = Schema.fromJson(snapshot.getSchema().toJson());
     Scan scan = snapshot.getScanBuilder().build();
     Row state = scan.getScanState(ENGINE);

@@ -43,14 +43,22 @@ final class CommonOptions {
   List<String> conf = new ArrayList<>();
 
   @Option(
-      names = "--verbose",
+      names = "--catalog",
       order = LAST + 5,
+      paramLabel = "URL",
+      description =
+          "A Unity Catalog, so that a table may be given as catalog.schema.table. The token is read from TIDELOG_CATALOG_TOKEN.")
+  @Nullable String catalog;
+
+  @Option(
+      names = "--verbose",
+      order = LAST + 6,
       description = "Show more of what happens, and stack traces.")
   boolean verbose;
 
   @Option(
       names = {"-h", "--help"},
-      order = LAST + 6,
+      order = LAST + 7,
       usageHelp = true,
       description = "Show this help.")
   boolean help;

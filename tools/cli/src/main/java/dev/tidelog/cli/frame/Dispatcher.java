@@ -20,7 +20,8 @@ import picocli.CommandLine;
  * Runs one command line: finds the command, parses its options, and turns failure into a status.
  */
 public final class Dispatcher {
-  private static final Set<String> COMMON_WITH_VALUE = Set.of("--zone", "--now", "--conf");
+  private static final Set<String> COMMON_WITH_VALUE =
+      Set.of("--zone", "--now", "--conf", "--catalog");
 
   private final CommandIndex commands;
   private final Terminal terminal;

@@ -2,6 +2,7 @@ package dev.tidelog.cli.frame;
 
 import dev.tidelog.Table;
 import dev.tidelog.TableOptions;
+import dev.tidelog.catalog.Catalog;
 import dev.tidelog.cli.text.JsonMembers;
 import dev.tidelog.cli.text.Printable;
 import dev.tidelog.cli.text.Text;
@@ -9,6 +10,7 @@ import dev.tidelog.cli.text.Units;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.storage.Stores;
+import dev.tidelog.unity.UnityCatalog;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Clock;
@@ -18,6 +20,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a command: its options, its clock, and where its results and warnings go. */
 public final class Session {
@@ -29,6 +32,7 @@ public final class Session {
   private final CommonOptions options;
   private final Clock clock;
   private final Map<String, String> conf;
+  private final @Nullable Catalog catalog;
 
   Session(Terminal terminal, ResultPrinter results, CommitsMade commits, CommonOptions options) {
     this.commits = commits;
@@ -36,6 +40,12 @@ public final class Session {
     this.results = results;
     this.options = options;
     this.conf = KeyValues.parse("--conf", options.conf);
+    // A flag would show the token to everyone who lists processes.
+    this.catalog =
+        options.catalog == null
+            ? null
+            : UnityCatalog.at(options.catalog)
+                .withToken(() -> System.getenv().getOrDefault("TIDELOG_CATALOG_TOKEN", ""));
     this.clock =
         options.now == null
             ? terminal.clock()
@@ -75,14 +85,14 @@ public final class Session {
     return TimeArgument.parse(option, text, options.zone, clock);
   }
 
-  /** The clock and the {@code --conf} pairs, for the library. */
+  /** The clock, the catalog and the {@code --conf} pairs, for the library. */
   public TableOptions tableOptions() {
     TableOptions tableOptions =
         TableOptions.defaults().withClock(clock).withListener(commits.listenerFor("the table"));
     for (Map.Entry<String, String> pair : conf.entrySet()) {
       tableOptions = tableOptions.withConf(pair.getKey(), pair.getValue());
     }
-    return tableOptions;
+    return catalog == null ? tableOptions : tableOptions.withCatalog(catalog);
   }
 
   /** Opens a table to read it. */
