@@ -7,18 +7,20 @@ import dev.tidelog.filter.Filter;
 import dev.tidelog.history.WriteResult;
 import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.definition.TableEdit;
+import dev.tidelog.internal.expression.Scope;
 import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.merge.UpsertRules;
 import dev.tidelog.internal.operation.Alteration;
 import dev.tidelog.internal.operation.Compaction;
 import dev.tidelog.internal.operation.Insertion;
 import dev.tidelog.internal.operation.OperationRunner;
 import dev.tidelog.internal.operation.Plan;
-import dev.tidelog.internal.operation.Removal;
 import dev.tidelog.internal.operation.Restoration;
 import dev.tidelog.internal.pins.Holds;
 import dev.tidelog.internal.retention.StoredPolicy;
+import dev.tidelog.internal.sql.ChangeSyntax;
 import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.internal.write.WriteSettings;
 import dev.tidelog.schema.TableDefinition;
@@ -151,14 +153,54 @@ public final class Write {
     return closing(rows, () -> writer().run(job -> Insertion.replace(job, definition, rows)));
   }
 
-  /** Deletes the rows that match. It rewrites only files that hold both matching and other rows. */
+  /**
+   * Deletes the rows that match. A file that keeps other rows gets a deletion vector if the table
+   * enables those, and is otherwise rewritten.
+   */
   public WriteResult delete(Filter where) {
     return deleting(where).commit();
   }
 
   /** Describes a {@link #delete}. */
   public Operation<WriteResult> deleting(Filter where) {
-    return planned(basis -> Removal.delete(basis, where, settings.applications()));
+    return new Described<>(this, runner -> RowChanges.run(runner, List.of(), where).write());
+  }
+
+  /**
+   * Updates the rows that match a filter. Each column, or field such as {@code address.city}, gets
+   * the value of an expression in Spark SQL, such as {@code price * 2}.
+   */
+  public ChangeResult update(Map<String, String> values, Filter where) {
+    return updating(values, where).commit();
+  }
+
+  /** Describes an {@link #update}. */
+  public Operation<ChangeResult> updating(Map<String, String> values, Filter where) {
+    List<ChangeSyntax.Assignment> assignments = RowChanges.assignments(values);
+    return new Described<>(this, runner -> RowChanges.run(runner, assignments, where));
+  }
+
+  /** Describes an upsert of rows, which can be previewed or run once. */
+  public Upsert upsert(Rows rows) {
+    return upsert(() -> rows);
+  }
+
+  /** Describes an upsert. Each preview and commit asks for the rows anew. */
+  public Upsert upsert(Supplier<Rows> source) {
+    return new Upsert(this, source, new UpsertRules(List.of(), null, null, false));
+  }
+
+  /**
+   * Describes a merge of rows on a condition such as {@code t.id = s.id}, which can be previewed or
+   * run once.
+   */
+  public Merge merge(Rows rows, String on) {
+    return merge(() -> rows, on);
+  }
+
+  /** Describes a merge. Each preview and commit asks for the rows anew. */
+  public Merge merge(Supplier<Rows> source, String on) {
+    return new Merge(this, source, Scope.parse(on), List.of());
   }
 
   /** Runs a statement in Spark's SQL; see {@link Statement}. */
@@ -253,7 +295,7 @@ public final class Write {
   }
 
   /** A failure to close must not hide a commit, or the caller would write the rows again. */
-  private static <T> T closing(Rows rows, Supplier<T> operation) {
+  static <T> T closing(Rows rows, Supplier<T> operation) {
     try {
       return operation.get();
     } finally {

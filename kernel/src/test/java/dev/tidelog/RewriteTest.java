@@ -202,7 +202,7 @@ class RewriteTest {
   }
 
   @Test
-  void aDeleteThatLosesToAnAppendInItsRangeTakesItsFilesBack() throws IOException {
+  void anOverwriteThatLosesToAnAppendInItsRangeTakesItsFilesBack() throws IOException {
     StoreSpy store = new StoreSpy();
     try (Table other = filled();
         Table table = Table.open(root.toString(), TableOptions.defaults().withStores(store))) {
@@ -213,7 +213,9 @@ class RewriteTest {
             other.append(rows(COLUMNS, 1, "a"));
             return call.run();
           });
-      assertFails(ErrorCode.CONFLICT, () -> table.delete(Filter.parse("p = 'a' and id = 1")))
+      assertFails(
+              ErrorCode.CONFLICT,
+              () -> table.write().overwrite(rows(COLUMNS), Filter.parse("p = 'a' and id = 1")))
           .hasMessageContaining("version 2");
       assertThat(stored(root)).hasSize(3);
 

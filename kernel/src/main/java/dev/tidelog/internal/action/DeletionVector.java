@@ -20,6 +20,26 @@ public record DeletionVector(
     long cardinality)
     implements Serializable {
   private static final int ENCODED_UUID_LENGTH = 20;
+  private static final String Z85 =
+      "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#";
+
+  /** Returns a vector in a file of the table's root folder, which is named for an id. */
+  public static DeletionVector inFile(UUID id, int offset, int sizeInBytes, long cardinality) {
+    ByteBuffer bytes =
+        ByteBuffer.allocate(2 * Long.BYTES)
+            .putLong(id.getMostSignificantBits())
+            .putLong(id.getLeastSignificantBits())
+            .flip();
+    char[] text = new char[ENCODED_UUID_LENGTH];
+    for (int block = 0; block < text.length; block += 5) {
+      long value = Integer.toUnsignedLong(bytes.getInt());
+      for (int i = block + 4; i >= block; i--) {
+        text[i] = Z85.charAt((int) (value % Z85.length()));
+        value /= Z85.length();
+      }
+    }
+    return new DeletionVector("u", new String(text), offset, sizeInBytes, cardinality);
+  }
 
   public String uniqueId() {
     return storageType + pathOrInlineDv + (offset == null ? "" : "@" + offset);
@@ -56,8 +76,7 @@ public record DeletionVector(
 
   /** Decodes Z85, in which five characters make four bytes. */
   private byte[] decode(String text) {
-    String alphabet =
-        "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#";
+
     if (text.length() % 5 != 0) {
       throw corrupt("is not Z85 text");
     }
@@ -65,11 +84,11 @@ public record DeletionVector(
     for (int block = 0; block < text.length(); block += 5) {
       long value = 0;
       for (int i = block; i < block + 5; i++) {
-        int digit = alphabet.indexOf(text.charAt(i));
+        int digit = Z85.indexOf(text.charAt(i));
         if (digit < 0) {
           throw corrupt("is not Z85 text");
         }
-        value = value * alphabet.length() + digit;
+        value = value * Z85.length() + digit;
       }
       bytes.putInt((int) value);
     }

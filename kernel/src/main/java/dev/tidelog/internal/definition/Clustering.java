@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 
 /** A table's clustering columns, each as a path of physical names. */
 public record Clustering(List<List<String>> columns) {
-  static final Clustering NONE = new Clustering(List.of());
+  public static final Clustering NONE = new Clustering(List.of());
 
   private static final int MAX_COLUMNS = 4;
   private static final String COLUMNS = "clusteringColumns";

@@ -122,7 +122,7 @@ public final class SchemaRules {
         .findFirst();
   }
 
-  static void requireShallow(Schema schema) {
+  public static void requireShallow(Schema schema) {
     List<DataType> level = List.of(schema);
     for (int depth = 0; !level.isEmpty(); depth++) {
       if (depth > Schema.MAX_DEPTH) {

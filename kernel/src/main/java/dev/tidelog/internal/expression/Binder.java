@@ -69,8 +69,12 @@ final class Binder {
   }
 
   Expression bind(String sql) {
+    return bind(parse(sql));
+  }
+
+  static Term parse(String sql) {
     try {
-      return bind(SqlSyntax.expression(sql));
+      return SqlSyntax.expression(sql);
     } catch (SyntaxException e) {
       throw e.kind() == SyntaxException.Kind.UNSUPPORTED
           ? Refusals.unsupported(e.subject())
@@ -82,7 +86,7 @@ final class Binder {
     }
   }
 
-  private Expression bind(Term term) {
+  Expression bind(Term term) {
     Expression bound = build(term);
     return bound instanceof Expression.Constant constant
         ? new Expression.Constant(constant.value(), constant.type(), isLiteral(term))

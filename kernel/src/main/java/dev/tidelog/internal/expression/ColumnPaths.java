@@ -26,7 +26,7 @@ public final class ColumnPaths {
     }
   }
 
-  static Expression.Column find(Schema schema, List<String> parts) {
+  public static Expression.Column find(Schema schema, List<String> parts) {
     List<Field> path = new ArrayList<>();
     List<Integer> positions = new ArrayList<>();
     DataType parent = schema;

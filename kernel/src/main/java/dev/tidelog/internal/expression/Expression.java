@@ -4,6 +4,7 @@ import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.data.Row;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.internal.column.Vector;
+import dev.tidelog.internal.column.VectorBuilder;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
@@ -23,6 +24,20 @@ public sealed interface Expression {
 
   /** Returns the value for a row of the schema that this was bound to. */
   @Nullable Object evaluate(Row row);
+
+  /** Returns the value for each row of a batch. A column is handed on as it is. */
+  default Vector valuesIn(ColumnBatch batch) {
+    if (this instanceof Column column) {
+      return column.in(batch);
+    } else if (this instanceof Constant constant) {
+      return Vector.constant(type(), constant.value(), batch.size());
+    }
+    VectorBuilder values = VectorBuilder.of(type(), batch.size());
+    for (int row = 0; row < batch.size(); row++) {
+      values.add(evaluate(batch.row(row)));
+    }
+    return values.build();
+  }
 
   /** Clears those of a batch's rows for which this is false or unknown. */
   default void keepTrue(ColumnBatch batch, BitSet rows) {
@@ -67,6 +82,18 @@ public sealed interface Expression {
     @Override
     public DataType type() {
       return field().type();
+    }
+
+    /** Returns the top-level column at a position. */
+    public static Column of(Schema schema, int position) {
+      return new Column(List.of(schema.field(position)), List.of(position));
+    }
+
+    /** Returns a field of this column, which is a struct. */
+    Column member(int position) {
+      return new Column(
+          Stream.concat(path.stream(), Stream.of(((Schema) type()).field(position))).toList(),
+          Stream.concat(positions.stream(), Stream.of(position)).toList());
     }
 
     Vector in(ColumnBatch batch) {
@@ -216,11 +243,11 @@ public sealed interface Expression {
 
   /** AND or OR: one operand with the decisive value settles it. */
   record Junction(boolean decisive, List<Expression> operands) implements Condition {
-    static Junction and(List<Expression> operands) {
+    public static Junction and(List<Expression> operands) {
       return new Junction(false, operands);
     }
 
-    static Junction or(List<Expression> operands) {
+    public static Junction or(List<Expression> operands) {
       return new Junction(true, operands);
     }
 

@@ -26,6 +26,7 @@ final class Functions {
           NumberFunctions.bind(call)
               .or(() -> TextFunctions.bind(call))
               .or(() -> TimeFunctions.bind(call))
+              .or(() -> NestedFunctions.bind(call))
               .orElseThrow(() -> Refusals.unsupported("the function " + call.name()));
     };
   }

@@ -15,6 +15,11 @@ public final class RowFilter {
     this.condition = condition;
   }
 
+  /** Takes a condition that is bound already. */
+  public static RowFilter of(Expression condition) {
+    return new RowFilter(condition);
+  }
+
   /** Binds a filter, or fails with {@code INVALID_INPUT} or {@code UNSUPPORTED_FEATURE}. */
   public static RowFilter bind(Filter filter, Schema schema) {
     return new RowFilter(new Binder(schema, ZoneOffset.UTC).bind(filter, 0));

@@ -94,18 +94,43 @@ public final class OperationRunner {
     if (settings.preview()) {
       return run(operation);
     }
+    return commitPlanned(operation);
+  }
+
+  /**
+   * Prepares an operation on the latest version, and asks it again on each later one that it has to
+   * follow. The first time does not hold up the handle's other writers. The later ones do, so that
+   * they cannot starve it.
+   */
+  public WriteResult follow(Function<Job, PreparedChange> operation) {
+    return table
+        .committer()
+        .writing(
+            () -> {
+              LogState basis = table.log().latest();
+              return withoutCommit(basis, prepare(basis, operation))
+                  .orElseGet(() -> commitPlanned(operation));
+            });
+  }
+
+  private WriteResult commitPlanned(Function<Job, PreparedChange> operation) {
     AtomicReference<PreparedChange> last = new AtomicReference<>(PreparedChange.NOTHING);
     Committed committed =
-        table
-            .committer()
-            .commit(
-                head -> {
-                  PreparedChange prepared = prepare(head, operation);
-                  last.set(prepared);
-                  return withoutCommit(head, prepared).isPresent()
-                      ? Optional.empty()
-                      : Optional.of(toCommit(prepared));
-                });
+        committing(
+            () ->
+                table
+                    .committer()
+                    .commit(
+                        head -> {
+                          PreparedChange prepared = prepare(head, operation);
+                          last.set(prepared);
+                          return withoutCommit(head, prepared).isPresent()
+                              ? Optional.empty()
+                              : Optional.of(toCommit(prepared));
+                        }));
+    if (committed.commit().isEmpty()) {
+      staged.discard();
+    }
     PreparedChange prepared = requireNonNull(last.get());
     return committed.commit().isPresent()
         ? settle(prepared, committed)

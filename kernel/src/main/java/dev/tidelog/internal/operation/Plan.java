@@ -20,7 +20,7 @@ public record Plan(List<Rewrite> tasks, Function<List<Action>, PreparedChange> c
    */
   private static final long BYTES_PER_TASK = 256 << 20;
 
-  private static final int TASKS_AT_ONCE =
+  public static final int TASKS_AT_ONCE =
       (int) Math.max(1, Math.min(4, Runtime.getRuntime().maxMemory() / BYTES_PER_TASK));
 
   /** Runs the tasks, or in a dry run stands in for their files. */

@@ -7,16 +7,20 @@ import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.commit.Change;
+import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.log.LogState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** A change whose files are written, with the number of rows that it adds and removes. */
 public record PreparedChange(Change change, long rowsAdded, long rowsRemoved) {
-  static final PreparedChange NOTHING = new PreparedChange(Change.of("WRITE", List.of()), 0, 0);
+  public static final PreparedChange NOTHING =
+      new PreparedChange(Change.of("WRITE", List.of()), 0, 0);
 
   /** Returns the change as it is committed: with its metrics and the applications' versions. */
   Change toCommit(List<AppTransaction> applications) {
@@ -34,18 +38,31 @@ public record PreparedChange(Change change, long rowsAdded, long rowsRemoved) {
       metrics.put("numRemovedFiles", Integer.toString(removed));
       metrics.put("numDeletedRows", Long.toString(rowsRemoved));
     }
+    metrics.putAll(change.metrics());
     return change.withActions(actions).withMetrics(metrics);
   }
 
   WriteResult result(Outcome outcome, LogState state, Optional<Commit> commit) {
-    List<String> removed = change.removed().paths(state.root().paths());
+    LogPaths paths = state.root().paths();
+    List<AddFile> added = change.all(AddFile.class);
+    List<String> removed = change.removed().paths(paths);
+    // A file that only gets another deletion vector neither joins the table nor leaves it.
+    Set<String> hiding =
+        added.stream()
+            .filter(file -> file.deletionVector() != null)
+            .map(file -> paths.plain(file.path()))
+            .collect(Collectors.toSet());
+    List<String> gone =
+        hiding.isEmpty()
+            ? removed
+            : removed.stream().filter(path -> !hiding.contains(path)).toList();
     return new WriteResult(
         outcome,
         state.version(),
         commit,
         rowsAdded,
         rowsRemoved,
-        change.all(AddFile.class).size(),
-        removed);
+        added.size() - (removed.size() - gone.size()),
+        gone);
   }
 }

@@ -3,7 +3,6 @@ package dev.tidelog.internal.operation;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
-import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.action.ChangeFile;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.commit.Change;
@@ -14,7 +13,6 @@ import dev.tidelog.internal.definition.SchemaRules;
 import dev.tidelog.internal.expression.Refusals;
 import dev.tidelog.internal.json.JsonValue;
 import dev.tidelog.internal.log.LogState;
-import dev.tidelog.internal.reachability.PathSet;
 import dev.tidelog.internal.scan.DataFileReader;
 import dev.tidelog.internal.scan.TableScan;
 import dev.tidelog.internal.skipping.FilePruner;
@@ -27,8 +25,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Takes the rows that match a filter out of a table: by whole files where it can, else by
- * rewriting.
+ * Takes out the rows that an overwrite replaces: by whole files where it can, else by rewriting.
  */
 public final class Removal {
 
@@ -36,7 +33,7 @@ public final class Removal {
   private final DataFileReader reader;
   private final Filter where;
   private final FilePruner pruner;
-  private final PathSet read = new PathSet();
+
   private final RemovedFiles removed = new RemovedFiles();
 
   /** Which of the removed files go whole, and the others, which have rows to keep. */
@@ -52,23 +49,8 @@ public final class Removal {
     this.pruner = FilePruner.of(where, basis.metadata(), basis.columnMapping());
   }
 
-  /** Plans a delete. One that finds no row is still committed if it records applications. */
-  public static Plan delete(LogState basis, Filter where, List<AppTransaction> applications) {
-    requireAllowed(basis);
-    Removal removal = find(basis, where);
-    if (removal.removed.isEmpty() && applications.isEmpty()) {
-      return Plan.NOTHING;
-    }
-    return removal.plan(
-        actions ->
-            new PreparedChange(
-                removal.partOf(Change.of("DELETE", actions).withParameters(removal.parameters())),
-                0,
-                removal.rows()));
-  }
-
   /** Fails on an append-only table, also where the operation itself would lift that property. */
-  static void requireAllowed(LogState basis) {
+  public static void requireAllowed(LogState basis) {
     if (basis.metadata().isEnabled(TableProperties.APPEND_ONLY)) {
       throw Refusals.invalid(
           "%s has %s=true, so no row can be removed. Unset that property first.",
@@ -86,7 +68,7 @@ public final class Removal {
   }
 
   private void inspect(AddFile file) {
-    read.add(basis.root().paths().plain(file.path()));
+
     boolean whole = pruner.allRowsMatch(file.partitionValues());
     long matching = whole ? reader.liveRows(file) : reader.count(file, where);
     if (whole || matching > 0) {
@@ -111,7 +93,9 @@ public final class Removal {
 
   /** Returns a change with what this removal read, and with what its rewrites do to row ids. */
   Change partOf(Change change) {
-    Change reading = change.withReads(new ReadSet(pruner::mayMatch, read::contains));
+    // What becomes of a file with no matching row is of no concern, and the removes guard the
+    // others.
+    Change reading = change.withReads(new ReadSet(pruner::mayMatch, path -> false));
     return rewrites() ? RowTracking.copying(reading, basis) : reading;
   }
 
@@ -152,7 +136,7 @@ public final class Removal {
                     done.change().removing(removed), done.rowsAdded(), done.rowsRemoved())));
   }
 
-  static List<ChangeFile> asChangeFiles(List<AddFile> files) {
+  public static List<ChangeFile> asChangeFiles(List<AddFile> files) {
     return files.stream()
         .map(file -> new ChangeFile(file.path(), file.partitionValues(), file.size(), file.tags()))
         .toList();

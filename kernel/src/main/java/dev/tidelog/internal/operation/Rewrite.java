@@ -1,23 +1,17 @@
 package dev.tidelog.internal.operation;
 
 import dev.tidelog.data.ColumnBatch;
-import dev.tidelog.data.ColumnVector;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.column.Batching;
 import dev.tidelog.internal.column.UnknownColumns;
-import dev.tidelog.internal.column.Vector;
-import dev.tidelog.internal.column.VectorBuilder;
-import dev.tidelog.internal.definition.RowTracking;
 import dev.tidelog.internal.expression.RowFilter;
 import dev.tidelog.internal.io.Iterators;
 import dev.tidelog.internal.scan.DataFileReader;
 import dev.tidelog.internal.scan.OpenFile;
 import dev.tidelog.internal.write.FileLayout;
 import dev.tidelog.internal.write.PartitionFiles;
-import dev.tidelog.schema.Field;
-import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -26,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,7 +56,7 @@ record Rewrite(List<AddFile> sources, @Nullable Filter dropped, boolean recordsC
     private final Rewrite task;
     private final DataFileReader reader;
     private final @Nullable RowFilter dropped;
-    private final int columns;
+    private final RowIdColumns ids;
     private final FileLayout layout;
     private final FileLayout changeLayout;
     private final PartitionFiles kept;
@@ -75,8 +68,8 @@ record Rewrite(List<AddFile> sources, @Nullable Filter dropped, boolean recordsC
       this.task = task;
       this.reader = job.reader();
       this.dropped = task.dropped == null ? null : RowFilter.bind(task.dropped, schema);
-      this.columns = schema.size();
-      this.layout = FileLayout.data(job.destination(), RowTracking.columns(job.basis()));
+      this.ids = new RowIdColumns(schema, job.basis());
+      this.layout = FileLayout.data(job.destination(), ids.hidden());
       this.changeLayout = FileLayout.changes(job.destination());
       this.kept = new PartitionFiles(job.staged(), layout, task.partition(), Long.MAX_VALUE);
       this.changes =
@@ -88,11 +81,7 @@ record Rewrite(List<AddFile> sources, @Nullable Filter dropped, boolean recordsC
     }
 
     void copy(AddFile source) {
-      List<Field> wanted = new ArrayList<>(layout.rowSchema().fields());
-      if (tracksRows()) {
-        wanted.add(DataFileReader.ROW_INDEX);
-      }
-      try (OpenFile file = reader.open(source, new Schema(wanted))) {
+      try (OpenFile file = reader.open(source, ids.read())) {
         for (int group = 0; group < file.parquet().groups(); group++) {
           copy(source, file, group);
         }
@@ -101,7 +90,7 @@ record Rewrite(List<AddFile> sources, @Nullable Filter dropped, boolean recordsC
 
     private void copy(AddFile source, OpenFile file, int group) {
       Function<Set<String>, Iterator<ColumnBatch>> reading =
-          unread -> Iterators.map(file.read(group, unread), batch -> withRowIds(source, batch));
+          unread -> Iterators.map(file.read(group, unread), batch -> ids.copied(source, batch));
       boolean keepsAll =
           (dropped == null || !file.mayMatch(group, dropped)) && !file.hidesRows(group);
       if (!keepsAll || !kept.copy(file.parquet(), group, reading)) {
@@ -120,38 +109,6 @@ record Rewrite(List<AddFile> sources, @Nullable Filter dropped, boolean recordsC
         rows.flip(0, batch.size());
         changes.write(changeLayout.asChanges(Batching.select(batch, rows), "delete"));
       }
-    }
-
-    private boolean tracksRows() {
-      return layout.rowSchema().size() > columns;
-    }
-
-    /** Fills in the ids and commit versions that rows had only through their file's defaults. */
-    private ColumnBatch withRowIds(AddFile source, ColumnBatch batch) {
-      if (!tracksRows()) {
-        return batch;
-      }
-      Long base = source.baseRowId();
-      ColumnVector indexes = batch.column(columns + 2);
-      return Batching.batch(
-          layout.rowSchema(),
-          batch.size(),
-          i ->
-              i < columns
-                  ? batch.column(i)
-                  : orElse(
-                      batch.column(i),
-                      i == columns
-                          ? row -> base == null ? null : base + indexes.getLong(row)
-                          : row -> source.defaultRowCommitVersion()));
-    }
-
-    private static Vector orElse(ColumnVector stored, IntFunction<@Nullable Long> otherwise) {
-      VectorBuilder filled = VectorBuilder.of(PrimitiveType.LONG, stored.size());
-      for (int row = 0; row < stored.size(); row++) {
-        filled.add(stored.isNull(row) ? otherwise.apply(row) : stored.get(row));
-      }
-      return filled.build();
     }
   }
 }

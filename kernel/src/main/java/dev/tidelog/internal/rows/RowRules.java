@@ -118,6 +118,15 @@ public final class RowRules {
     return expression.castTo(field.type());
   }
 
+  /** Returns what a column holds when it is given no value: its default, or null. */
+  public static Expression defaultOf(Field field, Clock clock) {
+    return field
+        .metadata()
+        .text(DEFAULT)
+        .map(sql -> fallback(field, sql, clock))
+        .orElseGet(() -> new Expression.Constant(null, field.type()));
+  }
+
   private static Expression fallback(Field field, String sql, Clock clock) {
     Instant now = clock.instant();
     Expression expression;
@@ -152,6 +161,16 @@ public final class RowRules {
     return Iterators.map(
         Batching.of(schema, Iterators.map(rows.iterator(), this::fitted)),
         batch -> numbered(batch, fitted -> completed(fitted.size(), vectors(fitted))));
+  }
+
+  /** Completes and checks new rows, given a vector for each of the table's columns. */
+  public ColumnBatch inserted(int size, Vector[] values) {
+    return completed(size, fit.vectors(schema, size, i -> values[i]));
+  }
+
+  /** Does the same for the new values of rows that exist, which keep their identity numbers. */
+  public ColumnBatch updated(int size, Vector[] values) {
+    return checked(size, fit.vectors(schema, size, i -> values[i]));
   }
 
   private Vector[] vectors(ColumnBatch batch) {
@@ -216,6 +235,10 @@ public final class RowRules {
   private ColumnBatch completed(int size, Vector[] columns) {
     identities.forEach(
         (position, identity) -> columns[position] = identity.fill(columns[position]));
+    return checked(size, columns);
+  }
+
+  private ColumnBatch checked(int size, Vector[] columns) {
     asPartitionValues(columns);
     if (!generated.isEmpty()) {
       ColumnBatch given = ColumnBatch.of(schema, size, columns);

@@ -7,10 +7,12 @@ import dev.tidelog.internal.parquet.FileErrors;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -49,7 +51,7 @@ public final class DeletedRows {
     } catch (IOException | RuntimeException e) {
       throw errors.damaged("a deletion vector for it is not a valid bitmap", e);
     }
-    long count = rows.buckets.values().stream().mapToLong(RoaringBitmap::getLongCardinality).sum();
+    long count = rows.count();
     if (count != vector.cardinality()) {
       throw errors.damaged(
           "a deletion vector has " + count + " rows, and the log says " + vector.cardinality());
@@ -99,5 +101,53 @@ public final class DeletedRows {
   public boolean contains(long row) {
     RoaringBitmap bucket = buckets.get((int) (row >>> Integer.SIZE));
     return bucket != null && bucket.contains((int) row);
+  }
+
+  public long count() {
+    return buckets.values().stream().mapToLong(RoaringBitmap::getLongCardinality).sum();
+  }
+
+  /** Returns these rows and some more, whose indexes are below 2^31. */
+  public DeletedRows plus(RoaringBitmap more) {
+    DeletedRows all = new DeletedRows();
+    all.buckets.putAll(buckets);
+    RoaringBitmap lowest = RoaringBitmap.or(buckets.getOrDefault(0, new RoaringBitmap()), more);
+    lowest.runOptimize();
+    all.buckets.put(0, lowest);
+    return all;
+  }
+
+  /**
+   * Returns the bitmap in the protocol's portable form, without the frame that a file puts around
+   * it.
+   */
+  public byte[] toBytes() {
+    int size =
+        Integer.BYTES
+            + Long.BYTES
+            + buckets.values().stream()
+                .mapToInt(bucket -> Integer.BYTES + bucket.serializedSizeInBytes())
+                .sum();
+    ByteBuffer bytes =
+        ByteBuffer.allocate(size)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .putInt(PORTABLE_MAGIC)
+            .putLong(buckets.size());
+    new TreeMap<>(buckets).forEach((key, bucket) -> bucket.serialize(bytes.putInt(key)));
+    return bytes.array();
+  }
+
+  /** Clears the bits of the hidden rows among so many, of which the first has bit 0. */
+  void clearIn(BitSet rows, long first, int size) {
+    long end = first + size;
+    for (long row = first; row < end; ) {
+      long base = row >>> Integer.SIZE << Integer.SIZE;
+      RoaringBitmap bucket = buckets.get((int) (row >>> Integer.SIZE));
+      long next = bucket == null ? -1 : bucket.nextValue((int) row);
+      if (next >= 0 && base + next < end) {
+        rows.clear((int) (base + next - first));
+      }
+      row = next < 0 ? base + (1L << Integer.SIZE) : base + next + 1;
+    }
   }
 }

@@ -27,7 +27,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +38,10 @@ public final class OpenFile implements AutoCloseable {
   private final ScanShape shape;
   private final ParquetReader file;
   private final Projection projection;
-  private final @Nullable LongPredicate visible;
+  private final DeletedRows hidden;
+
+  /** If not null, the rows to keep of those that are not hidden. */
+  private final @Nullable DeletedRows only;
 
   /** The one value of each column that does not come from the file; null for those that do. */
   private final @Nullable Vector[] constants;
@@ -50,10 +52,15 @@ public final class OpenFile implements AutoCloseable {
   private Iterator<ColumnBatch> batches = Collections.emptyIterator();
 
   private OpenFile(
-      ScanShape shape, FileRead task, ParquetReader file, @Nullable LongPredicate visible) {
+      ScanShape shape,
+      FileRead task,
+      ParquetReader file,
+      DeletedRows hidden,
+      @Nullable DeletedRows only) {
     this.shape = shape;
     this.file = file;
-    this.visible = visible;
+    this.hidden = hidden;
+    this.only = only;
     this.constants = new Vector[shape.read().size()];
     this.rowIndexColumn = shape.read().fields().indexOf(DataFileReader.ROW_INDEX);
     List<Field> fields = new ArrayList<>();
@@ -82,7 +89,8 @@ public final class OpenFile implements AutoCloseable {
           where == null ? shape : shape.filteredBy(where),
           task,
           file,
-          visibleRows(root, path, task));
+          DeletedRows.load(root, path, task.hidden()),
+          task.only() == null ? null : DeletedRows.load(root, path, task.only()));
     } catch (RuntimeException e) {
       file.close();
       throw e;
@@ -102,15 +110,6 @@ public final class OpenFile implements AutoCloseable {
           ? e
           : errors.damaged("it has " + actual + " bytes, and the log says " + size, e);
     }
-  }
-
-  private static @Nullable LongPredicate visibleRows(TableRoot root, String path, FileRead task) {
-    DeletedRows hidden = DeletedRows.load(root, path, task.hidden());
-    if (task.only() == null) {
-      return task.hidden() == null ? null : row -> !hidden.contains(row);
-    }
-    DeletedRows only = DeletedRows.load(root, path, task.only());
-    return row -> only.contains(row) && !hidden.contains(row);
   }
 
   /** Tells whether there is another batch, passing over row groups that cannot match. */
@@ -139,10 +138,16 @@ public final class OpenFile implements AutoCloseable {
     return Skipping.mayMatch(filter, path -> bounds(group, path));
   }
 
+  /** Returns the rows that the file's deletion vector hides. */
+  public DeletedRows hidden() {
+    return hidden;
+  }
+
   /** Tells whether the deletion vector hides a row of a row group. */
   public boolean hidesRows(int group) {
-    return visible != null
-        && !LongStream.range(file.firstRow(group), file.firstRow(group + 1)).allMatch(visible);
+    return hidden.count() > 0
+        && LongStream.range(file.firstRow(group), file.firstRow(group + 1))
+            .anyMatch(hidden::contains);
   }
 
   /** Reads one row group. The columns named in {@code unread} are not decoded, and hold nulls. */
@@ -195,9 +200,10 @@ public final class OpenFile implements AutoCloseable {
             });
     BitSet kept = new BitSet();
     kept.set(0, size);
-    for (int i = 0; visible != null && i < size; i++) {
-      kept.set(i, visible.test(firstRow + i));
+    for (int i = 0; only != null && i < size; i++) {
+      kept.set(i, only.contains(firstRow + i));
     }
+    hidden.clearIn(kept, firstRow, size);
     RowFilter filter = shape.filter();
     if (filter != null) {
       filter.condition().keepTrue(all, kept);

@@ -38,10 +38,10 @@ public final class FilePruner {
   private final Map<Map<String, @Nullable String>, Expression> residuals =
       new ConcurrentHashMap<>();
 
-  private FilePruner(Filter filter, Metadata metadata, ColumnMapping mapping) {
+  private FilePruner(RowFilter filter, Metadata metadata, ColumnMapping mapping) {
     this.schema = metadata.schema();
     this.mapping = mapping;
-    this.condition = RowFilter.bind(filter, schema).condition();
+    this.condition = filter.condition();
     metadata.partitionColumns().forEach(name -> partitionPositions.add(schema.position(name)));
     Set<List<Field>> dataColumns = new HashSet<>();
     condition
@@ -66,6 +66,11 @@ public final class FilePruner {
    * Binds a filter to a table, or fails with {@code INVALID_INPUT} or {@code UNSUPPORTED_FEATURE}.
    */
   public static FilePruner of(Filter filter, Metadata metadata, ColumnMapping mapping) {
+    return of(RowFilter.bind(filter, metadata.schema()), metadata, mapping);
+  }
+
+  /** Takes a filter that is bound to the table's columns. */
+  public static FilePruner of(RowFilter filter, Metadata metadata, ColumnMapping mapping) {
     return new FilePruner(filter, metadata, mapping);
   }
 

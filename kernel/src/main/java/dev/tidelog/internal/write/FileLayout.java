@@ -38,6 +38,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FileLayout {
 
+  private static final String CHANGE_FOLDER = "_change_data/";
   private static final int MAX_FOLDER_NAME = 120;
   private static final int MAX_FOLDER_PATH = 600;
 
@@ -94,10 +95,15 @@ public final class FileLayout {
     return new FileLayout(table, hidden, "");
   }
 
+  /** Returns the layout of files in a folder, whose name ends in a slash. */
+  public static FileLayout inFolder(TargetTable table, String folder) {
+    return new FileLayout(table, List.of(), folder);
+  }
+
   /** Returns the layout of change files, whose one hidden column is the kind of change. */
   public static FileLayout changes(TargetTable table) {
     return new FileLayout(
-        table, List.of(Field.of(ChangeFile.CHANGE_TYPE, PrimitiveType.STRING)), "_change_data/");
+        table, List.of(Field.of(ChangeFile.CHANGE_TYPE, PrimitiveType.STRING)), CHANGE_FOLDER);
   }
 
   private static Field physical(Field field, ColumnMapping mapping) {
@@ -140,6 +146,11 @@ public final class FileLayout {
         new Schema(IntStream.of(storedPositions).mapToObj(batch.schema()::field).toList()),
         batch.size(),
         i -> batch.column(storedPositions[i]));
+  }
+
+  /** Tells whether a column of the file is one of the hidden ones. */
+  boolean isHidden(int position) {
+    return storedPositions[position] >= metadata.schema().size();
   }
 
   /** Returns the table's name for a column of the file. */
@@ -220,7 +231,7 @@ public final class FileLayout {
             .append('/');
       }
     }
-    return path + (folder.isEmpty() ? "part-" : "cdc-") + id + ".parquet";
+    return path + (folder.equals(CHANGE_FOLDER) ? "cdc-" : "part-") + id + ".parquet";
   }
 
   /**

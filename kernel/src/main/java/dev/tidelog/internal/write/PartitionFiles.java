@@ -5,6 +5,7 @@ import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.io.Iterators;
 import dev.tidelog.internal.parquet.ParquetReader;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +61,9 @@ public final class PartitionFiles {
    */
   public boolean copy(
       ParquetReader source, int group, Function<Set<String>, Iterator<ColumnBatch>> reading) {
-    Set<Integer> copied = file().copyableColumns(source, group);
+    // A null among stored row ids stands for its file's default, which the new file does not share.
+    Set<Integer> copied = new HashSet<>(file().copyableColumns(source, group));
+    copied.removeIf(layout::isHidden);
     if (!copied.isEmpty()) {
       Set<String> names = copied.stream().map(layout::storedColumn).collect(Collectors.toSet());
       file().copy(source, group, copied, Iterators.map(reading.apply(names), layout::stored));

@@ -42,7 +42,8 @@ public record ChangeSyntax(
   /** A value for a column, or for a field inside one. */
   public record Assignment(List<String> column, Term value) {}
 
-  static ChangeSyntax ofTable(
+  /** Returns an UPDATE or a DELETE. */
+  public static ChangeSyntax ofTable(
       List<String> table,
       @Nullable String alias,
       @Nullable Written where,

@@ -39,4 +39,9 @@ public record SourceSyntax(Relation relation, @Nullable String alias, List<Strin
     }
     return relation instanceof Named named ? Optional.of(named) : Optional.empty();
   }
+
+  /** Returns the source that a plain name stands for. */
+  public static SourceSyntax named(String name) {
+    return new SourceSyntax(new Named(List.of(name), null, null), null, List.of());
+  }
 }

@@ -30,6 +30,10 @@ public final class CommandWords {
           entry(
               "Replication.between\\((\\w+), (\\w+)\\).withResync\\(\\).copy\\(\\)",
               "'tidelog copy $1 $2 --resync'"),
+          entry("Upsert.latestBy", "--latest-by"),
+          entry("Upsert.key", "--key"),
+          entry(
+              "give its rows with Statement.using", "as csv.`FILE`, json.`FILE` or parquet.`FILE`"),
           entry("Table.converting", "'tidelog convert'"),
           entry("Replication.copy", "'tidelog copy'"),
           entry("Replication.withResync", "--resync"),

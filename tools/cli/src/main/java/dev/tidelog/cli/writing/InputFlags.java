@@ -119,10 +119,21 @@ final class InputFlags {
 
   /** Finds the files that the arguments name; {@code -} is standard input. */
   InputFiles open(List<String> arguments, Session session) {
+    return open(arguments, options(session), session);
+  }
+
+  /**
+   * Does the same for a write that itself decides what becomes of the columns that the table lacks.
+   */
+  InputFiles openWithAllColumns(List<String> arguments, Session session) {
+    return open(arguments, options(session).withExtraColumns(ExtraColumns.ADD), session);
+  }
+
+  private static InputFiles open(List<String> arguments, InputOptions options, Session session) {
     if (Collections.frequency(arguments, "-") > 1) {
       throw new UsageException("Standard input can be read only once. Pass - a single time.");
     }
-    InputFiles files = InputFiles.with(options(session));
+    InputFiles files = InputFiles.with(options);
     // Ctrl-C runs no finally block, and would leave a saved pipe behind.
     Runtime.getRuntime().addShutdownHook(new Thread(files::close));
     for (String argument : arguments) {

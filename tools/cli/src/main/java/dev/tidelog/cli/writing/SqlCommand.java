@@ -63,9 +63,8 @@ final class SqlCommand extends Subcommand {
       }
       InputFlags input = new InputFlags();
       input.format = format;
-      input.mergeSchema = true; // The statement says which of the columns the table gets.
 
-      try (InputFiles files = input.open(List.of(source.get(1)), session)) {
+      try (InputFiles files = input.openWithAllColumns(List.of(source.get(1)), session)) {
         return execute(statement.using(() -> files.into(table.latest().schema())), table, session);
       }
     }

@@ -13,6 +13,7 @@ public final class WritingCommands {
               ConvertCommand.class,
               AppendCommand.class,
               OverwriteCommand.class,
+              UpsertCommand.class,
               DeleteCommand.class,
               SqlCommand.class,
               SetCommand.class,
