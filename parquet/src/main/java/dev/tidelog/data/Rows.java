@@ -1,6 +1,7 @@
 package dev.tidelog.data;
 
 import dev.tidelog.schema.Schema;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -32,7 +33,9 @@ public interface Rows extends Iterable<Row>, AutoCloseable {
 
   /** Returns rows that are already at hand. */
   static Rows of(Schema schema, Iterable<Row> rows) {
-    return of(schema, rows.iterator(), () -> {});
+    return rows instanceof Collection<Row> all
+        ? new SinglePass.OfCollection(schema, all)
+        : of(schema, rows.iterator(), () -> {});
   }
 
   /** Returns the rows of an iterator, and runs {@code onClose} when they are closed. */

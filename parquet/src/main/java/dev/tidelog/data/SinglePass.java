@@ -2,7 +2,9 @@ package dev.tidelog.data;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.column.RepeatableRows;
 import dev.tidelog.schema.Schema;
+import java.util.Collection;
 import java.util.Iterator;
 
 /** Refuses a second reading, which would find no rows and so let an overwrite empty its table. */
@@ -39,8 +41,23 @@ class SinglePass<T> implements Iterable<T> {
     }
   }
 
+  /** The rows of a collection. */
+  static final class OfCollection extends OfRows implements RepeatableRows {
+    private final Collection<Row> rows;
+
+    OfCollection(Schema schema, Collection<Row> rows) {
+      super(schema, rows.iterator(), () -> {});
+      this.rows = rows;
+    }
+
+    @Override
+    public Rows again() {
+      return new OfCollection(schema(), rows);
+    }
+  }
+
   /** The rows of an iterator. */
-  static final class OfRows extends SinglePass<Row> implements Rows {
+  static class OfRows extends SinglePass<Row> implements Rows {
     private final Schema schema;
 
     OfRows(Schema schema, Iterator<Row> rows, Runnable onClose) {

@@ -155,7 +155,7 @@ record PlantedBug(
           of(
               "an open handle commits to a replica",
               "commit/Committer",
-              "now = replicaGuard.requirePrimary(head);",
+              "now = replicaGuard.requirePrimary(head, look);",
               "now = role;",
               Invariant.ROLES_ARE_RESPECTED),
           of(

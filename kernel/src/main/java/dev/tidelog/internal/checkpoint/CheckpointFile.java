@@ -7,6 +7,7 @@ import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.FileAction;
 import dev.tidelog.internal.action.FileProjection;
 import dev.tidelog.internal.column.Vector;
+import dev.tidelog.internal.io.RangesInMemory;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.internal.parquet.FileErrors;
@@ -33,7 +34,18 @@ public final class CheckpointFile implements AutoCloseable {
 
   public static CheckpointFile open(TableRoot root, String path, long size) {
     FileErrors errors = new FileErrors(root.describe(path), ErrorCode.CORRUPT_LOG);
-    RangeReader ranges = root.openRanges(path, size).orElseThrow(errors::missing);
+    return open(root.openRanges(path, size).orElseThrow(errors::missing), size, errors);
+  }
+
+  /** Opens a file whose bytes have been fetched. */
+  public static CheckpointFile of(TableRoot root, String path, byte[] bytes) {
+    return open(
+        new RangesInMemory(bytes),
+        bytes.length,
+        new FileErrors(root.describe(path), ErrorCode.CORRUPT_LOG));
+  }
+
+  private static CheckpointFile open(RangeReader ranges, long size, FileErrors errors) {
     CheckpointFile checkpoint = new CheckpointFile(ParquetReader.open(ranges, size, errors));
     if (Stream.concat(Stream.of("add", "remove"), TableActionRows.COLUMNS.names().stream())
         .noneMatch(checkpoint.file::hasGroup)) {

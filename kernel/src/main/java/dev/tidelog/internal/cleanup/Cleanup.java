@@ -5,8 +5,10 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.housekeeping.DeletionReport;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.expiry.Cutoff;
+import dev.tidelog.internal.expiry.DeleteTask;
 import dev.tidelog.internal.expiry.DeletionTally;
 import dev.tidelog.internal.expiry.LogFolder;
+import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.log.CatalogRules;
@@ -21,7 +23,9 @@ import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.storage.Entry;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 
@@ -109,19 +113,51 @@ public final class Cleanup {
     if (commitLog.hint().read().orElse(Long.MAX_VALUE) < confirmed.base().version()) {
       moveHint(confirmed);
     }
-    int count = 0;
-    for (Garbage file : confirmed.expired()) {
-      if (count++ % FILES_BETWEEN_CHECKS == 0 && !intent.stands()) {
+    List<Garbage> expired = confirmed.expired();
+    for (int from = 0; from < expired.size(); from += FILES_BETWEEN_CHECKS) {
+      if (!intent.stands()) {
         Warnings.warn("The cleanup of " + root + " has stopped, as its intent was removed.");
         return;
       }
-      // Going on past a commit or a checkpoint that stays would leave a gap in the history.
-      if (!tally.delete(root, file) && !isDispensable(file)) {
+      if (!deleteInOrder(
+          expired.subList(from, Math.min(expired.size(), from + FILES_BETWEEN_CHECKS)), tally)) {
         return;
       }
     }
-    confirmed.leftovers().forEach(file -> tally.delete(root, file));
+    deleteTogether(confirmed.leftovers()).values().forEach(tally::add);
     intent.removeCompleted(claim(confirmed));
+  }
+
+  /** Deletes commits and checkpoints oldest first, and tells whether all of them have gone. */
+  private boolean deleteInOrder(List<Garbage> files, DeletionTally tally) {
+    Map<Garbage, DeletionTally> gone =
+        root.isLocal()
+            ? Map.of()
+            : deleteTogether(files.stream().filter(this::isDispensable).toList());
+    boolean goesOn = true;
+    for (Garbage file : files) {
+      DeletionTally done = gone.get(file);
+      if (done != null) {
+        tally.add(done);
+      } else if (goesOn) {
+        // Going on past a commit or a checkpoint that stays would leave a gap in the history.
+        goesOn = tally.delete(root, file) || isDispensable(file);
+      }
+    }
+    return goesOn;
+  }
+
+  /** Deletes files whose order does not matter, side by side on a remote store. */
+  private Map<Garbage, DeletionTally> deleteTogether(List<Garbage> files) {
+    Map<Garbage, DeletionTally> tallies = new LinkedHashMap<>();
+    try (ReadAhead<DeletionTally> results =
+        root.requestEach(
+            files.iterator(),
+            1,
+            file -> new DeleteTask(root.store().root(), List.of(file)).runOn(root))) {
+      files.forEach(file -> tallies.put(file, results.next()));
+    }
+    return tallies;
   }
 
   /** A full disk takes no new hint, and no hint is better than one that points at nothing. */

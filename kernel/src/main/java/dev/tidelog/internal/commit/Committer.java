@@ -66,6 +66,7 @@ public final class Committer implements AutoCloseable {
 
   private volatile boolean storeChecked;
   private volatile @Nullable CommitMark ownLast;
+  private volatile boolean lastFollowedRival;
   private volatile boolean warnedOfClock;
 
   public Committer(TableLog log, Timeline timeline, CommitSettings settings) {
@@ -78,7 +79,7 @@ public final class Committer implements AutoCloseable {
     this.replicaGuard = new ReplicaGuard(root);
     this.storeUsers = new StoreUsers(root);
     this.postCommit = new PostCommitTasks(log, settings);
-    this.backOff = new BackOff(root.environment());
+    this.backOff = new BackOff(root);
   }
 
   /**
@@ -116,6 +117,28 @@ public final class Committer implements AutoCloseable {
   /** Commits a change that was prepared on {@code basis}, unless a later commit contradicts it. */
   public Committed commit(LogState basis, Change change) {
     return queue.run(new Request(basis, change));
+  }
+
+  /**
+   * Returns the state that this handle's last commit made, if the store is remote and the handle
+   * has seen no other writer just before or since. A write may then save the requests that look for
+   * a newer one.
+   */
+  public Optional<LogState> likelyLatest() {
+    CommitMark own = ownLast;
+    return root.isLocal() || own == null || lastFollowedRival
+        ? Optional.empty()
+        : Optional.of(log.latestWithin(TRUSTED_IDLE))
+            .filter(state -> state.mark().filter(own::matches).isPresent());
+  }
+
+  /**
+   * Starts the read that comes before every commit, and returns the way to commit on a basis with
+   * its result. Call it before the data files are uploaded, so that both take one round trip.
+   */
+  public Function<Change, Committed> beginCommit(LogState basis) {
+    ReplicaGuard.Look look = replicaGuard.lookAhead();
+    return change -> queue.run(new Request(basis, change).after(look));
   }
 
   /**
@@ -237,9 +260,12 @@ public final class Committer implements AutoCloseable {
   }
 
   private void commitBatch(List<Request> batch) {
+    boolean gaveWay = backOff.giveWay();
+    ReplicaGuard.Look look =
+        gaveWay ? replicaGuard.lookAhead() : batch.size() == 1 ? batch.get(0).look() : null;
     LogState remembered = log.latestWithin(TRUSTED_IDLE);
     LogState head =
-        batch.stream().anyMatch(request -> request.needsNewerThan(remembered))
+        gaveWay || batch.stream().anyMatch(request -> request.needsNewerThan(remembered))
             ? log.latest()
             : remembered;
     for (int attempt = 1; ; attempt++) {
@@ -249,7 +275,8 @@ public final class Committer implements AutoCloseable {
           return;
         }
         boolean catchesUp = attempt > 1 && round < MAX_CATCH_UPS && batch.get(0).isPlanned();
-        LogState current = confirmed(catchesUp ? log.latest() : head);
+        LogState current = confirmed(catchesUp ? log.latest() : head, look);
+        look = null;
         if (current.isSameCommitAs(head)) {
           break;
         }
@@ -273,6 +300,7 @@ public final class Committer implements AutoCloseable {
         return;
       }
       lost(head.version() + 1, attempt, started);
+      look = replicaGuard.lookAhead();
       head = log.latest();
     }
   }
@@ -282,8 +310,8 @@ public final class Committer implements AutoCloseable {
    * replica since the last commit, a copy may have set the remembered head aside, or left a hole
    * after it.
    */
-  private LogState confirmed(LogState head) {
-    ReplicaGuard.Role now = replicaGuard.requirePrimary(head);
+  private LogState confirmed(LogState head, ReplicaGuard.@Nullable Look look) {
+    ReplicaGuard.Role now = replicaGuard.requirePrimary(head, look);
     if (now.equals(role)) {
       return head;
     }
@@ -343,8 +371,10 @@ public final class Committer implements AutoCloseable {
 
   /** Records a commit that is durable. Nothing here may fail it. */
   private Commit won(Draft draft, LogState state, Instant started, int attempts, int callers) {
+    CommitMark before = ownLast;
+    lastFollowedRival = before != null && before.version() + 1 != state.version();
     ownLast = state.mark().orElse(null);
-    backOff.won(started);
+    backOff.won(state.version(), started);
     for (AppTransaction written : draft.applications()) {
       ownWrites.put(written.appId(), written);
       failedBatches.written(written);

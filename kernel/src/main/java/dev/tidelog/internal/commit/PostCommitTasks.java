@@ -55,7 +55,9 @@ final class PostCommitTasks {
     if (state.version() > 0
         && state.version() % TableProperties.checkpointInterval(state.metadata()) == 0) {
       schedule(state, () -> checkpointAndCleanUp(state, change.cleanup()));
-    } else if (millis >= nextChecksumMillis && !log.root().store().listsFromName()) {
+    } else if (millis >= nextChecksumMillis
+        && log.root().isLocal()
+        && !log.root().store().listsFromName()) {
       // On an object store the replay would cost a request for each commit since the checkpoint.
       nextChecksumMillis = millis + CHECKSUM_EVERY_MILLIS;
       schedule(state, () -> checksum(state));

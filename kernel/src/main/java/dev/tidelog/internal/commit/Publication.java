@@ -10,6 +10,7 @@ import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.storage.RefusedException;
 import java.nio.file.AccessDeniedException;
 import java.time.Duration;
 import java.util.Objects;
@@ -99,7 +100,9 @@ final class Publication {
       boolean refused =
           failure.code() == ErrorCode.UNSUPPORTED_STORE
               || failure.getCause() instanceof AccessDeniedException;
-      if (doubt == null && (!sent[0] || (refused && settled(this::holder) != Holder.US))) {
+      // The only attempt of a request was turned down, so there is nothing to read back.
+      boolean definite = !sent[0] || failure.getCause() instanceof RefusedException;
+      if (doubt == null && (definite || (refused && settled(this::holder) != Holder.US))) {
         throw failure;
       }
       doubt = failure;

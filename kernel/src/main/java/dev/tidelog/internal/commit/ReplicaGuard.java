@@ -1,13 +1,18 @@
 package dev.tidelog.internal.commit;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.error.WorkerTasks;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.replica.ReplicaManifest;
 import dev.tidelog.storage.Stores;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReplicaGuard {
   private static final int HEADER_BYTES = 4096;
+
+  /** An older look is made again, so that a commit after a long upload still sees a new copy. */
+  private static final Duration LOOK_LASTS = Duration.ofSeconds(1);
 
   /**
    * What one read showed. Two are equal if no copy or promotion came between them.
@@ -28,6 +36,9 @@ final class ReplicaGuard {
     static final Role NEVER_COPIED = new Role("", null, null);
   }
 
+  /** A read that was sent beside other requests, ahead of the commit that needs it. */
+  record Look(FutureTask<Role> role, Instant sent) {}
+
   private final TableRoot root;
   private volatile Role last = Role.NEVER_COPIED;
 
@@ -37,7 +48,28 @@ final class ReplicaGuard {
 
   /** Returns the table's role now, or fails with {@code READ_ONLY_REPLICA}. */
   Role requirePrimary(LogState state) {
-    Role role = read();
+    return requirePrimary(state, null);
+  }
+
+  /** Sends the read now, if the store is remote. */
+  @Nullable Look lookAhead() {
+    if (root.isLocal()) {
+      return null;
+    }
+    Look look = new Look(new FutureTask<>(this::read), root.environment().clock().instant());
+    root.requestThreads().execute(look.role());
+    return look;
+  }
+
+  /** Does what {@link #requirePrimary(LogState)} does, by an earlier look if that is recent. */
+  Role requirePrimary(LogState state, @Nullable Look look) {
+    boolean isRecent =
+        look != null
+            && Duration.between(look.sent(), root.environment().clock().instant())
+                    .abs()
+                    .compareTo(LOOK_LASTS)
+                < 0;
+    Role role = isRecent ? WorkerTasks.finish(requireNonNull(look).role()) : read();
     if (role.source() != null && state.metadata().id().equals(role.tableId())) {
       throw new TidelogException(
           ErrorCode.READ_ONLY_REPLICA,

@@ -21,6 +21,7 @@ final class Request {
   private List<AppTransaction> applications = List.of();
   private long number;
   private boolean awaited;
+  private ReplicaGuard.@Nullable Look look;
 
   /** A fixed change, which is checked against whatever was committed after its basis. */
   Request(LogState basis, Change change) {
@@ -33,6 +34,16 @@ final class Request {
   /** A change that is planned anew on each attempt's head, and so never conflicts. */
   Request(Function<LogState, Optional<Change>> plan) {
     this.plan = plan;
+  }
+
+  /** Adds a look at the table's role that began after the caller asked for this change. */
+  Request after(ReplicaGuard.@Nullable Look begun) {
+    look = begun;
+    return this;
+  }
+
+  ReplicaGuard.@Nullable Look look() {
+    return look;
   }
 
   CompletableFuture<Committed> result() {

@@ -31,6 +31,10 @@ final class ActionLines {
   private static final int REMOTE_BLOCK = 4 << 20;
 
   private static final int OVERLAP = 4 << 10;
+
+  /** A shorter file is read whole by a first request, of which many can be in flight at once. */
+  static final int SMALL_FILE = LOCAL_BLOCK + OVERLAP;
+
   private static final int MAX_LINE = 1 << 30;
   private static final byte[] ADD = "{\"add\":".getBytes(UTF_8);
   private static final byte[] REMOVE = "{\"remove\":".getBytes(UTF_8);
@@ -73,6 +77,13 @@ final class ActionLines {
                     ? Optional.of(new ActionLines(root, path, start, start.length))
                     : root.stat(path)
                         .map(entry -> new ActionLines(root, path, start, entry.size())));
+  }
+
+  /** Returns a file's lines, if a read of {@link #SMALL_FILE} bytes has reached its end. */
+  static Optional<ActionLines> ifWhole(TableRoot root, String path, byte[] start) {
+    return start.length < SMALL_FILE
+        ? Optional.of(new ActionLines(root, path, start, start.length))
+        : Optional.empty();
   }
 
   private static int blockSize(TableRoot root) {

@@ -81,7 +81,7 @@ public final class CheckpointHint {
 
   /** Finds a classic checkpoint without a listing. */
   Optional<Checkpoint> classic(long version) {
-    return root.stat(log.checkpointPath(version))
+    return root.statFile(log.checkpointPath(version))
         .map(entry -> new Checkpoint(version, List.of(entry)));
   }
 

@@ -52,10 +52,17 @@ public final class CheckpointReader implements AutoCloseable {
 
   private final TableRoot root;
   private final Checkpoint checkpoint;
+  private final byte @Nullable [] bytes;
   private final Map<String, CheckpointFile> open = new LinkedHashMap<>();
   private @Nullable List<Action> tableActions;
 
   public CheckpointReader(TableRoot root, Checkpoint checkpoint) {
+    this(root, checkpoint, null);
+  }
+
+  /** Takes the bytes of a checkpoint of one Parquet file, if they are at hand. */
+  CheckpointReader(TableRoot root, Checkpoint checkpoint, byte @Nullable [] bytes) {
+    this.bytes = bytes;
     this.root = root;
     this.checkpoint = checkpoint;
   }
@@ -181,7 +188,12 @@ public final class CheckpointReader implements AutoCloseable {
   private CheckpointFile file(Entry part) {
     // A listing gives a link's own size, not that of the file behind it.
     Entry file = part.kind() == Entry.Kind.LINK ? root.stat(part.path()).orElse(part) : part;
-    return open.computeIfAbsent(part.path(), path -> CheckpointFile.open(root, path, file.size()));
+    return open.computeIfAbsent(
+        part.path(),
+        path ->
+            bytes != null && path.equals(checkpoint.path())
+                ? CheckpointFile.of(root, path, bytes)
+                : CheckpointFile.open(root, path, file.size()));
   }
 
   private void release(CheckpointFile file) {

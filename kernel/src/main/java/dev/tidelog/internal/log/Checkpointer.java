@@ -74,7 +74,7 @@ public final class Checkpointer {
     }
     state.log().publishUpTo(state.version());
     String path = state.log().checkpointPath(state.version());
-    boolean created = root.stat(path).isEmpty() && root.createIfAbsent(path, writer::writeTo);
+    boolean created = root.statFile(path).isEmpty() && root.createIfAbsent(path, writer::writeTo);
     Checkpoint checkpoint = writer.written();
     if (created) {
       VersionChecksum.of(state, writer.sizes.getCount(), writer.sizes.getSum()).write(state);

@@ -92,7 +92,7 @@ public interface CommitLog {
   }
 
   default Optional<Entry> stat(long version) {
-    return locate(version).flatMap(root()::stat);
+    return locate(version).flatMap(root()::statFile);
   }
 
   /** Reads the start of a commit, in one small request. */

@@ -48,6 +48,13 @@ public final class CommitMark {
     return mark;
   }
 
+  /** Returns the mark of a commit that was read whole, whose hash then takes no request. */
+  static CommitMark ofWhole(CommitLog log, long version, byte[] bytes) {
+    CommitMark mark = new CommitMark(log, version, bytes);
+    mark.sha256 = Sha256.of(bytes);
+    return mark;
+  }
+
   public long version() {
     return version;
   }

@@ -136,7 +136,7 @@ final class FileReplay implements Iterator<List<FileAction>>, AutoCloseable {
     Checkpoint base = segment.checkpoint();
     if (base != null && pieces == null) {
       top = Math.min(top, base.version());
-      checkpoint = new CheckpointReader(root, base);
+      checkpoint = cached.open(root, base);
       KeySet superseded = seen;
       pieces =
           ReadAhead.map(
@@ -246,7 +246,8 @@ final class FileReplay implements Iterator<List<FileAction>>, AutoCloseable {
 
   /** A snapshot must never be completed from the log of a table that took its place. */
   private void requireSameTable() {
-    if (cached.holdsEveryCommitOf(segment) && isCheckpointUnchanged()) {
+    if (cached.holdsEveryCommitOf(segment)
+        && (cached.holds(segment.checkpoint()) || isCheckpointUnchanged())) {
       return;
     }
     Optional<CommitMark> then = state.mark();

@@ -8,13 +8,12 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Reads a run of commits and compactions block by block, opening and parsing ahead on workers. */
 final class JsonBlocks implements Iterator<JsonBlocks.Block>, AutoCloseable {
-  private static final int FILES_AHEAD = 12;
+  private static final int LARGE_FILES_AHEAD = 12;
   private static final int BLOCKS_AHEAD = 6;
   private static final int BATCH_FILES = 128;
   private static final int BATCH_BYTES = 8 << 20;
@@ -35,13 +34,21 @@ final class JsonBlocks implements Iterator<JsonBlocks.Block>, AutoCloseable {
   /** Some of a source's actions, in the file's order. */
   record Block(Source source, List<Action> actions) {}
 
-  private record Opened(Source source, Optional<ActionLines> lines) {}
+  /**
+   * A file's lines, which are absent if it is missing, is in the cache, or is still to be opened.
+   */
+  private record Opened(Source source, Optional<ActionLines> lines, boolean isPending) {
+    Opened(Source source, Optional<ActionLines> lines) {
+      this(source, lines, false);
+    }
+  }
 
   private final TableRoot root;
   private final String foot;
   private final Order order;
   private final ActionLines.Decoder decoder;
   private final CommitCache.Replay cached;
+  private final ReadAhead<Opened> smallFiles;
   private final ReadAhead<Opened> files;
   private final ReadAhead<Block> blocks;
 
@@ -58,20 +65,36 @@ final class JsonBlocks implements Iterator<JsonBlocks.Block>, AutoCloseable {
     this.foot = foot;
     this.order = order;
     this.decoder = decoder;
-    Executor workers = root.environment().workers();
     // Handing a small local file to another thread costs more than reading it.
+    this.smallFiles = root.requestEach(sources, 1, this::openIfSmall);
     this.files =
         ReadAhead.map(
-            workers,
-            sources,
-            root.isLocal() ? 1 : FILES_AHEAD,
-            source ->
-                new Opened(
-                    source,
-                    cached.recall(source).isPresent()
-                        ? Optional.empty()
-                        : ActionLines.open(root, source.path())));
-    this.blocks = new ReadAhead<>(workers, new Tasks(), BLOCKS_AHEAD);
+            root.requestThreads(),
+            smallFiles,
+            root.isLocal() ? 1 : LARGE_FILES_AHEAD,
+            this::openIfPending);
+    this.blocks = new ReadAhead<>(root.environment().workers(), new Tasks(), BLOCKS_AHEAD);
+  }
+
+  /** Far more small files than large ones fit in memory, so the first request asks for little. */
+  private Opened openIfSmall(Source source) {
+    if (cached.recall(source).isPresent()) {
+      return new Opened(source, Optional.empty());
+    }
+    Optional<ActionLines> fetched = cached.fetched(source);
+    if (fetched.isPresent() || root.isLocal()) {
+      return new Opened(source, fetched, fetched.isEmpty());
+    }
+    Optional<byte[]> start = root.readStart(source.path(), ActionLines.SMALL_FILE);
+    Optional<ActionLines> whole =
+        start.flatMap(bytes -> ActionLines.ifWhole(root, source.path(), bytes));
+    return new Opened(source, whole, start.isPresent() && whole.isEmpty());
+  }
+
+  private Opened openIfPending(Opened file) {
+    return file.isPending()
+        ? new Opened(file.source(), ActionLines.open(root, file.source().path()))
+        : file;
   }
 
   @Override
@@ -88,6 +111,7 @@ final class JsonBlocks implements Iterator<JsonBlocks.Block>, AutoCloseable {
   public void close() {
     blocks.close();
     files.close();
+    smallFiles.close();
   }
 
   private final class Tasks implements Iterator<Supplier<Block>> {
@@ -145,7 +169,7 @@ final class JsonBlocks implements Iterator<JsonBlocks.Block>, AutoCloseable {
       }
       ActionLines lines = file.lines().get();
       if (cached.reserve(source, lines)) {
-        ofFile.add(() -> new Block(source, cached.parse(source, lines)));
+        ofFile.add(() -> new Block(source, cached.parse(source, lines, decoder)));
         return;
       }
       for (int i = 0; i < lines.blocks(); i++) {

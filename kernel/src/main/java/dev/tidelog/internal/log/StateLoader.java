@@ -23,8 +23,15 @@ public final class StateLoader {
   private final CommitLog log;
   private final TableRoot root;
   private final Predicate<Checkpoint> usable;
+  private final Supplier<CommitCache.Replay> replays;
 
   StateLoader(CommitLog log, Predicate<Checkpoint> usable) {
+    this(log, usable, () -> CommitCache.Replay.NONE);
+  }
+
+  private StateLoader(
+      CommitLog log, Predicate<Checkpoint> usable, Supplier<CommitCache.Replay> replays) {
+    this.replays = replays;
     this.log = log;
     this.root = log.root();
     this.usable = usable;
@@ -32,7 +39,17 @@ public final class StateLoader {
 
   /** Returns a loader that trusts only some checkpoints, as checking and repairing them needs. */
   public StateLoader trusting(Predicate<Checkpoint> some) {
-    return new StateLoader(log, some);
+    return new StateLoader(log, some, replays);
+  }
+
+  /** Returns a loader that does not fetch again what an operation has fetched. */
+  public StateLoader reading(FetchedCommits fetched) {
+    return new StateLoader(log, usable, () -> CommitCache.Replay.of(fetched));
+  }
+
+  /** Returns a loader that leaves what it fetches from a remote store in the handle's cache. */
+  StateLoader fillingCache() {
+    return root.isLocal() ? this : new StateLoader(log, usable, log.cache()::loadOfLatest);
   }
 
   public LogState latest() {
@@ -130,7 +147,12 @@ public final class StateLoader {
               .map(
                   found ->
                       new LogSegment(found, found.version(), List.of(), found.version(), usable))
-              .map(segment -> replay(segment, checkpointActions(segment)));
+              .map(
+                  segment ->
+                      replay(
+                          segment,
+                          checkpointActions(segment, CommitCache.Replay.NONE),
+                          CommitCache.Replay.NONE));
     } catch (TidelogException e) {
       if (!LogErrors.isDamage(e)) {
         throw e;
@@ -156,9 +178,10 @@ public final class StateLoader {
                 + " lacks a part, so it is not used.");
       }
     }
+    CommitCache.Replay cached = replays.get();
     TableActions base;
     try {
-      base = checkpointActions(segment);
+      base = checkpointActions(segment, cached);
     } catch (TidelogException damage) {
       if (!LogErrors.isDamage(damage)) {
         throw damage;
@@ -166,12 +189,13 @@ public final class StateLoader {
       return loadWithout(damage, () -> load(listing, from, version, segment.others()));
     }
     try {
-      return replay(segment, base);
+      return replay(segment, base, cached);
     } catch (TidelogException damage) {
       if (!LogErrors.isDamage(damage) || segment.compactions().isEmpty()) {
         throw damage;
       }
-      return loadWithout(damage, () -> replay(segment.withoutCompactions(), base));
+      return loadWithout(
+          damage, () -> replay(segment.withoutCompactions(), base, CommitCache.Replay.NONE));
     }
   }
 
@@ -224,17 +248,17 @@ public final class StateLoader {
         : LogErrors.missingCommit(root, missing);
   }
 
-  private TableActions checkpointActions(LogSegment segment) {
+  private TableActions checkpointActions(LogSegment segment, CommitCache.Replay cached) {
     Checkpoint checkpoint = segment.checkpoint();
     if (checkpoint == null) {
       return TableActions.NONE;
     }
-    try (CheckpointReader reader = new CheckpointReader(root, checkpoint)) {
+    try (CheckpointReader reader = cached.open(root, checkpoint)) {
       return TableActions.NONE.after(reader.tableActions());
     }
   }
 
-  private LogState replay(LogSegment segment, TableActions base) {
+  private LogState replay(LogSegment segment, TableActions base, CommitCache.Replay cached) {
     // Taken first: should the table be replaced meanwhile, the mark no longer holds.
     CommitMark mark = log.mark(segment.version()).orElse(null);
     TableActions actions = base;
@@ -245,10 +269,13 @@ public final class StateLoader {
             segment.oldestFirst(log),
             JsonBlocks.Order.FORWARD,
             ActionLines.Decoder.TABLE_ACTIONS,
-            CommitCache.Replay.NONE)) {
+            cached)) {
       while (blocks.hasNext()) {
         actions = actions.after(blocks.next().actions());
       }
+    }
+    if (cached.hasNews() && mark != null && mark.stillHolds()) {
+      cached.keep();
     }
     return new LogState(log, segment, actions, mark);
   }

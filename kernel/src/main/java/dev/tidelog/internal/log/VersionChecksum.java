@@ -116,7 +116,7 @@ public record VersionChecksum(
         return false;
       }
     }
-    if (state.root().store().listsFromName()) {
+    if (!state.root().isLocal() || state.root().store().listsFromName()) {
       return bytes
               + state.log().list(segment.base() + 1, segment.version()).commits().values().stream()
                   .mapToLong(Entry::size)

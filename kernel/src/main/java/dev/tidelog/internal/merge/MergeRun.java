@@ -10,7 +10,7 @@ import dev.tidelog.internal.commit.RemovedFiles;
 import dev.tidelog.internal.definition.RowTracking;
 import dev.tidelog.internal.expression.Expression;
 import dev.tidelog.internal.expression.RowFilter;
-import dev.tidelog.internal.io.Environment;
+import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.operation.Job;
 import dev.tidelog.internal.operation.Plan;
@@ -41,9 +41,6 @@ import org.jspecify.annotations.Nullable;
 /** A merge from one version on: what it has written, and what that depends on. */
 final class MergeRun {
   private static final int FILES_LISTED_AT_ONCE = 1024;
-
-  /** The time for a file of up to this size is mostly the wait for the store. */
-  private static final long SMALL_FILE_BYTES = 1 << 20;
 
   private static final int SMALL_FILES_AT_ONCE = 32;
 
@@ -248,17 +245,23 @@ final class MergeRun {
             return new Visit(file, work.apply(file, open));
           }
         };
-    Environment environment = job.basis().root().environment();
+    TableRoot root = job.basis().root();
     try (files) {
       for (Iterator<TargetFile> all = files.iterator(); all.hasNext(); ) {
         List<TargetFile> small = new ArrayList<>();
         List<TargetFile> large = new ArrayList<>();
         while (small.size() + large.size() < FILES_LISTED_AT_ONCE && all.hasNext()) {
           TargetFile file = all.next();
-          (file.file().size() <= SMALL_FILE_BYTES ? small : large).add(file);
+          (file.file().size() <= DataFileReader.SMALL_FILE_BYTES ? small : large).add(file);
         }
-        ParallelTasks.all(environment.workers(), small, SMALL_FILES_AT_ONCE, task).forEach(done);
-        ParallelTasks.all(environment.workers(), large, Plan.TASKS_AT_ONCE, task).forEach(done);
+        ParallelTasks.all(
+                root.requestThreads(),
+                small,
+                DataFileReader.smallFilesAtOnce(root, SMALL_FILES_AT_ONCE),
+                task)
+            .forEach(done);
+        ParallelTasks.all(root.environment().workers(), large, Plan.TASKS_AT_ONCE, task)
+            .forEach(done);
       }
     }
   }

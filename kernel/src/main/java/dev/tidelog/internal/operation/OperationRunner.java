@@ -9,6 +9,7 @@ import dev.tidelog.history.WriteResult;
 import dev.tidelog.history.WriteResult.Outcome;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.AppTransaction;
+import dev.tidelog.internal.column.RepeatableRows;
 import dev.tidelog.internal.commit.ApplicationVersions;
 import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.commit.Committed;
@@ -45,6 +46,7 @@ public final class OperationRunner {
   private final TableContext table;
   private final WriteSettings settings;
   private final StagedFiles staged;
+  private volatile boolean isCommitted;
 
   public OperationRunner(TableContext table, WriteSettings settings) {
     this.table = table;
@@ -57,15 +59,49 @@ public final class OperationRunner {
     return table.committer().writing(() -> prepareAndCommit(operation));
   }
 
+  /**
+   * Appends rows. A handle that made a remote table's last commit need not look for a newer one, as
+   * its own commit will find that. If the newer version is why the append fails, it starts again
+   * there, and so ends as it would have after a look.
+   */
+  public WriteResult append(Rows rows) {
+    return table
+        .committer()
+        .writing(
+            () -> {
+              if (!(rows instanceof RepeatableRows repeatable)
+                  || settings.preview()
+                  || !settings.applications().isEmpty()) {
+                return prepareAndCommit(job -> Insertion.append(job, rows));
+              }
+              Optional<LogState> guess = table.committer().likelyLatest();
+              try {
+                return prepareAndCommit(
+                    guess.orElseGet(table.log()::latest), job -> Insertion.append(job, rows));
+              } catch (TidelogException failure) {
+                boolean isCertain =
+                    failure.code() != ErrorCode.OUTCOME_UNKNOWN
+                        && failure.code() != ErrorCode.STORAGE_FAILURE;
+                if (guess.isEmpty()
+                    || !isCertain
+                    || isCommitted
+                    || table.log().latest().isSameCommitAs(guess.get())) {
+                  throw failure;
+                }
+                return prepareAndCommit(job -> Insertion.append(job, repeatable.again()));
+              }
+            });
+  }
+
   private WriteResult prepareAndCommit(Function<Job, PreparedChange> operation) {
-    LogState basis = table.log().latest();
+    return prepareAndCommit(table.log().latest(), operation);
+  }
+
+  private WriteResult prepareAndCommit(LogState basis, Function<Job, PreparedChange> operation) {
+    Function<Change, Committed> commit = table.committer().beginCommit(basis);
     PreparedChange prepared = prepare(basis, operation);
     return withoutCommit(basis, prepared)
-        .orElseGet(
-            () ->
-                settle(
-                    prepared,
-                    committing(() -> table.committer().commit(basis, toCommit(prepared)))));
+        .orElseGet(() -> settle(prepared, committing(() -> commit.apply(toCommit(prepared)))));
   }
 
   /** Does the same, but does not wait for the commit. */
@@ -286,6 +322,7 @@ public final class OperationRunner {
 
   private WriteResult settle(PreparedChange prepared, Committed committed) {
     if (committed.commit().isPresent()) {
+      isCommitted = true;
       AutoCompaction.after(prepared.change(), committed.state(), table, settings);
       return prepared.result(Outcome.COMMITTED, committed.state(), committed.commit());
     }

@@ -1,6 +1,9 @@
 package dev.tidelog.internal.operation;
 
 import dev.tidelog.internal.action.Action;
+import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.scan.DataFileReader;
 import dev.tidelog.internal.write.ParallelTasks;
 import java.util.List;
 import java.util.function.Function;
@@ -25,14 +28,18 @@ public record Plan(List<Rewrite> tasks, Function<List<Action>, PreparedChange> c
 
   /** Runs the tasks, or in a dry run stands in for their files. */
   public PreparedChange carryOut(Job job) {
+    TableRoot root = job.basis().root();
+    boolean areSmall =
+        tasks.stream()
+            .allMatch(
+                task ->
+                    task.sources().stream().mapToLong(AddFile::size).sum()
+                        <= DataFileReader.SMALL_FILE_BYTES);
+    int atOnce = areSmall ? DataFileReader.smallFilesAtOnce(root, TASKS_AT_ONCE) : TASKS_AT_ONCE;
     List<List<Action>> results =
         job.settings().preview()
             ? tasks.stream().map(Rewrite::preview).toList()
-            : ParallelTasks.all(
-                job.basis().root().environment().workers(),
-                tasks,
-                TASKS_AT_ONCE,
-                task -> task.run(job));
+            : ParallelTasks.all(root.requestThreads(), tasks, atOnce, task -> task.run(job));
     return completion.apply(results.stream().flatMap(List::stream).toList());
   }
 }

@@ -77,9 +77,9 @@ public final class Restoration {
       Removal.requireAllowed(now);
     }
     ParallelTasks.all(
-        now.root().environment().workers(),
+        now.root().requestThreads(),
         missing,
-        FILES_CHECKED_AT_ONCE,
+        now.root().requestsAtOnce(FILES_CHECKED_AT_ONCE),
         file -> requirePresent(target, file));
 
     Job past = new Job(target, job.settings(), job.staged());

@@ -55,8 +55,7 @@ final class TableWalk {
     for (List<String> level = List.of(""); !level.isEmpty(); ) {
       List<String> below = new ArrayList<>();
       try (ReadAhead<Folder> folders =
-          ReadAhead.map(
-              root.environment().workers(), level.iterator(), FOLDERS_AT_ONCE, this::list)) {
+          root.requestEach(level.iterator(), FOLDERS_AT_ONCE, this::list)) {
         folders.forEachRemaining(
             folder -> {
               below.addAll(folder.children);

@@ -6,11 +6,13 @@ import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.CommitMark;
+import dev.tidelog.internal.log.FetchedCommits;
 import dev.tidelog.internal.log.LogErrors;
 import java.util.Collection;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,20 +32,33 @@ public record CommitFacts(
 
   /** Reads a commit, torn or not. The result is empty if it is missing. */
   public static Optional<CommitFacts> read(TableRoot root, long version) {
-    return CommitLog.of(root)
-        .mark(version)
-        .flatMap(mark -> mark.sha256().map(hash -> of(version, hash, infoOf(mark))));
+    return CommitLog.of(root).mark(version).flatMap(CommitFacts::of);
+  }
+
+  /** Returns a marked commit's facts, or empty if it has to be read for its hash and is gone. */
+  public static Optional<CommitFacts> of(CommitMark mark) {
+    return mark.sha256().map(hash -> of(mark.version(), hash, infoOf(mark)));
   }
 
   /** Reads many commits side by side, and leaves out those that are missing. */
   public static NavigableMap<Long, CommitFacts> readAll(TableRoot root, Collection<Long> versions) {
+    return readAll(root, versions, version -> read(root, version));
+  }
+
+  /** Does the same, and leaves the commits in {@code fetched} for a later pass. */
+  public static NavigableMap<Long, CommitFacts> readAll(
+      TableRoot root, Collection<Long> versions, FetchedCommits fetched) {
+    // Nothing is kept of a local commit, so the shorter read will do.
+    return root.isLocal()
+        ? readAll(root, versions)
+        : readAll(root, versions, version -> fetched.get(version).flatMap(file -> of(file.mark())));
+  }
+
+  private static NavigableMap<Long, CommitFacts> readAll(
+      TableRoot root, Collection<Long> versions, Function<Long, Optional<CommitFacts>> read) {
     NavigableMap<Long, CommitFacts> all = new TreeMap<>();
     try (ReadAhead<Optional<CommitFacts>> commits =
-        ReadAhead.map(
-            root.environment().workers(),
-            versions.iterator(),
-            AHEAD,
-            version -> read(root, version))) {
+        root.requestEach(versions.iterator(), AHEAD, read)) {
       commits.forEachRemaining(
           commit -> commit.ifPresent(found -> all.put(found.version(), found)));
     }

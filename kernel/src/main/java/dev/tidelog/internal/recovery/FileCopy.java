@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
+import java.nio.file.NoSuchFileException;
 import java.security.MessageDigest;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -59,6 +60,33 @@ public record FileCopy(
       implements Serializable {
     static Result of(Outcome outcome) {
       return new Result(outcome, 0, null);
+    }
+  }
+
+  /** A copy that sends a small file without asking either table about it first. */
+  record Unasked(FileCopy copy) implements FileWork.Job<Result> {
+    private static final long serialVersionUID = 1;
+
+    /** Sending a larger file in vain would cost more than asking does. */
+    private static final long MAX_BYTES = 4 << 20;
+
+    @Override
+    public Result run(Store source, Store target) {
+      if (copy.kept != null && copy.size >= 0 && copy.size <= MAX_BYTES) {
+        try {
+          if (TableRoot.over(target)
+              .createIfAbsent(copy.path, out -> copy.pump(source, out, copy.size))) {
+            return new Result(Outcome.COPIED, copy.size, null);
+          }
+        } catch (TidelogException failure) {
+          if (!(failure.getCause() instanceof Mismatch
+              || failure.getCause() instanceof NoSuchFileException)) {
+            throw failure;
+          }
+        }
+      }
+      // The careful way finds out what is there, and what is wrong.
+      return copy.run(source, target);
     }
   }
 
@@ -139,7 +167,7 @@ public record FileCopy(
     byte[] buffer = new byte[(int) Math.min(BUFFER, length + 1)];
     long passed = 0;
     try (InputStream in = source.open(path)) {
-      for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+      for (int count = in.read(buffer); count >= 0 && passed <= length; count = in.read(buffer)) {
         if (digest != null) {
           digest.update(buffer, 0, count);
         }

@@ -48,8 +48,7 @@ final class WriterLockOut {
     TableRoot root = state.root();
     Map<String, Long> writers = new LinkedHashMap<>();
     try (ReadAhead<Map.Entry<String, Long>> commits =
-        ReadAhead.map(
-            root.environment().workers(),
+        root.requestEach(
             CommitLog.of(root).list(0, state.version()).commits().descendingKeySet().iterator(),
             READS_AHEAD,
             version -> Map.entry(writerOf(root, version).orElse(UNNAMED), version))) {

@@ -10,11 +10,14 @@ import dev.tidelog.internal.action.FileProjection;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.action.TableProperties;
+import dev.tidelog.internal.io.Iterators;
 import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.log.CatalogRules;
+import dev.tidelog.internal.log.CommitFile;
 import dev.tidelog.internal.log.CommitLog;
+import dev.tidelog.internal.log.FetchedCommits;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.TableLog;
@@ -23,9 +26,9 @@ import dev.tidelog.internal.time.CommitTimes;
 import dev.tidelog.internal.time.Timeline;
 import dev.tidelog.schema.Schema;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -75,24 +78,36 @@ public final class ChangeFeed {
   /** Checks the whole range, so that a refusal comes before any row, and then starts to read. */
   public Rows rows() {
     Schema columns = CommitChanges.columns(root, reader.metadata().schema());
+    FetchedCommits fetched = new FetchedCommits(CommitLog.of(root));
     if (first <= last) {
-      check();
+      check(fetched);
     }
     ScanShape shape = ScanShape.of(reader.metadata(), reader.columnMapping(), columns, null);
+    ReadAhead<Optional<CommitFile>> files = fetched.each(versions().iterator());
     Stream<FileRead> tasks =
-        LongStream.rangeClosed(first, last).boxed().flatMap(version -> tasks(version).stream());
+        versions()
+            .flatMap(version -> tasks(version, changesOf(version, files.next())).stream())
+            .onClose(files::close);
     return ScanBatches.open(root, shape, tasks, Long.MAX_VALUE).rows();
   }
 
-  private void check() {
+  private Stream<Long> versions() {
+    return LongStream.rangeClosed(first, last).boxed();
+  }
+
+  private void check(FetchedCommits fetched) {
     LogState start = log.at(first).requireReadable();
     Protocol protocol = start.protocol();
     Metadata table = start.metadata();
     requireReadable(protocol, table, first);
     boolean warned = false;
-    Iterator<Long> versions = LongStream.rangeClosed(first, last).iterator();
-    try (ReadAhead<CommitChanges> commits =
-        ReadAhead.map(root.environment().workers(), versions, COMMITS_AHEAD, this::commit)) {
+    try (ReadAhead<Optional<CommitFile>> files = fetched.each(versions().iterator());
+        ReadAhead<CommitChanges> commits =
+            ReadAhead.map(
+                root.environment().workers(),
+                Iterators.map(versions().iterator(), version -> Map.entry(version, files.next())),
+                COMMITS_AHEAD,
+                file -> changesOf(file.getKey(), file.getValue()))) {
       for (long version = first; commits.hasNext(); version++) {
         CommitChanges commit = commits.next();
         protocol = commit.protocol().orElse(protocol);
@@ -127,9 +142,9 @@ public final class ChangeFeed {
     }
   }
 
-  private CommitChanges commit(long version) {
+  private CommitChanges changesOf(long version, Optional<CommitFile> file) {
     try (Stream<Action> actions =
-        CommitLog.of(root).actions(version).orElseThrow(() -> commitIsGone(version))) {
+        file.flatMap(CommitFile::actions).orElseThrow(() -> commitIsGone(version))) {
       return new CommitChanges(actions, root.paths());
     }
   }
@@ -143,8 +158,7 @@ public final class ChangeFeed {
                 .formatted(version, root));
   }
 
-  private List<FileRead> tasks(long version) {
-    CommitChanges commit = commit(version);
+  private List<FileRead> tasks(long version, CommitChanges commit) {
     Map<String, AddFile> earlier = new HashMap<>();
     Set<String> unknown = commit.removedFromUnknownPartitions();
     if (!unknown.isEmpty() && !reader.metadata().partitionColumns().isEmpty()) {

@@ -24,6 +24,12 @@ public final class DataFileReader {
   /** Ask for this field to get each row's index in its file, deleted rows counted. */
   public static final Field ROW_INDEX = Field.of("_tidelog_row_index", PrimitiveType.LONG);
 
+  /** The time for a file of up to this size is mostly the wait for the store. */
+  public static final long SMALL_FILE_BYTES = 1 << 20;
+
+  /** What it takes to decode such a file and to write its successor. */
+  private static final long HEAP_PER_SMALL_FILE = 16 << 20;
+
   private final TableRoot root;
   private final Metadata table;
   private final ColumnMapping mapping;
@@ -36,6 +42,16 @@ public final class DataFileReader {
 
   public static DataFileReader of(LogState state) {
     return new DataFileReader(state.root(), state.protocol(), state.metadata());
+  }
+
+  /** Returns how many small files to work on together: what the store takes and the heap holds. */
+  public static int smallFilesAtOnce(TableRoot root, int onLocalDisk) {
+    return root.isLocal()
+        ? onLocalDisk
+        : (int)
+            Math.min(
+                root.requestsAtOnce(onLocalDisk),
+                Math.max(1, Runtime.getRuntime().maxMemory() / HEAP_PER_SMALL_FILE));
   }
 
   /**

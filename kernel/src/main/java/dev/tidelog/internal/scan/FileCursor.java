@@ -14,6 +14,8 @@ final class FileCursor implements AutoCloseable {
   /** Enough work to be worth handing to another thread. */
   private static final int BATCHES_PER_STEP = 3;
 
+  private static final long SMALL_FILE_BYTES = 4 << 20;
+
   private final TableRoot root;
   private final ScanShape shape;
   private final FileRead task;
@@ -32,7 +34,28 @@ final class FileCursor implements AutoCloseable {
 
   /** Lets a worker start on the next step. */
   void prefetch() {
-    root.environment().workers().execute(this::step);
+    root.requestThreads().execute(this::step);
+  }
+
+  /** Lets another thread fetch the footer, and with it all of a small file, but decode nothing. */
+  void openAhead() {
+    root.requestThreads().execute(this::openFile);
+  }
+
+  /** Tells whether the file takes little memory until it is decoded. */
+  boolean isSmall() {
+    Long size = task.size();
+    return size != null && size <= SMALL_FILE_BYTES;
+  }
+
+  private synchronized void openFile() {
+    if (!closed && file == null && failure == null) {
+      try {
+        file = OpenFile.open(root, shape, task);
+      } catch (RuntimeException | Error e) {
+        failure = e;
+      }
+    }
   }
 
   /** Returns the next batches, or null after the last. */

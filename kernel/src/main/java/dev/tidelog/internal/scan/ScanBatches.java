@@ -31,6 +31,11 @@ final class ScanBatches implements Iterator<ColumnBatch> {
   private final Stream<FileRead> source;
   private final Iterator<FileRead> tasks;
   private final Deque<FileCursor> files = new ArrayDeque<>();
+
+  /** Small remote files that come after those, and are fetched but not yet decoded. */
+  private final Deque<FileCursor> upcoming = new ArrayDeque<>();
+
+  private final int maxUpcoming;
   private Iterator<ColumnBatch> batches = Collections.emptyIterator();
   private @Nullable ColumnBatch batch;
   private long left;
@@ -45,6 +50,7 @@ final class ScanBatches implements Iterator<ColumnBatch> {
     this.source = tasks;
     this.tasks = tasks.iterator();
     this.left = limit;
+    this.maxUpcoming = limit == Long.MAX_VALUE ? root.requestsAtOnce(0) : 0;
   }
 
   /** Takes the stream over. */
@@ -94,12 +100,22 @@ final class ScanBatches implements Iterator<ColumnBatch> {
 
   private boolean nextStep() {
 
-    while (files.size() < window && tasks.hasNext()) {
-      FileCursor file = new FileCursor(root, shape, tasks.next());
+    while (files.size() < window && (!upcoming.isEmpty() || tasks.hasNext())) {
+      FileCursor file =
+          upcoming.isEmpty() ? new FileCursor(root, shape, tasks.next()) : upcoming.remove();
       if (!files.isEmpty()) {
         file.prefetch();
       }
       files.add(file);
+    }
+    while (upcoming.size() < maxUpcoming
+        && (upcoming.isEmpty() || upcoming.getLast().isSmall())
+        && tasks.hasNext()) {
+      FileCursor file = new FileCursor(root, shape, tasks.next());
+      if (file.isSmall()) {
+        file.openAhead();
+      }
+      upcoming.add(file);
     }
     if (files.isEmpty()) {
       return false;
@@ -119,6 +135,8 @@ final class ScanBatches implements Iterator<ColumnBatch> {
     batch = null;
     batches = Collections.emptyIterator();
     try (source) {
+      files.addAll(upcoming);
+      upcoming.clear();
       while (!files.isEmpty()) {
         files.remove().close();
       }

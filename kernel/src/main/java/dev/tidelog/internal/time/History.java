@@ -48,8 +48,7 @@ final class History {
   }
 
   Stream<Commit> stream() {
-    ReadAhead<Optional<Step>> steps =
-        ReadAhead.map(root.environment().workers(), versions(), READS_AHEAD, this::read);
+    ReadAhead<Optional<Step>> steps = root.requestEach(versions(), READS_AHEAD, this::read);
     return Iterators.stream(steps)
         .flatMap(Optional::stream)
         .takeWhile(this::continues)

@@ -106,11 +106,14 @@ final class BatchedDeletion {
 
   private List<DeleteTask> tasks(List<Garbage> files) {
     List<DeleteTask> tasks = new ArrayList<>();
-    for (int from = 0; from < files.size(); from += FILES_PER_TASK) {
+    // A task deletes one file at a time, so a remote store needs as many tasks as it takes
+    // requests.
+    int perTask = runner == null && !root.isLocal() ? 1 : FILES_PER_TASK;
+    for (int from = 0; from < files.size(); from += perTask) {
       tasks.add(
           new DeleteTask(
               root.store().root(),
-              List.copyOf(files.subList(from, Math.min(files.size(), from + FILES_PER_TASK)))));
+              List.copyOf(files.subList(from, Math.min(files.size(), from + perTask)))));
     }
     return tasks;
   }
@@ -121,11 +124,7 @@ final class BatchedDeletion {
       return;
     }
     try (ReadAhead<DeletionTally> results =
-        ReadAhead.map(
-            root.environment().workers(),
-            tasks.iterator(),
-            TASKS_AT_ONCE,
-            task -> task.runOn(root))) {
+        root.requestEach(tasks.iterator(), TASKS_AT_ONCE, task -> task.runOn(root))) {
       results.forEachRemaining(tally::add);
     }
   }

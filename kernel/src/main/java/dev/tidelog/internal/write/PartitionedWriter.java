@@ -83,9 +83,9 @@ public final class PartitionedWriter {
     List<AddFile> files = new ArrayList<>();
     previewed.forEach(key -> files.add(PartitionFiles.placeholder(layout.partitionValues(key))));
     ParallelTasks.all(
-            staged.root().environment().workers(),
+            staged.root().requestThreads(),
             open.values(),
-            FILES_FINISHED_AT_ONCE,
+            staged.root().requestsAtOnce(FILES_FINISHED_AT_ONCE),
             PartitionFiles::finish)
         .forEach(files::addAll);
     open.clear();

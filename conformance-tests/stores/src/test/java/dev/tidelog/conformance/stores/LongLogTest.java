@@ -75,7 +75,7 @@ class LongLogTest {
         return real.list((String) arguments[0], (String) arguments[1])
             .peek(entry -> listed.incrementAndGet());
       }
-      case "stat" -> noteRead(0);
+      case "stat", "statFile" -> noteRead(0);
       case "read" -> {
         reads.incrementAndGet();
         byte[] bytes =

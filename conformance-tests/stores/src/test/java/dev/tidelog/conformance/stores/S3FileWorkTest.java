@@ -36,10 +36,6 @@ class S3FileWorkTest {
           1,
           "copy GET",
           1,
-          "copy HEAD",
-          2,
-          "copy LIST",
-          1,
           "copy PUT",
           1,
           "verify HEAD",
@@ -48,15 +44,17 @@ class S3FileWorkTest {
           2,
           "deep verify HEAD",
           3,
-          "vacuum HEAD",
-          1,
           "vacuum DELETE",
           1);
 
   @Test
-  void eachFileCostsAFixedFewRequests() {
-    Map<String, Map<String, Long>> few = requests(FILES);
-    Map<String, Map<String, Long>> many = requests(2 * FILES);
+  void eachFileCostsAFixedFewRequests() throws IOException {
+    Map<String, Map<String, Long>> few;
+    Map<String, Map<String, Long>> many;
+    try (LatencyProxy proxy = Site.proxy()) {
+      few = requests(proxy, FILES);
+      many = requests(proxy, 2 * FILES);
+    }
     Map<String, Long> perFile = new TreeMap<>();
     many.forEach(
         (operation, counts) ->
@@ -76,33 +74,34 @@ class S3FileWorkTest {
   }
 
   /** Counts each operation's requests on a table of one commit with so many files. */
-  private static Map<String, Map<String, Long>> requests(int files) {
+  private static Map<String, Map<String, Long>> requests(LatencyProxy proxy, int files) {
     String source = Site.S3.newLocation();
-    Replication replication = Replication.between(source, Site.S3.newLocation(), Site.options());
+    Replication replication =
+        Replication.between(source, Site.S3.newLocation(), Site.through(proxy));
     Map<String, Map<String, Long>> counts = new TreeMap<>();
-    try (Table table = Table.create(source, TableDefinition.of(Ids.SCHEMA), Site.options())) {
-      counts.put("write", SentRequests.countDuring(() -> appendInOneCommit(table, source, files)));
-      counts.put("copy", SentRequests.countDuring(replication::copy));
-      counts.put("copy again", SentRequests.countDuring(replication::copy));
-      counts.put("verify", SentRequests.countDuring(() -> replication.verify(Depth.SIZE)));
-      counts.put("deep verify", SentRequests.countDuring(() -> replication.verify(Depth.CONTENT)));
-      counts.put("idle vacuum", SentRequests.countDuring(Maintenance.of(table)::vacuum));
+    try (Table table = Table.create(source, TableDefinition.of(Ids.SCHEMA), Site.through(proxy))) {
+      counts.put("write", count(proxy, () -> appendInOneCommit(table, source, files, proxy)));
+      counts.put("copy", count(proxy, replication::copy));
+      counts.put("copy again", count(proxy, replication::copy));
+      counts.put("verify", count(proxy, () -> replication.verify(Depth.SIZE)));
+      counts.put("deep verify", count(proxy, () -> replication.verify(Depth.CONTENT)));
+      counts.put("idle vacuum", count(proxy, Maintenance.of(table)::vacuum));
       table.delete(Filter.all());
     }
     Clock later = Clock.offset(Clock.systemUTC(), Duration.ofDays(8));
-    try (Table table = Table.open(source, Site.options().withClock(later))) {
+    try (Table table = Table.open(source, Site.through(proxy).withClock(later))) {
       counts.put(
           "vacuum",
-          SentRequests.countDuring(
-              () -> assertThat(Maintenance.of(table).vacuum().deleted()).hasSize(files)));
+          count(proxy, () -> assertThat(Maintenance.of(table).vacuum().deleted()).hasSize(files)));
     }
     return counts;
   }
 
-  private static void appendInOneCommit(Table table, String location, int count) {
+  private static void appendInOneCommit(
+      Table table, String location, int count, LatencyProxy proxy) {
     byte[] parquet = oneRow();
     List<DataFile> files = new ArrayList<>();
-    try (Store store = Site.store(location)) {
+    try (Store store = Site.store(location, proxy)) {
       String sha256 =
           HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(parquet));
       for (int i = 0; i < count; i++) {
@@ -121,5 +120,9 @@ class S3FileWorkTest {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ParquetFiles.write(Ids.row(1), out);
     return out.toByteArray();
+  }
+
+  private static Map<String, Long> count(LatencyProxy proxy, Runnable work) {
+    return proxy.during(Duration.ZERO, work).byKind();
   }
 }

@@ -4,9 +4,11 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tidelog.TableOptions;
 import dev.tidelog.storage.Store;
+import dev.tidelog.storage.StoreProvider;
 import dev.tidelog.storage.Stores;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -18,11 +20,15 @@ import org.apache.hadoop.hdfs.MiniDFSCluster;
 enum Site {
   LOCAL,
   HDFS,
-  S3;
+  S3,
+  AZURE,
+  GOOGLE;
 
   private static final Path SCRATCH =
       Path.of("target", "sites", UUID.randomUUID().toString()).toAbsolutePath();
   private static final String S3_ENDPOINT = System.getenv("TIDELOG_S3_ENDPOINT");
+  private static final String AZURE_ENDPOINT = System.getenv("TIDELOG_AZURE_ENDPOINT");
+  private static final String GOOGLE_ENDPOINT = System.getenv("TIDELOG_GCS_ENDPOINT");
 
   /** Returns a location where nothing is yet, or skips the test if there is no server for it. */
   String newLocation() {
@@ -30,10 +36,9 @@ enum Site {
         switch (this) {
           case LOCAL -> SCRATCH.toString();
           case HDFS -> Cluster.NAME_NODE;
-          case S3 -> {
-            assumeTrue(S3_ENDPOINT != null, "needs TIDELOG_S3_ENDPOINT: source .ci/s3.sh");
-            yield "s3a://" + System.getenv("TIDELOG_S3_BUCKET");
-          }
+          case S3 -> served(S3_ENDPOINT, "s3a://" + System.getenv("TIDELOG_S3_BUCKET"));
+          case AZURE -> served(AZURE_ENDPOINT, System.getenv("TIDELOG_AZURE_ROOT"));
+          case GOOGLE -> served(GOOGLE_ENDPOINT, "gs://tidelog");
         };
     return parent + "/my tables/" + UUID.randomUUID();
   }
@@ -53,13 +58,49 @@ enum Site {
           "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider");
       conf.put("fs.s3a.access.key", System.getenv("TIDELOG_S3_ACCESS_KEY"));
       conf.put("fs.s3a.secret.key", System.getenv("TIDELOG_S3_SECRET_KEY"));
-      conf.put("fs.s3a.audit.execution.interceptors", SentRequests.class.getName());
+    }
+    if (AZURE_ENDPOINT != null) {
+      conf.put("fs.azure.abfs.endpoint", URI.create(AZURE_ENDPOINT).getAuthority());
+      conf.put("fs.azure.always.use.https", "false");
+      conf.put("fs.azure.networking.library", "JDK_HTTP_URL_CONNECTION");
+      conf.put("fs.azure.account.hns.enabled", "false");
+      conf.put("fs.azure.account.key", System.getenv("TIDELOG_AZURE_KEY"));
+    }
+    if (GOOGLE_ENDPOINT != null) {
+      conf.put("fs.gs.auth.type", "UNAUTHENTICATED");
+      conf.put("fs.gs.storage.root.url", GOOGLE_ENDPOINT + "/");
+      conf.put("fs.gs.hierarchical.namespace.folders.enable", "false");
     }
     return conf;
   }
 
   static TableOptions options() {
     return TableOptions.defaults().withStores(Stores.standard(conf()));
+  }
+
+  /** Returns options that reach S3 through a proxy. */
+  static TableOptions through(LatencyProxy proxy) {
+    return TableOptions.defaults().withStores(storesThrough(proxy));
+  }
+
+  static Store store(String location, LatencyProxy proxy) throws IOException {
+    return storesThrough(proxy).open(Stores.locate(location));
+  }
+
+  private static StoreProvider storesThrough(LatencyProxy proxy) {
+    Map<String, String> conf = conf();
+    conf.put("fs.s3a.endpoint", proxy.endpoint());
+    return Stores.standard(conf);
+  }
+
+  /** Starts a proxy in front of S3, or skips the test if there is no server. */
+  static LatencyProxy proxy() throws IOException {
+    return new LatencyProxy(served(S3_ENDPOINT, S3_ENDPOINT));
+  }
+
+  private static String served(String endpoint, String place) {
+    assumeTrue(endpoint != null, "needs a server: source .ci/stores.sh");
+    return place;
   }
 
   static Store store(String location) throws IOException {

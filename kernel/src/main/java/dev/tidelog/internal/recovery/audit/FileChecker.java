@@ -29,8 +29,10 @@ public record FileChecker(TableRoot root, Depth depth) {
   List<FileState> ofAll(List<FileNeed> needs) {
     List<FileState> states = new ArrayList<>();
     try (ReadAhead<FileState> exams =
-        ReadAhead.map(
-            root.environment().workers(), needs.iterator(), AHEAD, need -> of(need.use()))) {
+        depth == Depth.CONTENT
+            ? ReadAhead.map(
+                root.environment().workers(), needs.iterator(), AHEAD, need -> of(need.use()))
+            : root.requestEach(needs.iterator(), AHEAD, need -> of(need.use()))) {
       exams.forEachRemaining(states::add);
     }
     return states;

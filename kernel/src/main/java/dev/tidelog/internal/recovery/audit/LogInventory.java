@@ -2,6 +2,7 @@ package dev.tidelog.internal.recovery.audit;
 
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.CommitLog;
+import dev.tidelog.internal.log.FetchedCommits;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.recovery.AcceptedEdits;
@@ -25,7 +26,19 @@ public record LogInventory(
     LogListing listing,
     NavigableMap<Long, CommitFacts> commits,
     AcceptedEdits accepted,
-    Optional<ReplicaManifest> manifest) {
+    Optional<ReplicaManifest> manifest,
+    FetchedCommits fetched) {
+  /** Takes facts whose commits were not kept. */
+  public LogInventory(
+      TableRoot root,
+      OptionalLong hint,
+      LogListing listing,
+      NavigableMap<Long, CommitFacts> commits,
+      AcceptedEdits accepted,
+      Optional<ReplicaManifest> manifest) {
+    this(root, hint, listing, commits, accepted, manifest, new FetchedCommits(CommitLog.of(root)));
+  }
+
   /** Lists a log and hashes its commits, or fails with {@code NOT_A_TABLE}. */
   public static LogInventory read(TableRoot root) {
     LogInventory log = readEvenIfEmpty(root);
@@ -44,13 +57,15 @@ public record LogInventory(
       listing = CommitLog.of(root).list();
     }
 
+    FetchedCommits fetched = new FetchedCommits(CommitLog.of(root));
     return new LogInventory(
         root,
         hint,
         listing,
-        CommitFacts.readAll(root, listing.commits().keySet()),
+        CommitFacts.readAll(root, listing.commits().keySet(), fetched),
         AcceptedEdits.of(root),
-        ReplicaManifest.read(root));
+        ReplicaManifest.read(root),
+        fetched);
   }
 
   private static boolean hasGap(LogListing listing) {

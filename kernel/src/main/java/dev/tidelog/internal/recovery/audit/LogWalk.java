@@ -5,8 +5,9 @@ import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.ChangeFile;
 import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.error.DamageException;
+import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
-import dev.tidelog.internal.log.CommitLog;
+import dev.tidelog.internal.log.CommitFile;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.reachability.NeededFile;
 import dev.tidelog.internal.recovery.CommitFacts;
@@ -56,12 +57,16 @@ final class LogWalk {
     TreeSet<Long> versions = new TreeSet<>(log.commits().keySet());
     log.listing().checkpoints().forEach(checkpoint -> versions.add(checkpoint.version()));
     long previous = -1;
-    for (long version : versions) {
-      if (version != previous + 1 || !log.commits().containsKey(version)) {
-        replay.lose();
+    try (ReadAhead<Optional<CommitFile>> files =
+        log.fetched().each(log.commits().keySet().iterator())) {
+      for (long version : versions) {
+        boolean hasCommit = log.commits().containsKey(version);
+        if (version != previous + 1 || !hasCommit) {
+          replay.lose();
+        }
+        step(version, hasCommit ? files.next() : Optional.empty());
+        previous = version;
       }
-      step(version);
-      previous = version;
     }
     replay.files().clear(log.latest());
     replay.definition().protocol().ifPresent(protocol -> protocol.requireReadable(root.toString()));
@@ -72,10 +77,10 @@ final class LogWalk {
     return survey;
   }
 
-  private void step(long version) {
+  private void step(long version, Optional<CommitFile> file) {
     boolean followsOn = replay.isKnown();
     Optional<CommitFacts> commit = log.commit(version);
-    commit.ifPresent(this::commit);
+    commit.ifPresent(facts -> commit(facts, file));
     Definition replayed = replay.definition();
     validator.hear(version);
     if (commit.isPresent() && !survey.isDamaged(version)) {
@@ -94,7 +99,7 @@ final class LogWalk {
     }
   }
 
-  private void commit(CommitFacts commit) {
+  private void commit(CommitFacts commit, Optional<CommitFile> file) {
     long version = commit.version();
     String path = log.pathOf(version);
     boolean followsOn = replay.isKnown();
@@ -104,8 +109,7 @@ final class LogWalk {
     Optional<String> damage =
         Findings.damageIn(
                 () ->
-                    CommitLog.of(root)
-                        .actions(version)
+                    file.flatMap(CommitFile::actions)
                         .orElseThrow(() -> LogErrors.missingCommit(root, version))
                         .forEach(action -> apply(action, version)))
             .map(DamageException::problemOf)

@@ -95,7 +95,11 @@ public final class Verifier {
         Findings.damageIn(
             () ->
                 UnseenCommits.in(
-                        theirs.files().states().at(theirs.latest(), theirs.listing()),
+                        theirs
+                            .files()
+                            .states()
+                            .reading(theirs.fetched())
+                            .at(theirs.latest(), theirs.listing()),
                         Severity.ERROR)
                     .ifPresent(findings::add));
       }

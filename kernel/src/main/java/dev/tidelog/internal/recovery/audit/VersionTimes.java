@@ -35,7 +35,14 @@ public final class VersionTimes {
     this.head =
         log.latest() < 0
             ? Optional.empty()
-            : unlessDamaged(() -> table.log().commits().states().at(log.latest(), log.listing()))
+            : unlessDamaged(
+                    () ->
+                        table
+                            .log()
+                            .commits()
+                            .states()
+                            .reading(log.fetched())
+                            .at(log.latest(), log.listing()))
                 .or(table.log()::newestSound);
     this.times = head.flatMap(state -> unlessDamaged(() -> table.timeline().afresh(state)));
   }
