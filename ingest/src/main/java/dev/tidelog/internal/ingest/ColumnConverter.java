@@ -30,14 +30,17 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Converts the values of one column, member or element to the table's type for it. */
+/**
+ * Converts the values of one column, member or element to the table's type for it. Threads can
+ * share one for a type that is not nested.
+ */
 final class ColumnConverter {
   /** A member of a struct: where it goes, and how. */
   record Member(int position, ColumnConverter converter) {}
 
   private final String path;
-  private final Field field;
-  private final ColumnProfile profile;
+  final Field field;
+  final ColumnProfile profile;
 
   private final ScalarConverter scalars;
   private final Map<String, Optional<Member>> members = new HashMap<>();
@@ -101,7 +104,7 @@ final class ColumnConverter {
     return Row.of(struct, values);
   }
 
-  private static BadField missing(String path) {
+  static BadField missing(String path) {
     return new BadField(
         path, null, new BadValue("is missing, and the table does not allow null here"));
   }
@@ -243,7 +246,8 @@ final class ColumnConverter {
     return elements;
   }
 
-  private @Nullable Object checked(@Nullable Object value) {
+  /** Converts a value, and refuses a null where the table allows none. */
+  @Nullable Object checked(@Nullable Object value) {
     Object converted = convert(value);
     if (converted == null && !field.nullable()) {
       throw missing(path);

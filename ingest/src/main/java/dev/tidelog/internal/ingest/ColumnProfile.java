@@ -48,6 +48,10 @@ final class ColumnProfile {
       this.spelling = spelling;
       this.json = format != InputFormat.CSV;
     }
+
+    boolean hasRoomFor(int more) {
+      return profiles + more <= 2 * TextSource.MAX_COLUMNS;
+    }
   }
 
   record Displaced(Schema struct, String name) {}
@@ -64,11 +68,12 @@ final class ColumnProfile {
 
   /** The target is the type that the table has here, or null if it is to be inferred. */
   ColumnProfile(Shared shared, @Nullable DataType target) {
-    if (++shared.profiles > 2 * TextSource.MAX_COLUMNS) {
+    if (!shared.hasRoomFor(1)) {
       throw new BadValue(
           "has too many different keys. Load keys that are data into a map column, declared in the schema",
           SCHEMA.suggest());
     }
+    shared.profiles++;
     this.shared = shared;
     // A void column has yet to get its type, from the values.
     this.target = target == PrimitiveType.VOID ? null : target;
@@ -142,6 +147,18 @@ final class ColumnProfile {
     } else if (value instanceof Boolean truth && target == null) {
       guess.addBoolean(truth.toString(), line);
     }
+  }
+
+  /** Counts values of which one with the same shape was observed. */
+  void repeat(TypeGuess.Kind kind, int count) {
+    guess.repeat(kind, count, !shared.json || kind == TypeGuess.Kind.DATE);
+  }
+
+  /** Whether no text can change what is known of this column any more. */
+  boolean ignoresText() {
+    return target == null
+        ? guess.isSettledAsText()
+        : !TypeUnion.isNumber(target) && !TypeUnion.isTime(target) && !TypeUnion.isNested(target);
   }
 
   private void observeObject(Map<?, ?> object, long line) {

@@ -5,7 +5,8 @@ import static dev.tidelog.ingest.Suggestion.Setting.IGNORE_EXTRA_COLUMNS;
 import static dev.tidelog.ingest.Suggestion.Setting.SCHEMA;
 import static dev.tidelog.internal.ingest.spelling.BadValue.quoted;
 
-import dev.tidelog.data.Row;
+import dev.tidelog.data.ColumnBatch;
+import dev.tidelog.data.ColumnBatches;
 import dev.tidelog.data.Rows;
 import dev.tidelog.ingest.ExtraColumns;
 import dev.tidelog.ingest.InputListener;
@@ -67,7 +68,7 @@ public final class InputSurvey {
     }
     startPass(InputListener.Pass.LOAD, files, options.listener);
     Load load = new Load(surveyed.iterator(), schema, options.listener);
-    return Rows.of(schema, load, load::close);
+    return ColumnBatches.of(schema, load, load::close).rows();
   }
 
   private static void startPass(
@@ -149,14 +150,14 @@ public final class InputSurvey {
   }
 
   /** The rows of all the files, of which one is open at a time. */
-  private static final class Load implements Iterator<Row> {
+  private static final class Load implements Iterator<ColumnBatch> {
     private static final SurveyedFile.Reading NONE = new SurveyedFile.Reading(() -> null, () -> {});
 
     private final Iterator<SurveyedFile> rest;
     private final Schema schema;
     private final InputListener listener;
     private SurveyedFile.Reading reading = NONE;
-    private @Nullable Row ahead;
+    private @Nullable ColumnBatch ahead;
     private boolean closed;
 
     Load(Iterator<SurveyedFile> rest, Schema schema, InputListener listener) {
@@ -180,13 +181,13 @@ public final class InputSurvey {
     }
 
     @Override
-    public Row next() {
-      Row row = hasNext() ? ahead : null;
-      if (row == null) {
+    public ColumnBatch next() {
+      ColumnBatch batch = hasNext() ? ahead : null;
+      if (batch == null) {
         throw new NoSuchElementException();
       }
       ahead = null;
-      return row;
+      return batch;
     }
 
     void close() {

@@ -65,7 +65,7 @@ final class NumberShape {
   }
 
   /** Whether the nearest double rounds back to the number, as it does if one was printed. */
-  private static boolean survivesAsDouble(BigDecimal number) {
+  static boolean survivesAsDouble(BigDecimal number) {
     double nearest = number.doubleValue();
     if (Double.isInfinite(nearest)) {
       return false;

@@ -1,7 +1,9 @@
 package dev.tidelog.internal.ingest;
 
 import dev.tidelog.ParquetFiles;
-import dev.tidelog.data.Row;
+import dev.tidelog.data.ColumnBatch;
+import dev.tidelog.data.ColumnBatches;
+import dev.tidelog.data.ColumnVector;
 import dev.tidelog.data.Rows;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A Parquet file, with the values of its partition folders. Its values convert by their types. */
@@ -62,31 +65,63 @@ final class ParquetInput implements SurveyedFile {
         stored.names().stream().map(converter::member).toList();
     @Nullable Object[] constants = folders.place(file, fromFolders(), schema, names);
     Rows rows = asInput(() -> ParquetFiles.read(file.path()));
-    Iterator<Row> rest = rows.iterator();
+    Iterator<ColumnBatch> rest = ColumnBatches.behind(rows).orElseThrow().iterator();
     return new Reading(
-        () -> {
-          if (!asInput(rest::hasNext)) {
-            return null;
-          }
-          rowNumber++;
-          try {
-            return converter.row(asInput(() -> values(rest.next(), members, constants.clone())));
-          } catch (BadField bad) {
-            throw bad.at(file, "row " + rowNumber);
-          }
-        },
+        () ->
+            asInput(rest::hasNext)
+                ? asInput(() -> convert(rest.next(), schema, members, constants))
+                : null,
         rows::close);
   }
 
-  private @Nullable Object[] values(
-      Row row, List<Optional<ColumnConverter.Member>> members, @Nullable Object[] values) {
+  /**
+   * A column that has its type already is passed on as it is. Only the others go value by value.
+   */
+  private ColumnBatch convert(
+      ColumnBatch batch,
+      Schema schema,
+      List<Optional<ColumnConverter.Member>> members,
+      @Nullable Object[] constants) {
+    int[] sources = new int[schema.size()];
+    members.forEach(member -> member.ifPresent(present -> sources[present.position()]++));
+    @Nullable ColumnVector[] ready = new ColumnVector[schema.size()];
+    List<Integer> others = new ArrayList<>();
     for (int i = 0; i < members.size(); i++) {
-      ColumnConverter.Member member = members.get(i).orElse(null);
-      if (member != null) {
-        ColumnConverter.place(member, TypedValue.of(row.get(i), stored.field(i)), values);
+      int at = members.get(i).map(ColumnConverter.Member::position).orElse(-1);
+      if (at >= 0
+          && sources[at] == 1
+          && constants[at] == null
+          && fits(batch.column(i), schema.field(at))) {
+        ready[at] = batch.column(i);
+      } else if (at >= 0) {
+        others.add(i);
       }
     }
-    return values;
+    RowBuffer rows = new RowBuffer(schema, ready, batch.size());
+    @Nullable Object[] values = new Object[constants.length];
+    for (int row = 0; row < batch.size(); row++) {
+      rowNumber++;
+      try {
+        if (!others.isEmpty()) {
+          System.arraycopy(constants, 0, values, 0, values.length);
+          for (int i : others) {
+            ColumnConverter.place(
+                members.get(i).orElseThrow(),
+                TypedValue.of(batch.column(i).get(row), stored.field(i)),
+                values);
+          }
+        }
+        rows.add(others.isEmpty() ? constants : values);
+      } catch (BadField bad) {
+        throw bad.at(file, "row " + rowNumber);
+      }
+    }
+    return rows.build();
+  }
+
+  private static boolean fits(ColumnVector column, Field field) {
+    return column.type().equals(field.type())
+        && (field.nullable() || IntStream.range(0, column.size()).noneMatch(column::isNull));
   }
 
   /** A damaged input is the user's file to correct, not damage in a table. */

@@ -1,6 +1,6 @@
 package dev.tidelog.internal.ingest;
 
-import dev.tidelog.data.Row;
+import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.schema.Schema;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -14,5 +14,5 @@ interface SurveyedFile {
   Reading read(Schema schema);
 
   /** One pass over the rows, which gives null at the end. */
-  record Reading(Supplier<@Nullable Row> next, Runnable close) {}
+  record Reading(Supplier<@Nullable ColumnBatch> next, Runnable close) {}
 }

@@ -4,22 +4,16 @@ import static dev.tidelog.ingest.Suggestion.Setting.HEADER_LINE;
 import static dev.tidelog.ingest.Suggestion.Setting.KEPT_LINE;
 import static dev.tidelog.ingest.Suggestion.Setting.SKIPPED_LINE;
 
-import dev.tidelog.data.Row;
 import dev.tidelog.ingest.InputFormat;
 import dev.tidelog.internal.ingest.source.InputFile;
-import dev.tidelog.internal.ingest.source.RecordCursor;
 import dev.tidelog.internal.ingest.source.TextSource;
-import dev.tidelog.internal.ingest.spelling.BadValue;
 import dev.tidelog.internal.ingest.spelling.FileSpelling;
 import dev.tidelog.internal.ingest.spelling.NumberText;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -36,8 +30,7 @@ final class TextInput implements SurveyedFile {
   private final InputFile file;
   private final TextSource source;
   private final ColumnProfile profile;
-  private final List<String> names = new ArrayList<>();
-  private final List<ColumnProfile> columns = new ArrayList<>();
+  private final TextSurvey survey;
   private final Schema found;
 
   /** A name's column can depend on a key that comes later, and then the survey is made again. */
@@ -61,7 +54,21 @@ final class TextInput implements SurveyedFile {
                 spelling, source.isJson() ? InputFormat.JSONL : InputFormat.CSV),
             table);
     profile.shared.displaced.addAll(displaced);
-    Set<String> emptyAndUnnamed = observeAll();
+    survey = new TextSurvey(file, source, profile);
+    if (!source.isJson()
+        && survey.first != null
+        && survey.last != null
+        && survey.last.number() > survey.first.number()) {
+      requireData(survey.first, survey.last);
+    }
+    Set<String> emptyAndUnnamed =
+        IntStream.range(0, survey.names.size())
+            .filter(
+                i ->
+                    survey.written.get(i).isEmpty()
+                        && survey.columns.get(i).found() == PrimitiveType.VOID)
+            .mapToObj(survey.names::get)
+            .collect(Collectors.toSet());
     profile.settle();
     found =
         new Schema(
@@ -75,73 +82,28 @@ final class TextInput implements SurveyedFile {
     return found;
   }
 
-  /** Shows every value to its column's profile. Returns the columns with no name and no value. */
-  private Set<String> observeAll() {
-    try (RecordCursor records = source.open()) {
-      @Nullable Object[] first = null;
-      @Nullable Object[] last = null;
-      long firstLine = 0;
-      long lastLine = 0;
-      for (@Nullable Object[] values = records.next(); values != null; values = records.next()) {
-        observe(records, values);
-        firstLine = first == null ? records.line() : firstLine;
-        first = first == null ? values : first;
-        last = values;
-        lastLine = records.line();
-      }
-      addColumns(records.names());
-      if (!source.isJson() && first != null && last != null && lastLine > firstLine) {
-        if (!file.options.keptLines.contains(lastLine) && looksLikeTotals(last)) {
-          throw file.refusal(
-              lastLine,
-              "this looks like a row of totals. Say whether to skip or keep it.",
-              SKIPPED_LINE.suggest(lastLine),
-              KEPT_LINE.suggest(lastLine));
-        }
-        if (!file.options.keptLines.contains(firstLine) && looksLikeMoreHeader(first, firstLine)) {
-          throw file.refusal(
-              firstLine,
-              "this looks like units or a second header, since it has words above numbers or dates. Say whether to skip it, keep it, or take it as the header.",
-              SKIPPED_LINE.suggest(firstLine),
-              KEPT_LINE.suggest(firstLine),
-              HEADER_LINE.suggest(firstLine));
-        }
-      }
-      return IntStream.range(0, names.size())
-          .filter(
-              i -> records.names().get(i).isEmpty() && columns.get(i).found() == PrimitiveType.VOID)
-          .mapToObj(names::get)
-          .collect(Collectors.toSet());
+  private void requireData(TextSurvey.Line first, TextSurvey.Line last) {
+    long firstLine = first.number();
+    long lastLine = last.number();
+    if (!file.options.keptLines.contains(lastLine) && looksLikeTotals(last.values())) {
+      throw file.refusal(
+          lastLine,
+          "this looks like a row of totals. Say whether to skip or keep it.",
+          SKIPPED_LINE.suggest(lastLine),
+          KEPT_LINE.suggest(lastLine));
+    }
+    if (!file.options.keptLines.contains(firstLine)
+        && looksLikeMoreHeader(first.values(), firstLine)) {
+      throw file.refusal(
+          firstLine,
+          "this looks like units or a second header, since it has words above numbers or dates. Say whether to skip it, keep it, or take it as the header.",
+          SKIPPED_LINE.suggest(firstLine),
+          KEPT_LINE.suggest(firstLine),
+          HEADER_LINE.suggest(firstLine));
     }
   }
 
-  private void observe(RecordCursor records, @Nullable Object[] values) {
-    int column = 0;
-    try {
-      addColumns(records.names());
-      for (; column < values.length; column++) {
-        columns.get(column).observe(values[column], records.line());
-      }
-    } catch (BadValue reason) {
-      throw new BadField(names.get(column), values[column], reason).atLine(file, records.line());
-    }
-  }
-
-  private void addColumns(List<String> written) {
-    while (names.size() < written.size()) {
-      String name = written.get(names.size());
-      if (name.isEmpty()) {
-        name = "column" + (names.size() + 1);
-        while (written.stream().anyMatch(name::equalsIgnoreCase)) {
-          name += "x";
-        }
-      }
-      names.add(name);
-      columns.add(profile.member(name));
-    }
-  }
-
-  private static boolean looksLikeTotals(@Nullable Object[] values) {
+  private static boolean looksLikeTotals(List<@Nullable Object> values) {
     List<String> texts = texts(values);
     long numbers = texts.stream().filter(NumberText::isNumber).count();
     return numbers > 0
@@ -149,11 +111,11 @@ final class TextInput implements SurveyedFile {
         && texts.stream().anyMatch(TOTAL.asMatchPredicate());
   }
 
-  private boolean looksLikeMoreHeader(@Nullable Object[] values, long line) {
+  private boolean looksLikeMoreHeader(List<@Nullable Object> values, long line) {
     boolean allWords =
         texts(values).stream().noneMatch(text -> text.chars().anyMatch(Character::isDigit));
     return allWords
-        && columns.stream()
+        && survey.columns.stream()
             .map(ColumnProfile::misfit)
             .anyMatch(
                 misfit ->
@@ -163,8 +125,8 @@ final class TextInput implements SurveyedFile {
                         && !BadField.looksLikeNull(misfit.value()));
   }
 
-  private static List<String> texts(@Nullable Object[] values) {
-    return Arrays.stream(values)
+  private static List<String> texts(List<@Nullable Object> values) {
+    return values.stream()
         .filter(Objects::nonNull)
         .map(value -> value.toString().strip())
         .filter(text -> !text.isEmpty())
@@ -173,35 +135,9 @@ final class TextInput implements SurveyedFile {
 
   @Override
   public Reading read(Schema schema) {
-    ColumnConverter rows = new ColumnConverter("", Field.of("", schema), profile);
-    List<Optional<ColumnConverter.Member>> members = names.stream().map(rows::member).toList();
-    RecordCursor records = source.open();
-    return new Reading(() -> next(records, members, rows, schema.size()), records::close);
-  }
-
-  private @Nullable Row next(
-      RecordCursor records,
-      List<Optional<ColumnConverter.Member>> members,
-      ColumnConverter rows,
-      int width) {
-    @Nullable Object[] written = records.next();
-    if (written == null) {
-      return null;
-    }
-    if (written.length > members.size()) {
-      throw file.refusal(
-          records.line(), "the file changed while it was read. Load it when it is complete.");
-    }
-    @Nullable Object[] values = new Object[width];
-    try {
-      for (int i = 0; i < written.length; i++) {
-        if (members.get(i).isPresent()) {
-          ColumnConverter.place(members.get(i).orElseThrow(), written[i], values);
-        }
-      }
-      return rows.row(values);
-    } catch (BadField bad) {
-      throw bad.atLine(file, records.line());
-    }
+    TextLoad load =
+        new TextLoad(
+            file, source, survey, schema, new ColumnConverter("", Field.of("", schema), profile));
+    return new Reading(load::next, load::close);
   }
 }

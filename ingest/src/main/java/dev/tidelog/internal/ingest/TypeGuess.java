@@ -40,7 +40,7 @@ final class TypeGuess {
   /** Other letters beside digits are as likely part of a code, such as 12B. */
   private static final Pattern CLEAR_UNIT = Pattern.compile("\\p{Sc}|%|kr|kg|km|cm|mm|ms|ml");
 
-  private enum Kind {
+  enum Kind {
     BOOLEAN("true or false"),
     NUMBER("numbers"),
     DATE("dates"),
@@ -115,6 +115,19 @@ final class TypeGuess {
 
   void addBoolean(String text, long line) {
     count(Kind.BOOLEAN, text, line);
+  }
+
+  /** Counts more values of a shape that was just added, and that so teach nothing new. */
+  void repeat(Kind kind, int count, boolean areText) {
+    Tally tally = tallies.get(kind);
+    if (tally != null && !(areText && settledAsText)) {
+      tally.count += count;
+      seen += count;
+    }
+  }
+
+  boolean isSettledAsText() {
+    return settledAsText;
   }
 
   void addNumber(JsonNumber number, long line) {

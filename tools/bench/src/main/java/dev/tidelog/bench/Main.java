@@ -13,7 +13,7 @@ import picocli.CommandLine.Parameters;
 /** Runs the chosen workloads and prints a Markdown table. */
 @Command(
     name = "tools/bench/run",
-    description = "Measures Tidelog beside Delta Kernel.",
+    description = "Measures Tidelog beside Delta Kernel and DuckDB.",
     mixinStandardHelpOptions = true)
 public final class Main implements Callable<Integer> {
   @Parameters(

@@ -1,6 +1,12 @@
 package dev.tidelog.bench;
 
+import dev.tidelog.data.ColumnBatch;
+import dev.tidelog.data.ColumnBatches;
+import dev.tidelog.data.Row;
+import dev.tidelog.data.Rows;
 import dev.tidelog.schema.Schema;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -45,6 +51,40 @@ final class MixedRows {
 
   static long epochMicros(long id) {
     return 1_750_000_000_000_000L + id * 1_700_123;
+  }
+
+  static Row row(long id) {
+    return Row.of(
+        SCHEMA,
+        id,
+        quantity(id),
+        price(id),
+        city(id),
+        code(id),
+        paid(id),
+        LocalDate.ofEpochDay(epochDay(id)),
+        Instant.ofEpochSecond(0, epochMicros(id) * 1000));
+  }
+
+  /** Returns the digest of rows that were read from Parquet, and closes them. */
+  static String answerOf(Rows rows) {
+    MixedRows seen = new MixedRows();
+    try (rows) {
+      for (ColumnBatch batch : ColumnBatches.behind(rows).orElseThrow()) {
+        for (int i = 0; i < batch.size(); i++) {
+          seen.add(
+              batch.column(0).getLong(i),
+              batch.column(1).getLong(i),
+              batch.column(2).getDouble(i),
+              String.valueOf(batch.column(3).get(i)),
+              String.valueOf(batch.column(4).get(i)),
+              batch.column(5).getBoolean(i),
+              batch.column(6).getLong(i),
+              batch.column(7).getLong(i));
+        }
+      }
+    }
+    return seen.answer();
   }
 
   /** Adds a row that was read. The digest does not depend on the order of rows. */

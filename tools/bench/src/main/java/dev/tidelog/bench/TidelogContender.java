@@ -107,21 +107,7 @@ final class TidelogContender implements Contender {
 
   @Override
   public void appendRows(Path path, int rows) {
-    Iterator<Row> source =
-        LongStream.range(0, rows)
-            .mapToObj(
-                id ->
-                    Row.of(
-                        MixedRows.SCHEMA,
-                        id,
-                        MixedRows.quantity(id),
-                        MixedRows.price(id),
-                        MixedRows.city(id),
-                        MixedRows.code(id),
-                        MixedRows.paid(id),
-                        LocalDate.ofEpochDay(MixedRows.epochDay(id)),
-                        Instant.ofEpochSecond(0, MixedRows.epochMicros(id) * 1000)))
-            .iterator();
+    Iterator<Row> source = LongStream.range(0, rows).mapToObj(MixedRows::row).iterator();
     try (Table table = Table.create(path.toString(), MixedRows.SCHEMA)) {
       table.append(Rows.of(MixedRows.SCHEMA, source, () -> {}));
     }
@@ -129,13 +115,17 @@ final class TidelogContender implements Contender {
 
   @Override
   public void appendBatches(Path path, int rows) {
-    Iterator<ColumnBatch> source =
-        IntStream.iterate(0, first -> first < rows, first -> first + MixedRows.BATCH)
-            .mapToObj(first -> batch(first, Math.min(MixedRows.BATCH, rows - first)))
-            .iterator();
     try (Table table = Table.create(path.toString(), MixedRows.SCHEMA)) {
-      table.write().append(ColumnBatches.of(MixedRows.SCHEMA, source, () -> {}));
+      table.write().append(batches(0, rows));
     }
+  }
+
+  static ColumnBatches batches(int from, int to) {
+    Iterator<ColumnBatch> source =
+        IntStream.iterate(from, first -> first < to, first -> first + MixedRows.BATCH)
+            .mapToObj(first -> batch(first, Math.min(MixedRows.BATCH, to - first)))
+            .iterator();
+    return ColumnBatches.of(MixedRows.SCHEMA, source, () -> {});
   }
 
   private static ColumnBatch batch(long first, int size) {

@@ -11,6 +11,8 @@ enum Workload {
   CHECKPOINTS,
   DESCRIBE,
   ROWS,
+  LOADS,
+  REWRITES,
   COPY,
   MILLION_COMMITS,
   WRITER_HEAP,
@@ -24,6 +26,8 @@ enum Workload {
       case CHECKPOINTS -> new LogWorkloads(bench).checkpoints();
       case DESCRIBE -> new LogWorkloads(bench).describe();
       case ROWS -> new DataWorkloads(bench).rows();
+      case LOADS -> new DuckDbWorkloads(bench).loads();
+      case REWRITES -> new DuckDbWorkloads(bench).rewrites();
       case COPY -> new DataWorkloads(bench).copy();
       case MILLION_COMMITS -> new GrowthWorkloads(bench).millionCommits();
       case WRITER_HEAP -> new GrowthWorkloads(bench).writerHeap();

@@ -27,8 +27,10 @@ final class JsonCursor extends RecordCursor {
   private final List<String> names = new ArrayList<>();
   private final Map<String, Integer> positions = new HashMap<>();
 
-  JsonCursor(InputFile file, Reader text) throws IOException {
+  /** Takes the keys that are known from the part of the file before this text. */
+  JsonCursor(InputFile file, Reader text, List<String> known) throws IOException {
     super(file, text);
+    known.forEach(key -> positions.put(key, addName(key)));
     this.parser = JsonValues.FACTORY.createParser(new Unwrapped(text));
   }
 

@@ -4,10 +4,14 @@ import dev.tidelog.ingest.InputFormat;
 import dev.tidelog.internal.ingest.spelling.InputSettings;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.io.SequenceInputStream;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +27,11 @@ public final class TextSource {
   private static final Pattern JSON_NAME =
       Pattern.compile("\\.(jsonl?|ndjson)(\\.gz)?$", Pattern.CASE_INSENSITIVE);
 
-  private final InputFile file;
+  final InputFile file;
 
   private final Charset encoding;
   private final @Nullable CsvLayout layout;
+  private final @Nullable CsvRules rules;
 
   /** Examines the file. The table's columns, if there is a table, help to find the header. */
   public TextSource(InputFile file, List<String> columns) {
@@ -42,6 +47,7 @@ public final class TextSource {
             ? JSON_NAME.matcher(file.name()).find() || JSON_START.matcher(sample).lookingAt()
             : options.format == InputFormat.JSONL;
     this.layout = json ? null : new CsvSniffer(file, columns).layoutOf(sample);
+    this.rules = layout == null ? null : new CsvRules(file, layout);
   }
 
   public boolean isJson() {
@@ -53,14 +59,63 @@ public final class TextSource {
     return layout == null ? ',' : layout.delimiter();
   }
 
-  /** Starts a pass over the records. */
-  public RecordCursor open() {
-    try {
-      Reader text = reader(file, encoding);
-      return layout == null ? new JsonCursor(file, text) : new CsvCursor(file, text, layout);
-    } catch (IOException e) {
-      throw file.unreadable(e);
+  /** Whether the file can be parsed as bytes, in blocks. */
+  boolean hasBlocks() {
+    return file.options.blockBytes > 0
+        && encoding.equals(StandardCharsets.UTF_8)
+        && delimiter() < 0x80
+        && !file.options.noQuotes;
+  }
+
+  Cells parse(Block block) {
+    return layout == null || rules == null
+        ? new JsonBlockParser(block, file.options.skippedLines).parse()
+        : new CsvBlockParser(block, layout, rules, file.options.keepSpaces).parse();
+  }
+
+  RecordCursor records(Reader text, List<String> keys) throws IOException {
+    return layout == null ? new JsonCursor(file, text, keys) : new CsvCursor(file, text, layout);
+  }
+
+  /**
+   * The text with the lines before a place made empty, so that a parser counts lines as the file
+   * does.
+   */
+  Reader textFrom(Block.Place place) throws IOException {
+    if (place.offset() == 0) {
+      return reader(file, encoding);
     }
+    InputStream rest = file.open();
+    try {
+      rest.skipNBytes(place.offset());
+    } catch (IOException e) {
+      rest.close();
+      throw e;
+    }
+    return new InputStreamReader(
+        new SequenceInputStream(lineFeeds(place.line() - 1), rest), encoding.newDecoder());
+  }
+
+  private static InputStream lineFeeds(long count) {
+    return new InputStream() {
+      private long left = count;
+
+      @Override
+      public int read() {
+        return read(new byte[1], 0, 1) < 0 ? -1 : '\n';
+      }
+
+      @Override
+      public int read(byte[] buffer, int offset, int length) {
+        if (left == 0) {
+          return -1;
+        }
+        int given = (int) Math.min(length, left);
+        Arrays.fill(buffer, offset, offset + given, (byte) '\n');
+        left -= given;
+        return given;
+      }
+    };
   }
 
   private static String sample(InputFile file, Charset encoding) {

@@ -31,6 +31,9 @@ public final class InputSettings implements Cloneable {
   public ExtraColumns extraColumns = ExtraColumns.REFUSE;
   public InputListener listener = new InputListener() {};
 
+  /** The size of the blocks that text is parsed in. With 0, all of it takes the plain path. */
+  public int blockBytes = 256 << 10;
+
   @Override
   public InputSettings clone() {
     try {

@@ -75,6 +75,11 @@ public final class NumberSpelling {
     return plain != null ? plain : read(text);
   }
 
+  /** Whether 1.234 is read as it is written. */
+  public boolean readsPoint() {
+    return mark() == null ? isPointUsual() : mark() == DecimalMark.POINT;
+  }
+
   private String readUnsettled(String text) {
     String withPoint = NumberText.plain(text, DecimalMark.POINT);
     if (withPoint != null && text.indexOf(',') < 0 && isPointUsual()) {
