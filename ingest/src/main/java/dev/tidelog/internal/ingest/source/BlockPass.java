@@ -1,10 +1,11 @@
 package dev.tidelog.internal.ingest.source;
 
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
 import dev.tidelog.ingest.InputException;
 import dev.tidelog.internal.ingest.spelling.BadValue;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InterruptedIOException;
 import java.io.Reader;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -127,7 +128,8 @@ public final class BlockPass<T> implements AutoCloseable {
           : new IllegalStateException(e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw source.file.unreadable(new InterruptedIOException("the load was interrupted"));
+      throw new TidelogException(
+          ErrorCode.INTERRUPTED, "Interrupted while reading " + source.file.name() + ".", e);
     }
   }
 

@@ -48,7 +48,7 @@ public final class Cells {
   }
 
   public static int kind(long cell) {
-    return (int) (cell >>> 2 * FIELD_BITS);
+    return (int) (cell >>> (2 * FIELD_BITS));
   }
 
   public static int start(long cell) {
