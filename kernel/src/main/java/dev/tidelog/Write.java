@@ -336,7 +336,7 @@ public final class Write {
       return closing(
           rows,
           () -> {
-            try (TableContext table = options.context(location)) {
+            try (TableContext table = options.newContext(location)) {
               return configure.apply(new Write(table)).writer().create(definition, rows);
             }
           });

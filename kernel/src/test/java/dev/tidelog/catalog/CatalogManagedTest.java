@@ -13,6 +13,7 @@ import dev.tidelog.Recovery;
 import dev.tidelog.Replication;
 import dev.tidelog.Table;
 import dev.tidelog.TableOptions;
+import dev.tidelog.Write;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.fixture.ManualClock;
 import dev.tidelog.fixture.StoreSpy;
@@ -247,6 +248,11 @@ class CatalogManagedTest {
           ErrorCode.UNSUPPORTED_FEATURE,
           () -> plain.write().set(Map.of("delta.feature.catalogManaged", "supported")));
     }
+    assertThat(
+            Write.toNewTable("filled", define("id long"), options)
+                .append(rows("id long", 1L))
+                .version())
+        .isZero();
     assertFails(
         ErrorCode.INVALID_INPUT,
         () ->
@@ -257,7 +263,7 @@ class CatalogManagedTest {
   }
 
   @Test
-  void aCopyHasTheRatifiedCommitsAndAPromotedOneNeedsNoCatalog() {
+  void aCopyHasTheRatifiedCommitsAndAPromotedOneNeedsNoCatalog() throws IOException {
     appendUnpublished(2);
     Replication replication = Replication.between(NAME, replica, options);
     assertThat(replication.plan().bytesCopied()).isEqualTo(replication.copy().bytesCopied());
@@ -270,6 +276,11 @@ class CatalogManagedTest {
 
     assertThat(Recovery.at(replica).promote()).isEqualTo(3);
     assertThat(Recovery.at(replica).promote()).isEqualTo(3);
+    assertThat(Files.readAllLines(commitFile(Path.of(replica), 3)))
+        .filteredOn(line -> line.startsWith("{\"protocol\""))
+        .singleElement()
+        .asString()
+        .doesNotContain("catalogManaged");
     try (Table own = Table.open(replica)) {
       own.append(rows("id long", 3L));
       assertThat(lines(own)).containsExactly("1", "2", "3");

@@ -89,8 +89,12 @@ public record Protocol(
                     .toList()
                 : writerFeatures);
     left.removeIf(feature.featureName()::equalsIgnoreCase);
+    List<String> forReaders =
+        readerFeatures.stream()
+            .filter(name -> !name.equalsIgnoreCase(feature.featureName()))
+            .toList();
     Protocol named =
-        new Protocol(minReaderVersion, FEATURE_WRITER_VERSION, readerFeatures, List.copyOf(left));
+        new Protocol(minReaderVersion, FEATURE_WRITER_VERSION, forReaders, List.copyOf(left));
     if (minReaderVersion >= FEATURE_READER_VERSION
         || left.stream().anyMatch(name -> TableFeature.named(name).isEmpty())) {
       return named;
