@@ -18,6 +18,18 @@ install_missing() {
   fi
 }
 
+# Puts promtool on PATH. Debian's package is only unpacked, since installing it starts a server.
+use_promtool() {
+  local home=${XDG_CACHE_HOME:-$HOME/.cache}/tidelog/promtool
+  command -v promtool >/dev/null && return
+  if [ ! -x "$home/usr/bin/promtool" ]; then
+    mkdir -p "$home"
+    apt-get update -qq
+    (cd "$home" && apt-get download -qq prometheus && dpkg -x prometheus_*.deb . && rm prometheus_*.deb)
+  fi
+  PATH=$PATH:$home/usr/bin
+}
+
 # Prints the home of a JDK 25, which it installs if there is none.
 jdk25() {
   local home=${JAVA25_HOME:-$(find /usr/lib/jvm -maxdepth 1 -type d -name '*25*' | head -n 1)}

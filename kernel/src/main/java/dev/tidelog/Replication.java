@@ -1,5 +1,8 @@
 package dev.tidelog;
 
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.recovery.CutEntries;
 import dev.tidelog.internal.recovery.FileWork;
 import dev.tidelog.internal.recovery.audit.DelayLimits;
 import dev.tidelog.internal.recovery.audit.Verifier;
@@ -7,14 +10,18 @@ import dev.tidelog.internal.recovery.copy.Copier;
 import dev.tidelog.internal.recovery.copy.CopySettings;
 import dev.tidelog.internal.recovery.copy.CopySettings.Option;
 import dev.tidelog.internal.recovery.copy.Follower;
+import dev.tidelog.internal.recovery.copy.Restore;
 import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.recovery.CopyProgress;
 import dev.tidelog.recovery.CopyReport;
+import dev.tidelog.recovery.Cut;
 import dev.tidelog.recovery.Depth;
 import dev.tidelog.recovery.VerifyReport;
 import dev.tidelog.work.TaskRunner;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.EnumSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -34,16 +41,21 @@ import org.jspecify.annotations.Nullable;
 public final class Replication {
   private final String source;
   private final String replica;
-  private final TableOptions tableOptions;
+  private final TableOptions sourceOptions;
+  private final TableOptions replicaOptions;
   private Set<Option> options = Set.of();
   private @Nullable TaskRunner runner;
   private @Nullable Duration maxRpo;
+  private Duration pruneAfter = Duration.ZERO;
+  private @Nullable Instant asOf;
   private Consumer<CopyProgress> progress = unheard -> {};
 
-  private Replication(String source, String replica, TableOptions tableOptions) {
+  private Replication(
+      String source, String replica, TableOptions sourceOptions, TableOptions replicaOptions) {
     this.source = source;
     this.replica = replica;
-    this.tableOptions = tableOptions;
+    this.sourceOptions = sourceOptions;
+    this.replicaOptions = replicaOptions;
   }
 
   /** Names two tables by path or URI. The replica need not exist yet. */
@@ -53,7 +65,25 @@ public final class Replication {
 
   /** Does the same, with the options under which both are opened. */
   public static Replication between(String source, String replica, TableOptions options) {
-    return new Replication(source, replica, options);
+    return between(source, options, replica, options);
+  }
+
+  /**
+   * Does the same with options for each, as for two accounts. The replica's clock records its
+   * recovery point.
+   */
+  public static Replication between(
+      String source, TableOptions sourceOptions, String replica, TableOptions replicaOptions) {
+    return new Replication(source, replica, sourceOptions, replicaOptions);
+  }
+
+  /**
+   * Takes the two locations as folders, and does the same for every table at any depth beneath the
+   * source.
+   */
+  public WarehouseReplication recursively() {
+    return new WarehouseReplication(
+        this, Warehouse.at(source, sourceOptions), Warehouse.at(replica, replicaOptions), null);
   }
 
   /**
@@ -62,6 +92,41 @@ public final class Replication {
    */
   public Replication withPrune() {
     return with(Option.PRUNE);
+  }
+
+  /**
+   * Makes a copy prune, but only what it first saw gone from the source at least this long ago.
+   * Until then the replica outlives a mistaken or hostile vacuum.
+   */
+  public Replication withPruneAfter(Duration window) {
+    if (window.isNegative()) {
+      throw new TidelogException(
+          ErrorCode.INVALID_INPUT,
+          "The time before pruning cannot be negative, as " + window + " is.");
+    }
+    Replication changed = withPrune();
+    changed.pruneAfter = window;
+    return changed;
+  }
+
+  /**
+   * Records in the replica that no copy or repair may replace a commit or a file there, whatever
+   * its options. An edit at the source then fails a copy with {@code REPLICA_DIVERGED}. A promotion
+   * lifts the rule.
+   */
+  public Replication withAppendOnly() {
+    return with(Option.APPEND_ONLY);
+  }
+
+  /**
+   * Makes {@link #copy} produce a writable table with the source's history up to an instant, in a
+   * new place. It fails with {@code TIME_BEFORE_EARLIEST} if the table did not exist yet, and with
+   * {@code TIME_AFTER_LATEST} if the source is a replica that was not known to be current then.
+   */
+  public Replication asOf(Instant instant) {
+    Replication changed = duplicate();
+    changed.asOf = instant;
+    return changed;
   }
 
   /**
@@ -114,7 +179,45 @@ public final class Replication {
    * REPLICA_DIVERGED} if the replica is another table or has forked.
    */
   public CopyReport copy() {
-    return withBoth((from, to) -> Copier.copy(from, to.root(), settings(from, to)));
+    return withBoth(
+        (from, to) ->
+            copy(from, to)
+                .orElseThrow(
+                    () ->
+                        new TidelogException(
+                            ErrorCode.TIME_BEFORE_EARLIEST,
+                            from.root()
+                                + " did not exist yet at "
+                                + asOf
+                                + ". Choose a later time.")));
+  }
+
+  /** Returns empty if the table is left out, since it did not exist yet. */
+  Optional<CopyReport> copy(TableContext from, TableContext to) {
+    return asOf == null
+        ? Optional.of(Copier.copy(from, to.root(), settings(from, to)))
+        : CutEntries.at(from, "", asOf).map(entry -> restore(from, entry, to));
+  }
+
+  CopyReport restore(TableContext from, Cut.Entry entry, TableContext to) {
+    if (options.contains(Option.PRUNE)
+        || options.contains(Option.RESYNC)
+        || options.contains(Option.APPEND_ONLY)) {
+      throw new TidelogException(
+          ErrorCode.INVALID_INPUT,
+          "A copy as of a time makes a new table, so it cannot prune, resync or be append-only. Leave that out.");
+    }
+    return Restore.run(from, entry, to, settings(from, to));
+  }
+
+  void requireLatest(String verb) {
+    if (asOf != null) {
+      throw new TidelogException(
+          ErrorCode.INVALID_INPUT,
+          "A copy as of a time is made once, and there is nothing to "
+              + verb
+              + ". Leave the time out.");
+    }
   }
 
   /**
@@ -122,13 +225,14 @@ public final class Replication {
    * interrupt ends it too. A store that fails is waited for, while any other failure is thrown.
    */
   public CopyReport follow(Duration pause, Predicate<CopyReport> carryOn) {
+    requireLatest("follow");
     return withBoth(
         (from, to) -> Follower.follow(from, to.root(), settings(from, to), pause, carryOn));
   }
 
   /** Judges the replica, whichever tool made it. One that is only behind is ok. */
   public VerifyReport verify(Depth depth) {
-    return verify(depth, new DelayLimits(null, maxRpo));
+    return withBoth((from, to) -> verify(from, to, depth, null));
   }
 
   /**
@@ -137,16 +241,17 @@ public final class Replication {
    * alarm, use {@link #withMaxRpo}.
    */
   public VerifyReport verify(Depth depth, Duration maxLag) {
-    return verify(depth, new DelayLimits(maxLag, maxRpo));
+    return withBoth((from, to) -> verify(from, to, depth, maxLag));
   }
 
-  private VerifyReport verify(Depth depth, DelayLimits limits) {
-    return limits.applyTo(
-        withBoth((from, to) -> new Verifier(from, to, work(from, to), depth).verify()));
+  VerifyReport verify(TableContext from, TableContext to, Depth depth, @Nullable Duration maxLag) {
+    requireLatest("verify");
+    return new DelayLimits(maxLag, maxRpo)
+        .applyTo(new Verifier(from, to, work(from, to), depth).verify());
   }
 
-  private CopySettings settings(TableContext from, TableContext to) {
-    return new CopySettings(options, work(from, to), progress);
+  CopySettings settings(TableContext from, TableContext to) {
+    return new CopySettings(options, work(from, to), progress, pruneAfter, CopySettings.LATEST);
   }
 
   private FileWork work(TableContext from, TableContext to) {
@@ -154,20 +259,22 @@ public final class Replication {
   }
 
   private <T> T withBoth(BiFunction<TableContext, TableContext, T> work) {
-    try (TableContext from = tableOptions.context(source);
-        TableContext to = tableOptions.context(replica)) {
+    try (TableContext from = sourceOptions.context(source);
+        TableContext to = replicaOptions.context(replica)) {
       return work.apply(from, to);
     }
   }
 
-  private Replication with(Option option) {
+  Replication with(Option option) {
     Replication changed = duplicate();
     changed.options = EnumSet.of(option, options.toArray(Option[]::new));
     return changed;
   }
 
   private Replication duplicate() {
-    Replication copy = new Replication(source, replica, tableOptions);
+    Replication copy = new Replication(source, replica, sourceOptions, replicaOptions);
+    copy.pruneAfter = pruneAfter;
+    copy.asOf = asOf;
     copy.options = options;
     copy.runner = runner;
     copy.maxRpo = maxRpo;

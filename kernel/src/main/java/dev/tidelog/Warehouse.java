@@ -3,14 +3,28 @@ package dev.tidelog;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.recovery.CutEntries;
+import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.internal.warehouse.EachTable;
+import dev.tidelog.internal.warehouse.Folder;
+import dev.tidelog.internal.warehouse.Overview;
+import dev.tidelog.internal.warehouse.Standing;
 import dev.tidelog.internal.warehouse.TableSearch;
+import dev.tidelog.internal.warehouse.WarehousePromotion;
+import dev.tidelog.recovery.Cut;
+import dev.tidelog.recovery.PromotionReport;
 import dev.tidelog.recovery.TableResult;
+import dev.tidelog.recovery.WarehouseStatus;
 import dev.tidelog.storage.Stores;
 import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A folder with tables at any depth. It is searched anew by each call, and holds nothing open
@@ -70,7 +84,7 @@ public final class Warehouse {
    * table. It fails with {@code NOT_A_TABLE} if there is none, and if any folder cannot be listed.
    */
   public List<String> tables() {
-    return withRoot(folder -> TableSearch.in(folder).requireAny(folder).requireAll());
+    return withFolder(folder -> folder.search().requireAny(folder.root()).requireAll());
   }
 
   /** Returns the URI of a table, given its path below the folder. */
@@ -86,11 +100,11 @@ public final class Warehouse {
    * @param work gets a table's path below the folder, and its URI
    */
   public <T> List<TableResult<T>> run(BiFunction<String, String, T> work) {
-    return withRoot(
+    return withFolder(
         folder ->
             EachTable.run(
                 folder.environment(),
-                TableSearch.in(folder).requireAny(folder),
+                folder.search().requireAny(folder.root()),
                 parallelism,
                 table -> work.apply(table, locationOf(table))));
   }
@@ -99,8 +113,110 @@ public final class Warehouse {
     return options;
   }
 
-  private <T> T withRoot(Function<TableRoot, T> work) {
-    try (TableRoot folder = new TableRoot(root, options.environment())) {
+  /**
+   * Returns how each table stands. It needs no source, so it works on a replica after a disaster.
+   */
+  public WarehouseStatus status() {
+    return overview(null);
+  }
+
+  /**
+   * Does the same. A table is not OK unless it is a replica that was known to be current within
+   * {@code maxRpo}.
+   */
+  public WarehouseStatus status(Duration maxRpo) {
+    return overview(maxRpo);
+  }
+
+  private WarehouseStatus overview(@Nullable Duration maxRpo) {
+    return withFolder(
+        folder ->
+            new Overview(
+                folder.root().toString(),
+                folder.environment().clock().instant(),
+                maxRpo,
+                each(folder, (name, table) -> Standing.of(table, maxRpo))));
+  }
+
+  /** Reports what {@link #promote} would do, and changes nothing. */
+  public List<TableResult<PromotionReport>> planPromotion() {
+    return withFolder(folder -> WarehousePromotion.run(folder, parallelism, false, true));
+  }
+
+  /**
+   * Checks every replica by sizes, and then makes each a table of its own. If any is damaged or
+   * cannot be read, none is promoted and all fail. Tables that are no replicas stay as they are, so
+   * it can be run again.
+   */
+  public List<TableResult<PromotionReport>> promote() {
+    return withFolder(folder -> WarehousePromotion.run(folder, parallelism, false, false));
+  }
+
+  /** Does the same, but promotes every replica that can be read, and reports what each lacks. */
+  public List<TableResult<PromotionReport>> promoteDespiteDamage() {
+    return withFolder(folder -> WarehousePromotion.run(folder, parallelism, true, false));
+  }
+
+  /**
+   * Returns the version that each table had at an instant, without the tables that did not exist
+   * yet. It changes nothing, and fails if any table cannot answer: with {@code TIME_AFTER_LATEST}
+   * for a replica that was not known to be current then.
+   */
+  public Cut cut(Instant instant) {
+    return withFolder(
+        folder ->
+            Cut.of(
+                instant,
+                values(each(folder, (name, table) -> CutEntries.at(table, name, instant))).stream()
+                    .flatMap(Optional::stream)
+                    .toList()));
+  }
+
+  /**
+   * Returns a final cut of the same tables at the same instant. Each table that has no commit since
+   * then gets an empty one. A version is newer than in {@code cut} if a slow writer's commit has
+   * come in between.
+   */
+  public Cut makeFinal(Cut cut) {
+    List<String> open =
+        cut.tables().stream().filter(entry -> !entry.isFinal()).map(Cut.Entry::table).toList();
+    List<Cut.Entry> closed =
+        withFolder(
+            folder ->
+                values(
+                    EachTable.run(
+                        folder.environment(),
+                        open,
+                        parallelism,
+                        name ->
+                            folder.with(
+                                name, table -> CutEntries.madeFinal(table, name, cut.instant())))));
+    return Cut.of(
+        cut.instant(),
+        Stream.concat(cut.tables().stream().filter(Cut.Entry::isFinal), closed.stream()).toList());
+  }
+
+  private <T> List<TableResult<T>> each(Folder folder, BiFunction<String, TableContext, T> work) {
+    return EachTable.run(
+        folder.environment(),
+        folder.search().requireAny(folder.root()),
+        parallelism,
+        name -> folder.with(name, table -> work.apply(name, table)));
+  }
+
+  private static <T> List<T> values(List<TableResult<T>> results) {
+    return results.stream().map(TableResult::orElseThrow).toList();
+  }
+
+  int parallelism() {
+    return parallelism;
+  }
+
+  <T> T withFolder(Function<Folder, T> work) {
+    // One environment for all tables, so that they share their connections and the limit on
+    // requests.
+    TableOptions shared = options.withEnvironment(options.environment());
+    try (Folder folder = new Folder(new TableRoot(root, shared.environment()), shared::context)) {
       return work.apply(folder);
     }
   }

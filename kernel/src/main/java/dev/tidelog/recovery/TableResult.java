@@ -49,6 +49,18 @@ public final class TableResult<T> {
     return Optional.ofNullable(failure);
   }
 
+  /** Returns what the work gave, or throws what it threw. */
+  public T orElseThrow() {
+    if (failure instanceof Error error) {
+      throw error;
+    } else if (failure != null) {
+      throw failure instanceof RuntimeException unchecked
+          ? unchecked
+          : new IllegalStateException(failure);
+    }
+    return Objects.requireNonNull(value);
+  }
+
   /** Returns the result with its value changed, or else with the same failure. */
   public <R> TableResult<R> map(Function<T, R> change) {
     T known = value;

@@ -55,7 +55,7 @@ class CopyTest {
 
     assertThat(report).isEqualTo(planned);
     assertThat(source.contents()).isEqualTo(before);
-    assertThat(replica.contents()).containsAllEntriesOf(before).hasSize(before.size() + 1);
+    assertThat(replica.contents()).containsAllEntriesOf(before).hasSize(before.size() + 2);
   }
 
   @Test
@@ -96,10 +96,11 @@ class CopyTest {
           .isZero();
 
       List<String> calls = stores.takeCalls();
-      assertThat(calls).doesNotContain("replace", "createIfAbsent", "delete");
+      // The one write is of the recovery point.
+      assertThat(calls).containsOnlyOnce("replace").doesNotContain("createIfAbsent", "delete");
       costs.add(calls.size());
     }
-    assertThat(costs.get(1)).isEqualTo(costs.get(0)).isLessThan(15);
+    assertThat(costs.get(1)).isEqualTo(costs.get(0)).isLessThan(16);
   }
 
   @Test

@@ -15,6 +15,9 @@ final class Deployment {
   final Machine machine;
   final List<Location> sites;
 
+  /** An empty place, for a copy as of a time. */
+  final Volume spare;
+
   /** The site that the operator last made the one that takes writes. */
   Location primary;
 
@@ -28,6 +31,8 @@ final class Deployment {
     this.foreign = new ForeignFiles(world);
     List<Volume> volumes = new ArrayList<>(foreign.folders().values());
     sites.forEach(site -> volumes.add(site.volume));
+    this.spare = new Volume(world, world.scenario().source(), "spare");
+    volumes.add(spare);
     this.machine = new Machine(world, "operator", volumes);
   }
 

@@ -22,6 +22,13 @@ enum Invariant {
   /** No copy demotes the live primary or takes its commits, and Tidelog commits to no replica. */
   ROLES_ARE_RESPECTED,
   A_COPY_EQUALS_ITS_SOURCE,
+  /** A replica has all that its source had at the instant that its status gives. */
+  A_RECOVERY_POINT_IS_TRUE,
+  /** A replica keeps what its own window, its own pins and being append-only promise. */
+  A_REPLICA_DEFENDS_ITSELF,
+  /** A copy as of a time has the rows of that time, and changes no other table. */
+  A_RESTORE_IS_TRUE,
+
   /** A repair keeps good commits, and restores what the other site has. */
   A_REPAIR_RESTORES,
   /**

@@ -32,6 +32,10 @@ final class Machine {
   }
 
   TableOptions options() {
+    return options(Map.of());
+  }
+
+  TableOptions options(Map<String, String> conf) {
     return SimulatedOptions.of(
         new Environment(
             this::open,
@@ -40,7 +44,7 @@ final class Machine {
             duration -> world.scheduler().pause(duration.toMillis()),
             Runnable::run,
             Runnable::run,
-            Map.of()));
+            conf));
   }
 
   Store open(URI root) throws IOException {

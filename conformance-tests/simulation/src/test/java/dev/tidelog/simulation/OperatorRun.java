@@ -20,6 +20,7 @@ final class OperatorRun {
   private final TableCommands tables;
   private final RecoveryCommands recovery;
   private final Verdicts verdicts;
+  private final Monitor monitor;
   private final OtherEngine engine;
   private final Evidence evidence;
 
@@ -36,6 +37,7 @@ final class OperatorRun {
     this.tables = new TableCommands(deployment, runner);
     this.recovery = new RecoveryCommands(deployment, runner);
     this.verdicts = new Verdicts(deployment, runner);
+    this.monitor = new Monitor(deployment);
     this.engine = new OtherEngine(deployment);
     this.evidence = new Evidence(deployment, runner);
     this.engineShare = world.oneOf(List.of(0.0, 0.4, 0.9));
@@ -50,9 +52,12 @@ final class OperatorRun {
         evidence.attest(deployment.pick(0.8));
       }
       episode();
+      monitor.look();
     }
     if (!world.hasFailed()) {
       finish();
+      monitor.look();
+      new Defences(deployment, runner).play(this::outage);
     }
   }
 

@@ -2,9 +2,11 @@ package dev.tidelog.simulation;
 
 import dev.tidelog.Recovery;
 import dev.tidelog.Replication;
+import dev.tidelog.Warehouse;
 import dev.tidelog.recovery.CopyReport;
 import dev.tidelog.recovery.Depth;
 import dev.tidelog.recovery.RepairReport;
+import dev.tidelog.recovery.TableResult;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -136,7 +138,15 @@ final class RecoveryCommands {
     deployment.machine.skewClock(world.chance(0.3) ? -world.random().nextLong(3 * World.DAY) : 0);
     CommandRunner.Result<Long> result =
         runner.run(
-            "promote", site.name, CommandRunner.Effect.TRANSFERS, recovery(site.uri())::promote);
+            "promote",
+            site.name,
+            CommandRunner.Effect.TRANSFERS,
+            () ->
+                world.isOneIn(2)
+                    ? only(Warehouse.at(site.uri(), deployment.machine.options())
+                            .promoteDespiteDamage())
+                        .version()
+                    : recovery(site.uri()).promote());
     deployment.machine.resetClock();
     world.require(
         result.value().isEmpty() || !site.isReplica(),
@@ -247,8 +257,22 @@ final class RecoveryCommands {
             case FORCE -> replication.withDamagedFilesSkipped();
           };
     }
-    return runner.run(
-        "copy", from + " " + to + " " + options, CommandRunner.Effect.TRANSFERS, replication::copy);
+    Replication chosen = replication;
+    // Each site is also a warehouse of one table.
+    boolean recursive =
+        world.isOneIn(2)
+            && deployment.sites.stream().anyMatch(site -> site.uri().equals(from))
+            && deployment.sites.stream().anyMatch(site -> site.uri().equals(to));
+    deployment.machine.skewClock((world.now() % 3 - 1) * Monitor.MAX_SKEW);
+    CommandRunner.Result<CopyReport> result =
+        runner.run(
+            "copy",
+            from + " " + to + " " + options,
+            CommandRunner.Effect.TRANSFERS,
+            () -> recursive ? only(chosen.recursively().copy()) : chosen.copy());
+    deployment.machine.resetClock();
+    count("operator: recursive copy", recursive && result.value().isPresent());
+    return result;
   }
 
   private CommandRunner.Result<RepairReport> repairFrom(String table, String from, Depth depth) {
@@ -267,5 +291,9 @@ final class RecoveryCommands {
     if (happened) {
       world.count(event);
     }
+  }
+
+  private static <T> T only(List<TableResult<T>> results) {
+    return results.get(0).orElseThrow();
   }
 }

@@ -49,7 +49,7 @@ public final class AutomaticCleanup implements BiConsumer<TableContext, LogState
     Limits limits =
         new Limits(
             Cleanup.cutoff(state, now),
-            Pins.in(state).values().stream().min(Long::compare).orElse(Long.MAX_VALUE));
+            Pins.declaredBy(state).values().stream().min(Long::compare).orElse(Long.MAX_VALUE));
     if (limits.equals(done)) {
       return;
     }

@@ -2,6 +2,8 @@ package dev.tidelog.internal.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.storage.Content;
 import dev.tidelog.storage.Entry;
@@ -22,8 +24,16 @@ import java.util.regex.Pattern;
 public final class Deleter {
   private static final String LOG = TableRoot.LOG + "/";
 
-  /** Of the files right in the log's folder, only the checkpoint hint starts with an underscore. */
+  /**
+   * Of the files right in the log's folder, only the checkpoint hint and our notice of accepted
+   * edits start with an underscore.
+   */
   private static final Pattern HINT = Pattern.compile(LOG + "_[^/]*");
+
+  /**
+   * While a replica has this record, whatever it says, none of its files is replaced or set aside.
+   */
+  public static final RecordFile APPEND_ONLY = RecordFile.named("append-only.json", 4096);
 
   /** Why a file may go. */
   public enum Reason {
@@ -95,6 +105,7 @@ public final class Deleter {
 
   /** Puts new content in a file's place, and returns where the old is kept, if there was any. */
   public Optional<String> replace(String path, Content content, SetAsideFolder folder) {
+    requireNotAppendOnly(path);
     Optional<String> kept = keep(path, folder);
     overwrite(path, content);
     return kept;
@@ -102,6 +113,7 @@ public final class Deleter {
 
   /** Moves a file out of the table, and returns where it is kept, or empty if it was not there. */
   public Optional<String> setAside(String path, SetAsideFolder folder) {
+    requireNotAppendOnly(path);
     Optional<String> kept = keep(path, folder);
     if (kept.isPresent()) {
       root.doing("delete", path, Store::delete);
@@ -145,6 +157,17 @@ public final class Deleter {
   private void require(Reason reason, String path) {
     if (!reason.reaches(path)) {
       throw new IllegalStateException(reason + " is no reason to touch " + root.describe(path));
+    }
+  }
+
+  private void requireNotAppendOnly(String path) {
+    if (!Reason.OWN_RECORD.reaches(path)
+        && APPEND_ONLY.existsIn(root)
+        && root.stat(path).isPresent()) {
+      throw new TidelogException(
+          ErrorCode.REPLICA_DIVERGED,
+          root.describe(path)
+              + " differs from the file that was to take its place, and stays as it is, since the replica is append-only. If it is the damaged one, move it away by hand and try again.");
     }
   }
 }

@@ -128,6 +128,18 @@ public final class TableLog {
     return log.states().newestSound();
   }
 
+  /** Returns the latest state, or if that is damaged the newest one before the damage. */
+  public LogState latestSound() {
+    try {
+      return latest();
+    } catch (TidelogException damage) {
+      if (!LogErrors.isDamage(damage)) {
+        throw damage;
+      }
+      return newestSound().orElseThrow(() -> damage);
+    }
+  }
+
   /** Returns the oldest version that the log can rebuild, going by the names of its files. */
   public long earliestVersion() {
     long known = earliest;

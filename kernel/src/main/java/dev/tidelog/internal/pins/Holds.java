@@ -27,6 +27,7 @@ public final class Holds {
    * version it fails with {@code CONFLICT} first; deleters that start later spare the version.
    */
   public static <T> T during(TableContext table, long version, Supplier<T> work) {
+    table.committer().requireWritable(table.log().latest());
     return during(
         table,
         version,
@@ -55,7 +56,7 @@ public final class Holds {
       Runnable requireWhole,
       UnaryOperator<TidelogException> onLoss) {
     LogState head = table.log().latest();
-    table.committer().requireWritable(head);
+
     ClaimFile hold =
         ClaimFile.publish(
             table.root(), new Claim(Claim.Kind.HOLD, head.metadata().id(), version, List.of()));
@@ -85,7 +86,7 @@ public final class Holds {
   }
 
   /** Fails with {@code VERSION_UNAVAILABLE} unless a version's log and files are all there. */
-  static void requireReadable(TableContext table, long version) {
+  public static void requireReadable(TableContext table, long version) {
     TableRoot root = table.root();
     try (Stream<AddFile> files =
             table

@@ -101,7 +101,7 @@ public final class PinHistory {
 
   /** Returns the pinned versions, or fails with {@code UNSAFE_OPERATION} if a pin has vanished. */
   public NavigableSet<Long> pinnedVersions() {
-    Map<String, Long> present = Pins.in(head);
+    Map<String, Long> present = Pins.declaredBy(head);
     expected.forEach(
         (name, version) -> {
           if (!version.equals(present.get(name))) {
@@ -118,7 +118,7 @@ public final class PinHistory {
                     + "' to give it up.");
           }
         });
-    return new TreeSet<>(present.values());
+    return new TreeSet<>(Pins.in(head).values());
   }
 
   /** Spares the next run these reads, where there were many. No answer depends on the file. */

@@ -19,7 +19,10 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Named versions that cleanup and vacuum keep readable. Each is a table property. */
+/**
+ * Named versions that cleanup and vacuum keep readable. Each is a table property, or one of the
+ * {@link ReplicaPins}.
+ */
 public final class Pins {
   public static final String PROPERTY_PREFIX = TableProperties.PIN_PREFIX;
 
@@ -31,14 +34,32 @@ public final class Pins {
   private Pins() {}
 
   /**
-   * Returns the pinned versions by name. One that cannot be read fails, since it may protect any.
+   * Returns all pinned versions by name. Where a pin of a replica has the name of one from its
+   * source, both count.
    */
   public static SortedMap<String, Long> in(LogState state) {
+    SortedMap<String, Long> pins = ReplicaPins.in(state.root(), state.metadata().id());
+    declaredBy(state)
+        .forEach(
+            (name, version) ->
+                pins.put(
+                    pins.getOrDefault(name, version).equals(version)
+                        ? name
+                        : name + " (in the log)",
+                    version));
+    return Collections.unmodifiableSortedMap(pins);
+  }
+
+  /**
+   * Returns the pins in a state's properties. One that cannot be read fails, since it may protect
+   * any.
+   */
+  public static SortedMap<String, Long> declaredBy(LogState state) {
     SortedMap<String, Long> pins = new TreeMap<>();
     for (String key : state.metadata().configuration().keySet()) {
       if (key.startsWith(PROPERTY_PREFIX)) {
         String name = key.substring(PROPERTY_PREFIX.length());
-        pins.put(name, versionOf(state, name));
+        pins.put(name, declaredVersion(state, name));
       }
     }
     return Collections.unmodifiableSortedMap(pins);
@@ -46,6 +67,10 @@ public final class Pins {
 
   /** Returns one pin's version, or fails with {@code INVALID_INPUT}. */
   public static long versionOf(LogState state, String name) {
+    return ReplicaPins.versionOf(state, name).orElseGet(() -> declaredVersion(state, name));
+  }
+
+  private static long declaredVersion(LogState state, String name) {
     String text = state.metadata().configuration().get(PROPERTY_PREFIX + name);
     if (text == null) {
       throw noSuchPin(state, name);
@@ -74,6 +99,13 @@ public final class Pins {
               + name.substring(0, Math.min(name.length(), 140))
               + "' cannot name a pin. Use up to 128 letters, digits and the signs _ . : -, starting with a letter, a digit or _.");
     }
+    LogState latest = table.log().latest();
+    boolean isReplica = latest.replicaOf().isPresent();
+    if (isReplica) {
+      table.root().requireWritable();
+    } else {
+      table.committer().requireWritable(latest);
+    }
     Function<Supplier<Long>, Long> holding =
         work ->
             Holds.during(
@@ -88,6 +120,11 @@ public final class Pins {
     Supplier<Long> commit =
         () -> {
           requireWhole(table, version);
+          // A name that was given while the table was a replica stays with that record.
+          if (isReplica || ReplicaPins.versionOf(latest, name).isPresent()) {
+            ReplicaPins.add(latest, name, version);
+            return latest.version();
+          }
           return table.committer().commit(head -> pinning(head, name, version)).state().version();
         };
     return table.committer().writing(() -> Interrupts.sparing(holding, commit));
@@ -95,6 +132,9 @@ public final class Pins {
 
   /** Releases a pin, also one that has vanished, and returns the version that is without it. */
   public static long unpin(TableContext table, String name) {
+    if (ReplicaPins.remove(table.root(), name)) {
+      return table.log().latest().version();
+    }
     return table
         .committer()
         .commit(
@@ -130,7 +170,7 @@ public final class Pins {
   private static Optional<Change> pinning(LogState head, String name, long version) {
     String key = PROPERTY_PREFIX + name;
     if (head.metadata().configuration().containsKey(key)) {
-      long pinned = versionOf(head, name);
+      long pinned = declaredVersion(head, name);
       if (pinned != version) {
         throw new TidelogException(
             ErrorCode.INVALID_INPUT,

@@ -2,6 +2,8 @@ package dev.tidelog.internal.recovery;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidelog.internal.io.RecordFile;
+import dev.tidelog.internal.io.Sha256;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.json.Json;
 import dev.tidelog.internal.json.JsonObject;
@@ -23,6 +25,9 @@ import java.util.TreeMap;
 public record AcceptedEdits(NavigableMap<Long, String> hashes) {
   public static final String PATH = TableRoot.RECORDS + "/accepted.json";
   public static final AcceptedEdits NONE = new AcceptedEdits(Collections.emptyNavigableMap());
+
+  /** Written after the record, so that a copy which only lists the end of the log sees a change. */
+  private static final String NOTICE = TableRoot.LOG + "/_tidelog_accepted";
 
   private static final long FORMAT = 1;
   private static final int MAX_SIZE = 16 << 20;
@@ -79,5 +84,9 @@ public record AcceptedEdits(NavigableMap<Long, String> hashes) {
             .with("formatVersion", FORMAT)
             .with("commits", new JsonValue.Array(commits));
     root.deleter().writeRecord(PATH, json);
+    root.deleter()
+        .writeRecord(
+            NOTICE,
+            RecordFile.blank().with("acceptedSha256", Sha256.of(json.toJson().getBytes(UTF_8))));
   }
 }

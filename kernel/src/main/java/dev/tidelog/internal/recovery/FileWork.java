@@ -105,6 +105,12 @@ public final class FileWork {
           jobs.subList(from, Math.min(jobs.size(), from + FILES_PER_TASK));
       tasks.add(new Task<>(source.store().root(), replica.store().root(), new ArrayList<>(some)));
     }
-    runner.run(tasks, source.environment().stores()).forEach(some -> some.forEach(results));
+    StoreProvider stores =
+        root ->
+            (root.equals(replica.store().root()) ? replica : source)
+                .environment()
+                .stores()
+                .open(root);
+    runner.run(tasks, stores).forEach(some -> some.forEach(results));
   }
 }

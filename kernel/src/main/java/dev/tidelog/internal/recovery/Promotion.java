@@ -4,6 +4,7 @@ import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.commit.Change;
+import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.CatalogRules;
 import dev.tidelog.internal.log.CommitLog;
@@ -39,6 +40,8 @@ public final class Promotion {
               ? promoted.withHole(new VersionRange(head.version(), head.version()))
               : promoted)
           .write(root);
+      RecoveryPoint.FILE.delete(root);
+      Deleter.APPEND_ONLY.delete(root);
     }
     return isStillToLeaveItsCatalog(head) ? leaveCatalog(table) : head.version();
   }

@@ -31,7 +31,7 @@ public record TableSearch(
 
   private static final int FOLDERS_AT_ONCE = 32;
 
-  private record Folder(
+  private record Found(
       String path, boolean isTable, List<Entry> children, @Nullable TidelogException failure) {}
 
   /**
@@ -42,7 +42,7 @@ public record TableSearch(
     List<Entry> level = List.of(new Entry("", Entry.Kind.FOLDER, 0, Instant.EPOCH));
     while (!level.isEmpty()) {
       List<Entry> below = new ArrayList<>();
-      try (ReadAhead<Folder> folders =
+      try (ReadAhead<Found> folders =
           ReadAhead.map(
               warehouse.environment().workers(),
               level.iterator(),
@@ -103,33 +103,33 @@ public record TableSearch(
     return unreadable.keySet().stream().noneMatch(folder -> (table + "/").startsWith(folder + "/"));
   }
 
-  private static Folder look(TableRoot warehouse, Entry folder) {
+  private static Found look(TableRoot warehouse, Entry folder) {
     String path = folder.path();
     try {
       if (folder.kind() == Entry.Kind.LINK
           && warehouse.stat(path).filter(target -> target.kind() == Entry.Kind.FOLDER).isEmpty()) {
-        return new Folder(path, false, List.of(), null);
+        return new Found(path, false, List.of(), null);
       } else if (warehouse.stat((path.isEmpty() ? "" : path + "/") + TableRoot.LOG).isPresent()) {
-        return new Folder(path, true, List.of(), null);
+        return new Found(path, true, List.of(), null);
       } else if (folder.kind() == Entry.Kind.LINK) {
         Warnings.warn(
             warehouse.describe(path)
                 + " is a link to a folder that is no table, and is not searched. Name its target as a warehouse of its own.");
-        return new Folder(path, false, List.of(), null);
+        return new Found(path, false, List.of(), null);
       }
       return list(warehouse, path);
     } catch (TidelogException failure) {
       if (path.isEmpty() || failure.code() == ErrorCode.INTERRUPTED) {
         throw failure;
       }
-      return new Folder(path, false, List.of(), failure);
+      return new Found(path, false, List.of(), failure);
     }
   }
 
   /**
    * A replica has its records before its log, and a table that lost its log may still have them.
    */
-  private static Folder list(TableRoot warehouse, String path) {
+  private static Found list(TableRoot warehouse, String path) {
     List<Entry> children = new ArrayList<>();
     boolean[] isTable = {false};
     warehouse.list(
@@ -145,6 +145,6 @@ public record TableSearch(
           }
           return !isTable[0];
         });
-    return new Folder(path, isTable[0], isTable[0] ? List.of() : children, null);
+    return new Found(path, isTable[0], isTable[0] ? List.of() : children, null);
   }
 }

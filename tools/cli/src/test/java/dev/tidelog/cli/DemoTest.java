@@ -16,7 +16,8 @@ class DemoTest {
   void theDemoProvesItsClaimsAndTouchesNoExistingFile() throws IOException {
     Path mine = Files.writeString(folder.resolve("first.csv"), "mine");
     Cli.Run run = Cli.json("demo", folder);
-    assertThat(List.of(run.at("sameRows"), run.at("repaired"))).containsOnly(true);
+    assertThat(List.of(run.at("sameRows"), run.at("repaired"), run.at("restored")))
+        .containsOnly(true);
     assertThat(mine).hasContent("mine");
     assertThat(Cli.json("describe", Path.of((String) run.at("folder"), "copy")).at("version"))
         .isEqualTo(2L);

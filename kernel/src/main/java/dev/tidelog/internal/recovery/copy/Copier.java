@@ -12,6 +12,7 @@ import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.recovery.Findings;
+import dev.tidelog.internal.recovery.RecoveryPoint;
 import dev.tidelog.internal.recovery.SameBytes;
 import dev.tidelog.internal.recovery.TableFolders;
 import dev.tidelog.internal.recovery.UnseenCommits;
@@ -24,6 +25,7 @@ import dev.tidelog.recovery.CopyReport;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
 import dev.tidelog.recovery.Severity;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -41,6 +43,9 @@ public final class Copier {
   private final boolean preview;
   private final CopyTally tally;
 
+  /** The replica's recovery point as it is stored, where this copy has had a reason to read it. */
+  private Optional<RecoveryPoint> point = Optional.empty();
+
   private Copier(TableContext table, TableRoot replica, CopySettings settings) {
     this.table = table;
     this.source = table.root();
@@ -57,25 +62,48 @@ public final class Copier {
 
   public static CopyReport copy(TableContext source, TableRoot replica, CopySettings settings) {
     TableFolders.requireApart(source.root(), replica);
-    Copier copier = new Copier(source, replica, settings);
+    Optional<RecoveryPoint> point =
+        settings.has(CopySettings.Option.GLANCE) || settings.has(CopySettings.Option.FOLLOWING)
+            ? RecoveryPoint.read(replica)
+            : Optional.empty();
+    if (settings.has(CopySettings.Option.GLANCE)
+        && point.isPresent()
+        && Glance.confirms(point.get(), source.root(), replica, settings)) {
+      return new CopyReport(point.get().version(), 0, 0, List.of(), List.of(), List.of());
+    }
+    Copier copier = new Copier(source, replica, AppendOnly.applied(settings, replica));
+    copier.point = point;
+    return copier.run();
+  }
+
+  private CopyReport run() {
     for (int round = 1; round <= MAX_ROUNDS; round++) {
-      if (copier.round()) {
+      if (round()) {
         if (settings.has(CopySettings.Option.PRUNE)) {
-          new Pruning(source.root(), replica, settings, copier.tally).run();
+          new Pruning(source, replica, settings, tally).run();
+        } else if (settings.has(CopySettings.Option.GLANCE)
+            && !settings.has(CopySettings.Option.FOLLOWING)
+            && !preview
+            && point.filter(last -> last.glance() == null).isPresent()
+            && tally.report().filesCopied() > 0) {
+          // Only a round that finds the two level can leave a glance for the next copy.
+          var unused = round();
         }
-        return copier.tally.report();
+        return tally.report();
       }
     }
     throw new TidelogException(
         ErrorCode.VERSION_UNAVAILABLE,
         "The log of "
-            + source.root()
+            + source
             + " is cleaned up faster than it can be copied. Raise its delta.logRetentionDuration or pin a version, then copy again. If nothing is cleaning it up, its checkpoint is damaged: run Recovery.check on it.");
   }
 
   /** Makes one plan and carries it out. Returns false if another is needed. */
   private boolean round() {
     try {
+      Sighting sighting =
+          Sighting.now(source, replica, settings, point.map(RecoveryPoint::version).orElse(-1L));
       ReplicaStatus status = ReplicaStatus.of(source, replica, settings);
       tally.aimAt(status.source().latestVersion());
       if (status.isLevel()) {
@@ -84,13 +112,16 @@ public final class Copier {
         }
         new DerivedFiles(source, replica, settings, tally).copyHint();
         tally.reached(status.settled());
+        AppendOnly.record(settings, replica);
+        recordPoint(sighting, status.manifest().orElseThrow().tableId(), status.settled(), true);
         return true;
       }
-      LogState head = table.log().latest().requireReadable();
+      LogState head = settings.goal(table).requireReadable();
       LogInventory ours = status.readReplica(replica);
       LogInventory theirs = status.readSource(source);
       Comparison comparison = Comparison.of(ours, theirs);
       Optional<Fork> fork = judge(head, ours, theirs, comparison);
+      AppendOnly.requireNoEdit(settings, source, replica, status, fork);
       if (!preview) {
         replica.requireWritable();
       }
@@ -99,7 +130,9 @@ public final class Copier {
       } else if (!ours.isReplica() && !preview) {
         setAsideLeftovers(status.replica());
       }
-      advance(head, status, theirs);
+      if (advance(head, status, theirs)) {
+        recordPoint(sighting, head.metadata().id(), status.source().latestVersion(), false);
+      }
       return true;
     } catch (SourceMoved moved) {
       return false;
@@ -164,7 +197,8 @@ public final class Copier {
     }
   }
 
-  private void advance(LogState head, ReplicaStatus status, LogInventory theirs) {
+  /** Carries the new versions over, and tells whether those were all that the source has. */
+  private boolean advance(LogState head, ReplicaStatus status, LogInventory theirs) {
     DerivedFiles derived = new DerivedFiles(source, replica, settings, tally);
     CopyPlan plan = CopyPlan.of(status, derived::reads);
     if (plan.lost() >= 0 || skipsACommitThatIsThere(plan)) {
@@ -172,11 +206,19 @@ public final class Copier {
       throw new SourceMoved();
     }
     ReplicaLog log = new ReplicaLog(source, replica, status, head.metadata().id(), settings, tally);
-    log.begin(table.timeline().afresh(head), theirs.lineage());
+    boolean restores = settings.lastVersion() != CopySettings.LATEST;
+    // The times of the versions up to a restore's may have been sealed after it.
+    log.begin(
+        table.timeline().afresh(restores ? table.log().latestSound() : head), theirs.lineage());
+    AppendOnly.record(settings, replica);
+    if (restores && !preview) {
+      Restore.begin(head, replica);
+    }
     theirs.manifest().ifPresent(own -> log.inheritHoles(own.holes()));
     Transfer transfer =
         new Transfer(
             table,
+            settings,
             status,
             log,
             new DataFileCopier(table, replica, settings, status, tally),
@@ -194,6 +236,31 @@ public final class Copier {
     log.settle(status.source().latestVersion() - (unseen.isPresent() ? 1 : 0));
     log.acceptAmendments();
     tally.reached(status.source().latestVersion());
+    return unseen.isEmpty();
+  }
+
+  private void recordPoint(Sighting sighting, String tableId, long version, boolean wasLevel) {
+    if (preview || settings.lastVersion() != CopySettings.LATEST) {
+      return;
+    }
+    Optional<RecoveryPoint> reached = sighting.reached(table, replica, tableId, version, wasLevel);
+    if (reached.isPresent()
+        && !(settings.has(CopySettings.Option.FOLLOWING) && isRenewedTooSoon(reached.get()))) {
+      reached.get().write(replica);
+      point = reached;
+    }
+  }
+
+  private boolean isRenewedTooSoon(RecoveryPoint next) {
+    return point
+        .filter(
+            last ->
+                last.renewed(next.currentAt()).equals(next)
+                    && Duration.between(last.currentAt(), next.currentAt())
+                            .abs()
+                            .compareTo(Glance.RENEW_EVERY)
+                        < 0)
+        .isPresent();
   }
 
   /** A listing beside a writer can miss a commit and show the next. */

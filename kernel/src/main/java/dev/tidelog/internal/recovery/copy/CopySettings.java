@@ -1,12 +1,29 @@
 package dev.tidelog.internal.recovery.copy;
 
+import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.recovery.FileWork;
+import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.recovery.CopyProgress;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** How a copy is to run. */
-public record CopySettings(Set<Option> options, FileWork work, Consumer<CopyProgress> progress) {
+/**
+ * How a copy is to run.
+ *
+ * @param pruneAfter how long pruning keeps what the source has removed
+ * @param lastVersion the version at which the copy stops, or {@link #LATEST}
+ */
+public record CopySettings(
+    Set<Option> options,
+    FileWork work,
+    Consumer<CopyProgress> progress,
+    Duration pruneAfter,
+    long lastVersion) {
+  public static final long LATEST = Long.MAX_VALUE;
+
   /** What a copy does only when asked. */
   public enum Option {
     /** Report the plan, and change nothing. */
@@ -16,10 +33,43 @@ public record CopySettings(Set<Option> options, FileWork work, Consumer<CopyProg
     /** Set a forked tail aside. */
     RESYNC,
     /** Carry on past live files that the source has lost. */
-    SKIP_DAMAGED_FILES
+    SKIP_DAMAGED_FILES,
+    /** Replace nothing in the replica, now or later. */
+    APPEND_ONLY,
+    /** Go by a {@link Glance} where that shows nothing new. */
+    GLANCE,
+    /** Another pass follows soon, so an unchanged recovery point is renewed only now and then. */
+    FOLLOWING
   }
 
-  boolean has(Option option) {
+  public boolean has(Option option) {
     return options.contains(option);
+  }
+
+  public CopySettings with(Option option) {
+    return new CopySettings(
+        EnumSet.of(option, options.toArray(Option[]::new)),
+        work,
+        progress,
+        pruneAfter,
+        lastVersion);
+  }
+
+  public CopySettings without(Option option) {
+    Set<Option> rest = new HashSet<>(options);
+    rest.remove(option);
+    return new CopySettings(rest, work, progress, pruneAfter, lastVersion);
+  }
+
+  CopySettings upTo(long version) {
+    return new CopySettings(options, work, progress, pruneAfter, version);
+  }
+
+  /**
+   * Reads the state that the copy aims at. That fails if the source is no longer the table that it
+   * was.
+   */
+  LogState goal(TableContext source) {
+    return lastVersion == LATEST ? source.log().latest() : source.log().at(lastVersion);
   }
 }

@@ -200,7 +200,7 @@ final class DataFileCopier {
     if (live != null && !live.contains(path)) {
       return false;
     }
-    LogState latest = source.log().latest();
+    LogState latest = settings.goal(source);
     if (live == null || latest.version() != liveAt) {
       live = Reachability.of(latest);
       liveAt = latest.version();
@@ -234,7 +234,7 @@ final class DataFileCopier {
   /** A table that was emptied and vacuumed has no data either, but then it needs none. */
   private boolean needsNothingItLacks() {
     try (Stream<AddFile> files =
-        source.log().latest().files(FileProjection.FILES_WITHOUT_STATISTICS)) {
+        settings.goal(source).files(FileProjection.FILES_WITHOUT_STATISTICS)) {
       return files
           .findFirst()
           .map(add -> NeededFile.data(add, source.root().paths()))

@@ -120,7 +120,12 @@ final class DerivedFiles {
 
   private boolean copyAll(List<String> paths) {
     List<FileCopy> tasks = new ArrayList<>();
-    for (String path : paths) {
+    // A checkpoint that the source has made again differs in its bytes, and says the same.
+    List<String> wanted =
+        !settings.has(CopySettings.Option.APPEND_ONLY)
+            ? paths
+            : paths.stream().filter(path -> replica.sizeOf(path) < 0).toList();
+    for (String path : wanted) {
       source
           .stat(path)
           .ifPresent(
@@ -135,7 +140,7 @@ final class DerivedFiles {
     }
     List<FileCopy.Result> results = tasks.isEmpty() ? List.of() : settings.work().run(tasks);
     results.forEach(tally::count);
-    return tasks.size() == paths.size()
+    return tasks.size() == wanted.size()
         && results.stream()
             .map(FileCopy.Result::outcome)
             .allMatch(

@@ -11,9 +11,7 @@ import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.recovery.CopyReport;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /** Keeps a replica up with its source, through outages of either store. */
@@ -21,7 +19,7 @@ public final class Follower {
   private static final Duration MAX_BACKOFF = Duration.ofMinutes(1);
 
   /** Pruning lists both tables in full, which is too dear for every pass. */
-  private static final Duration PRUNE_EVERY = Duration.ofMinutes(10);
+  public static final Duration PRUNE_EVERY = Duration.ofMinutes(10);
 
   private Follower() {}
 
@@ -35,16 +33,13 @@ public final class Follower {
       CopySettings settings,
       Duration pause,
       Predicate<CopyReport> carryOn) {
-    if (pause.isNegative() || pause.isZero()) {
-      throw new TidelogException(
-          ErrorCode.INVALID_INPUT,
-          "The pause between copies must be longer than zero, not " + pause + ".");
-    }
+    requirePause(pause);
     Environment environment = replica.environment();
     // Only the fork that the operator saw is set aside. A later one means a new writer, and stops
     // the copy.
-    CopySettings pruning = without(settings, CopySettings.Option.RESYNC);
-    CopySettings plain = without(pruning, CopySettings.Option.PRUNE);
+    CopySettings pruning =
+        settings.without(CopySettings.Option.RESYNC).with(CopySettings.Option.FOLLOWING);
+    CopySettings plain = pruning.without(CopySettings.Option.PRUNE);
     CopyReport last = Copier.copy(source, replica, settings);
     Duration sincePrune = Duration.ZERO;
     Duration wait = pause;
@@ -63,14 +58,26 @@ public final class Follower {
           throw e;
         }
         Warnings.warn("The copy will be tried again. " + e.getMessage());
-        wait =
-            Collections.max(
-                List.of(pause, Collections.min(List.of(MAX_BACKOFF, wait.multipliedBy(2)))));
+        wait = backOff(pause, wait);
         continue;
       }
       wanted = carryOn.test(last);
     }
     return last;
+  }
+
+  public static void requirePause(Duration pause) {
+    if (pause.isNegative() || pause.isZero()) {
+      throw new TidelogException(
+          ErrorCode.INVALID_INPUT,
+          "The pause between copies must be longer than zero, not " + pause + ".");
+    }
+  }
+
+  /** Returns the wait after a failure, given the wait before it. */
+  public static Duration backOff(Duration pause, Duration last) {
+    return Collections.max(
+        List.of(pause, Collections.min(List.of(MAX_BACKOFF, last.multipliedBy(2)))));
   }
 
   /**
@@ -85,11 +92,5 @@ public final class Follower {
     } catch (TidelogException unreachable) {
       return true;
     }
-  }
-
-  private static CopySettings without(CopySettings settings, CopySettings.Option option) {
-    Set<CopySettings.Option> rest = new HashSet<>(settings.options());
-    rest.remove(option);
-    return new CopySettings(rest, settings.work(), settings.progress());
   }
 }

@@ -12,7 +12,10 @@ import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.TableLog;
+import dev.tidelog.internal.pins.Claim;
+import dev.tidelog.internal.pins.ClaimFile;
 import dev.tidelog.internal.pins.Pins;
+import dev.tidelog.internal.pins.ReplicaPins;
 import dev.tidelog.internal.reachability.Garbage;
 import dev.tidelog.internal.reachability.PathSet;
 import dev.tidelog.internal.reachability.Reachability;
@@ -45,6 +48,7 @@ final class Pruning {
   private final TableRoot replica;
   private final CommitLog replicaLog;
   private final boolean preview;
+  private final Duration keepFor;
   private final DerivedFiles derived;
   private final CopyTally tally;
   private final LogListing ours;
@@ -57,6 +61,7 @@ final class Pruning {
     this.preview = settings.has(CopySettings.Option.PREVIEW);
     this.derived = new DerivedFiles(source, replica, settings, tally);
     this.tally = tally;
+    this.keepFor = settings.pruneAfter();
     this.ours = replicaLog.list();
     this.theirs = CommitLog.of(source).list();
   }
@@ -67,12 +72,19 @@ final class Pruning {
     }
     // A preview has not brought the replica up to date, so the source stands in for it.
     LogState latest = CommitLog.of(preview ? source : replica).states().latest();
-    NavigableSet<Long> pinned = new TreeSet<>(Pins.in(latest).values());
+    NavigableSet<Long> pinned = pinnedVersions(latest);
+    Set<Long> heeded = Set.copyOf(pinned);
     List<VersionRange> held = ours.rebuildable();
     pinned.removeIf(version -> held.stream().noneMatch(range -> range.contains(version)));
-    long first = firstToKeep(latest.version(), pinned);
+    PruneWindow window = new PruneWindow(replica, latest.metadata().id(), keepFor);
+    long start = firstToKeep(latest.version(), pinned);
+    long first =
+        window.dueLogStarts(start).stream()
+            .filter(due -> due == start || startsHere(due))
+            .findFirst()
+            .orElse(0L);
     List<String> logFiles = expiredLog(first);
-    List<Garbage> dataFiles = expiredData(latest, pinned, logFiles.isEmpty() ? 0 : first);
+    List<Garbage> dataFiles = expiredData(latest, pinned, logFiles.isEmpty() ? 0 : first, window);
 
     // A source that is unmounted looks like one that has vacuumed everything.
     if (theirs.latestVersion() < 0 || !new TableLog(source).exists()) {
@@ -81,6 +93,41 @@ final class Pruning {
     if (!preview && latest.replicaOf().isEmpty()) {
       throw Roles.promoted(replica);
     }
+    if (preview || (dataFiles.isEmpty() && logFiles.isEmpty())) {
+      delete(dataFiles, logFiles, first);
+    } else {
+      unlessPinnedMeanwhile(latest, heeded, () -> delete(dataFiles, logFiles, first));
+    }
+    if (!preview) {
+      window.save(first);
+    }
+  }
+
+  private NavigableSet<Long> pinnedVersions(LogState latest) {
+    NavigableSet<Long> pinned = new TreeSet<>(Pins.declaredBy(latest).values());
+    pinned.addAll(ReplicaPins.in(replica, latest.metadata().id()).values());
+    return pinned;
+  }
+
+  /** A pin can be set on the replica at any moment. Then the next run plans again. */
+  private void unlessPinnedMeanwhile(LogState latest, Set<Long> heeded, Runnable deleting) {
+    Claim claim =
+        new Claim(
+            Claim.Kind.VACUUM,
+            latest.metadata().id(),
+            latest.version(),
+            List.copyOf(new TreeSet<>(heeded)));
+    ClaimFile intent = ClaimFile.publish(replica, claim);
+    try {
+      if (heeded.containsAll(intent.heldVersions()) && heeded.containsAll(pinnedVersions(latest))) {
+        deleting.run();
+      }
+    } finally {
+      intent.withdraw();
+    }
+  }
+
+  private void delete(List<Garbage> dataFiles, List<String> logFiles, long first) {
     dataFiles.forEach(file -> delete(file.path(), file.reason()));
     if (!preview && replicaLog.hint().read().orElse(first) < first) {
       replicaLog.hint().delete();
@@ -108,10 +155,11 @@ final class Pruning {
                 .anyMatch(
                     start ->
                         start.version() == first && derived.reads(start) && derived.copy(start));
-    return (preview && isCopied)
-            || replicaLog.list(first, first).checkpoints().stream().anyMatch(this::readsHere)
-        ? first
-        : 0;
+    return (preview && isCopied) || startsHere(first) ? first : 0;
+  }
+
+  private boolean startsHere(long version) {
+    return replicaLog.list(version, version).checkpoints().stream().anyMatch(this::readsHere);
   }
 
   private boolean readsHere(Checkpoint checkpoint) {
@@ -138,7 +186,8 @@ final class Pruning {
    * Returns the files that the source no longer has. Those that only the log before {@code first}
    * names go too, even if the source has yet to vacuum them: no later run would know them.
    */
-  private List<Garbage> expiredData(LogState latest, NavigableSet<Long> pinned, long first) {
+  private List<Garbage> expiredData(
+      LogState latest, NavigableSet<Long> pinned, long first, PruneWindow window) {
     PathSet named = new PathSet();
     boolean knowsWhatStays = first > 0 && visitLog(first, named::add);
     Predicate<String> staysNamed = path -> !knowsWhatStays || named.contains(path);
@@ -155,6 +204,11 @@ final class Pruning {
     List<Garbage> files = needed.garbage(latest, paths -> visitLog(0, paths), this::isAbandoned);
     // The listing shows no link, and may have missed a file.
     files.removeIf(file -> staysNamed.test(file.path()) && source.stat(file.path()).isPresent());
+    files.removeIf(
+        file ->
+            file.reason() == Deleter.Reason.EXPIRED_DATA
+                && staysNamed.test(file.path())
+                && !window.isDue(file.path()));
     return files;
   }
 

@@ -48,13 +48,13 @@ record ReplicaStatus(
       // The replica is listed first: another copy could else make it seem ahead of the source.
       long from = firstToList(source, replica, settled);
       LogListing ours = CommitLog.of(replica).list(from, Long.MAX_VALUE);
-      LogListing theirs = CommitLog.of(source).list(from, Long.MAX_VALUE);
+      LogListing theirs = CommitLog.of(source).list(from, settings.lastVersion());
       if (isSameAt(source, replica, settled) && theirs.commits().containsKey(settled)) {
         return new ReplicaStatus(manifest, settled, theirs, ours, theirs.commits(), amended);
       }
     }
     LogListing ours = CommitLog.of(replica).list();
-    LogListing theirs = CommitLog.of(source).list();
+    LogListing theirs = CommitLog.of(source).list(0, settings.lastVersion());
     if (theirs.latestVersion() < 0) {
       throw ours.latestVersion() < 0 || !TableFolders.isReplicaOf(manifest, source)
           ? LogErrors.notATable(source)

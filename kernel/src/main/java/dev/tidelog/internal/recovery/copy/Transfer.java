@@ -32,6 +32,7 @@ final class Transfer {
   private static final Duration SETTLE_EVERY = Duration.ofSeconds(30);
 
   private final TableContext table;
+  private final CopySettings settings;
   private final TableRoot source;
   private final CommitLog sourceLog;
   private final ReplicaStatus status;
@@ -44,12 +45,14 @@ final class Transfer {
 
   Transfer(
       TableContext table,
+      CopySettings settings,
       ReplicaStatus status,
       ReplicaLog log,
       DataFileCopier dataFiles,
       DerivedFiles derived,
       CopyTally tally) {
     this.table = table;
+    this.settings = settings;
     this.source = table.root();
     this.sourceLog = CommitLog.of(source);
     this.status = status;
@@ -130,7 +133,7 @@ final class Transfer {
       return;
     }
     // Both fail if a table is no longer the one that the plan was made for.
-    table.log().latest();
+    settings.goal(table);
     log.requireStillAReplica();
     VersionRange versions =
         new VersionRange(waiting.getFirst().version(), waiting.getLast().version());
@@ -159,7 +162,7 @@ final class Transfer {
       }
     }
     dataFiles.send();
-    table.log().latest();
+    settings.goal(table);
     log.requireStillAReplica();
     jump.hole().ifPresent(this::recordHole);
     // The checkpoint goes first, since its commit alone would stand beyond a gap.

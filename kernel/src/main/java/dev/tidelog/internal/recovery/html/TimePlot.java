@@ -22,7 +22,7 @@ final class TimePlot {
   private static final int BOTTOM = 216;
   private static final int TICKS = 4;
   private static final int MAX_POINTS = 400;
-  private static final DateTimeFormatter TIME =
+  static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
   private final long firstVersion;

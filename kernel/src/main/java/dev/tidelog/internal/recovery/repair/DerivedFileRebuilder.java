@@ -53,6 +53,7 @@ final class DerivedFileRebuilder {
             file ->
                 file.kind() == kind
                     && file.rebuildable()
+                    && file.paths().stream().noneMatch(repairs::mustKeep)
                     && file.paths().stream()
                         .noneMatch(path -> repairs.isPreview() && repairs.hasMended(path)))
         .toList();

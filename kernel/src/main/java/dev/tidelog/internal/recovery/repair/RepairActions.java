@@ -1,7 +1,9 @@
 package dev.tidelog.internal.recovery.repair;
 
+import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.internal.io.SetAsideFolder;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.recovery.FileCopy;
 import dev.tidelog.recovery.RepairReport;
 import java.util.Collection;
@@ -18,12 +20,14 @@ import org.jspecify.annotations.Nullable;
 final class RepairActions {
   private final TableRoot root;
   private final boolean preview;
+  private final boolean appendOnly;
   private final SetAsideFolder folder;
   private final Map<String, RepairReport.Repair> done = new LinkedHashMap<>();
 
   RepairActions(TableRoot root, boolean preview) {
     this.root = root;
     this.preview = preview;
+    this.appendOnly = Deleter.APPEND_ONLY.existsIn(root);
     this.folder = SetAsideFolder.forReplaced(root.environment());
   }
 
@@ -37,6 +41,17 @@ final class RepairActions {
 
   boolean hasMended(String path) {
     return done.containsKey(path);
+  }
+
+  /** Tells whether a file has to stay as it is, damaged or not, and warns if so. */
+  boolean mustKeep(String path) {
+    boolean stays = appendOnly && root.stat(path).isPresent();
+    if (stays) {
+      Warnings.warn(
+          root.describe(path)
+              + " stays as it is, since the replica is append-only. If it is damaged, move it away by hand and repair again.");
+    }
+    return stays;
   }
 
   List<RepairReport.Repair> repairs() {
@@ -58,6 +73,9 @@ final class RepairActions {
 
   /** Takes a file from another table, and tells whether that had it whole. */
   boolean fetch(TableRoot other, String path, long size, @Nullable String sha256) {
+    if (mustKeep(path)) {
+      return false;
+    }
     FileCopy.Result result =
         new FileCopy(path, size, sha256, FileCopy.Mode.ALWAYS, preview ? null : folder)
             .run(other.store(), root.store());

@@ -38,13 +38,18 @@ public final class DemoCommand extends Subcommand {
     try {
       boolean sameRows = script.travelOnACopy();
       boolean repaired = script.recoveryDrill();
+      boolean restored = script.warehouseDrill();
       session.report(
-          json -> json.put("folder", folder).put("sameRows", sameRows).put("repaired", repaired),
+          json ->
+              json.put("folder", folder)
+                  .put("sameRows", sameRows)
+                  .put("repaired", repaired)
+                  .put("restored", restored),
           text ->
               text.blankLine()
                   .line("The tables are in " + folder + ". Try the commands above there,")
                   .line("or load a file of your own: tidelog append TABLE FILE.csv"));
-      return sameRows && repaired ? Exit.DONE : Exit.NO;
+      return sameRows && repaired && restored ? Exit.DONE : Exit.NO;
     } catch (IOException e) {
       throw CommandErrors.unwritable(folder, e);
     }

@@ -92,6 +92,30 @@ final class DemoScript {
     return Files.mismatch(damaged, table.resolve(replica.relativize(damaged))) < 0;
   }
 
+  /** Returns whether the standby's tables came back as of one instant, and took a write. */
+  boolean warehouseDrill() throws IOException {
+    runner.heading("6. A warehouse drill: copy two tables, lose them, and fail over");
+    Path lake = folder.resolve("lake");
+    Path standby = folder.resolve("standby");
+    runner.run(
+        "append", lake.resolve("shop/orders"), folder.resolve("first.csv"), "--now", daysAgo(3, 9));
+    runner.run(
+        "append", lake.resolve("stock"), folder.resolve("second.csv"), "--now", daysAgo(2, 9));
+    runner.run("delete", lake.resolve("stock"), "--where", "id > 0", "--now", daysAgo(1, 9));
+    runner.run("copy", lake, standby, "--recursive", "--append-only");
+    Files.move(lake, folder.resolve("lost"));
+    runner.explain("The source is gone. The standby alone says how much that cost.");
+    runner.run("status", standby, "--recursive", "--max-rpo", "15m");
+    runner.run("promote", standby, "--recursive");
+    runner.run("append", standby.resolve("shop/orders"), folder.resolve("second.csv"));
+    runner.explain(
+        "Yesterday's delete was a mistake. Every table as it was before it, in a new place:");
+    Path restored = folder.resolve("restored");
+    runner.run("copy", standby, restored, "--recursive", "--at", daysAgo(1, 8));
+    return runner.run("read", restored.resolve("stock")).stream()
+        .anyMatch(line -> line.contains("Tromsø"));
+  }
+
   private Instant daysAgo(int days, int hour) {
     return now.truncatedTo(ChronoUnit.DAYS)
         .minus(Duration.ofDays(days))

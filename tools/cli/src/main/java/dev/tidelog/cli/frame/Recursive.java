@@ -1,7 +1,9 @@
 package dev.tidelog.cli.frame;
 
+import dev.tidelog.Replication;
 import dev.tidelog.TableOptions;
 import dev.tidelog.Warehouse;
+import dev.tidelog.WarehouseReplication;
 import dev.tidelog.cli.text.JsonMembers;
 import dev.tidelog.cli.text.Units;
 import dev.tidelog.error.ErrorCode;
@@ -40,6 +42,12 @@ public final class Recursive {
   public Warehouse warehouse(String location, TableOptions options) {
     Warehouse warehouse = Warehouse.at(location, options);
     return parallel == null ? warehouse : warehouse.withParallelism(parallel);
+  }
+
+  public WarehouseReplication each(Replication replication) {
+    return parallel == null
+        ? replication.recursively()
+        : replication.recursively().withParallelism(parallel);
   }
 
   /** Runs work on the table at a location, or on each beneath it, and prints the result. */

@@ -22,7 +22,9 @@ final class UnpinCommand extends TableCommand {
       long version = Maintenance.of(table).unpin(name);
       session.report(
           json -> json.put("version", version).put("name", name),
-          text -> text.line("Released the pin '" + name + "' in version " + version + "."));
+          text ->
+              text.line(
+                  "Released the pin '" + name + "'. The table is at version " + version + "."));
       return Exit.DONE;
     }
   }

@@ -58,7 +58,7 @@ final class CheckCommand extends TableCommand {
 
   @Override
   protected Exit run(Session session) {
-    options.requireNoPageFor(recursive);
+    options.page.requireNoneFor(recursive);
     if (logOnly && options.depth() == Depth.CONTENT) {
       throw new UsageException("Pass either --deep or --log-only, not both.");
     }
@@ -75,7 +75,7 @@ final class CheckCommand extends TableCommand {
         return report(attestation.check(location, session.tableOptions(), depth)).print(session);
       } catch (TidelogException e) {
         // Only a warehouse's attestation gets here, and like attest it needs no --recursive.
-        if (e.code() != ErrorCode.NOT_A_TABLE || options.wantsPage()) {
+        if (e.code() != ErrorCode.NOT_A_TABLE || options.page.isWanted()) {
           throw e;
         }
       }
@@ -103,7 +103,7 @@ final class CheckCommand extends TableCommand {
   }
 
   private TableReport report(CheckReport report) {
-    options.writePage(
+    options.page.write(
         () ->
             new CheckReport(
                     report.table(),

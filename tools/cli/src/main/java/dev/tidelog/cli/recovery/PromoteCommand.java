@@ -2,11 +2,16 @@ package dev.tidelog.cli.recovery;
 
 import dev.tidelog.Recovery;
 import dev.tidelog.Table;
+import dev.tidelog.Warehouse;
 import dev.tidelog.cli.frame.DryRun;
 import dev.tidelog.cli.frame.Exit;
+import dev.tidelog.cli.frame.Recursive;
 import dev.tidelog.cli.frame.Session;
 import dev.tidelog.cli.frame.Subcommand;
+import dev.tidelog.cli.frame.TableReport;
 import dev.tidelog.recovery.Finding;
+import dev.tidelog.recovery.PromotionReport;
+import dev.tidelog.recovery.TableResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,16 +22,35 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "promote",
     description = "Name what a replica lacks, and make it a table of its own.",
-    footer = "  tidelog promote s3a://backup/sales")
+    footer = {
+      "  tidelog promote s3a://backup/sales",
+      "  tidelog promote s3a://backup --recursive   # none, if one is damaged, without --force"
+    })
 final class PromoteCommand extends Subcommand {
   @Parameters(index = "0", paramLabel = "REPLICA", description = "The replica's path or URI.")
   private String replica = "";
 
+  @Mixin private Recursive recursive = new Recursive();
   @Mixin private DryRun dryRun = new DryRun();
 
   @Override
   protected Exit run(Session session) {
     Recovery recovery = RecoveryCommands.toChange(session, replica, dryRun);
+    if (recursive.isRequested()) {
+      Warehouse warehouse = recursive.warehouse(replica, session.tableOptions());
+      List<TableResult<PromotionReport>> results =
+          dryRun.isRequested()
+              ? warehouse.planPromotion()
+              : session.isForced() ? warehouse.promoteDespiteDamage() : warehouse.promote();
+      return Recursive.print(
+          session,
+          results.stream()
+              .map(
+                  result ->
+                      result.map(
+                          report -> report(report, FindingsOutput.warnings(report.findings()))))
+              .toList());
+    }
     Optional<String> source;
     try (Table table = session.open(replica)) {
       source = table.replicaOf();
@@ -38,17 +62,21 @@ final class PromoteCommand extends Subcommand {
               FindingsOutput.warn(found, session);
               faults.addAll(found);
             });
-    session.report(
+    return report(new PromotionReport(version, source, faults), List.of()).print(session);
+  }
+
+  private TableReport report(PromotionReport report, List<String> warnings) {
+    return TableReport.done(
+        report.promotedFrom().isPresent()
+            ? promoted(report.version())
+            : "The table is no replica, so nothing changed. It is at version "
+                + report.version()
+                + ".",
         json ->
-            FindingsOutput.put(faults, json.put("version", version).put("promotedFrom", source)),
-        text ->
-            text.line(
-                source.isPresent()
-                    ? promoted(version)
-                    : "The table is no replica, so nothing changed. It is at version "
-                        + version
-                        + "."));
-    return Exit.DONE;
+            FindingsOutput.put(
+                report.findings(),
+                json.put("version", report.version()).put("promotedFrom", report.promotedFrom())),
+        warnings);
   }
 
   private String promoted(long version) {

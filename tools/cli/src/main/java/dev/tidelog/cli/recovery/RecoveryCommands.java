@@ -14,6 +14,7 @@ public final class RecoveryCommands {
           List.of(
               AdoptCommand.class,
               CopyCommand.class,
+              StatusCommand.class,
               VerifyCommand.class,
               CheckCommand.class,
               RepairCommand.class,

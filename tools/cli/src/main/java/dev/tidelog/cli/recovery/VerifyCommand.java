@@ -1,8 +1,11 @@
 package dev.tidelog.cli.recovery;
 
 import dev.tidelog.Replication;
+import dev.tidelog.WarehouseReplication;
 import dev.tidelog.cli.frame.Exit;
+import dev.tidelog.cli.frame.Recursive;
 import dev.tidelog.cli.frame.Session;
+import dev.tidelog.cli.frame.TableReport;
 import dev.tidelog.cli.frame.UsageException;
 import dev.tidelog.cli.text.CommandWords;
 import dev.tidelog.cli.text.Units;
@@ -10,6 +13,7 @@ import dev.tidelog.recovery.Depth;
 import dev.tidelog.recovery.VerifyReport;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -50,10 +54,27 @@ final class VerifyCommand extends PairCommand {
     Depth depth = logOnly ? Depth.LOG : options.depth();
     Replication replication = replication(session);
     replication = maxRpo == null ? replication : replication.withMaxRpo(maxRpo);
+    options.page.requireNoneFor(recursive);
+    if (recursive.isRequested()) {
+      WarehouseReplication each = recursive.each(replication);
+      return Recursive.print(
+          session,
+          (maxLag == null ? each.verify(depth) : each.verify(depth, maxLag))
+              .stream().map(result -> result.map(VerifyCommand::report)).toList());
+    }
     VerifyReport report =
         maxLag == null ? replication.verify(depth) : replication.verify(depth, maxLag);
-    options.writePage(() -> inCommandWords(report).toHtml());
-    session.report(
+    options.page.write(() -> inCommandWords(report).toHtml());
+    return report(report).print(session);
+  }
+
+  private static TableReport report(VerifyReport report) {
+    return new TableReport(
+        report.isOk() ? Exit.DONE : Exit.NO,
+        AuditOptions.verdict(report.findings())
+            + ", "
+            + Units.count(report.lagVersions(), "version")
+            + " behind",
         json -> {
           json.put("ok", report.isOk())
               .put("safeVersion", report.safeVersion())
@@ -83,8 +104,8 @@ final class VerifyCommand extends PairCommand {
               report.rpo().isZero() ? "now" : Units.duration(report.rpo()) + " ago");
           FindingsOutput.print(
               report.findings(), text.pairs(pairs), finding -> " (" + report.sideOf(finding) + ")");
-        });
-    return report.isOk() ? Exit.DONE : Exit.NO;
+        },
+        List.of());
   }
 
   private static VerifyReport inCommandWords(VerifyReport report) {

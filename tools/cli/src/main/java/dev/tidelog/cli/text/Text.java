@@ -32,6 +32,10 @@ public final class Text {
 
   /** A time in the user's zone, in a form that {@code --at} reads back. */
   public String time(Instant time) {
+    return time(time, zone);
+  }
+
+  public static String time(Instant time, ZoneId zone) {
     return Times.FORMAT.format(time.atZone(zone));
   }
 

@@ -1,0 +1,287 @@
+package dev.tidelog.recovery;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tidelog.TableOptions;
+import dev.tidelog.Warehouse;
+import dev.tidelog.WarehouseReplication;
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
+import dev.tidelog.fixture.ManualClock;
+import dev.tidelog.fixture.StoreSpy;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class WarehouseTest {
+  @TempDir Path dir;
+  private Site lake;
+  private Site standby;
+  private Site orders;
+  private Site stock;
+
+  @BeforeEach
+  void twoTables() throws IOException {
+    lake = Site.at(dir.resolve("lake"));
+    standby = lake.sibling("standby");
+    orders = in(lake, "sales/São 100%/orders").create().append(1, 2);
+    stock = in(lake, "stock").create().append(3);
+    Files.writeString(lake.root().resolve("notes.txt"), "no table");
+  }
+
+  private static Site in(Site folder, String table) {
+    return new Site(folder.root().resolve(table), folder.clock());
+  }
+
+  private static Warehouse warehouse(Site folder) {
+    return Warehouse.at(folder.root().toString(), folder.options());
+  }
+
+  private WarehouseReplication backup() {
+    return lake.to(standby).recursively();
+  }
+
+  private void pass(Duration time) {
+    lake.clock().set(lake.clock().instant().plus(time));
+  }
+
+  private static <T> List<String> outcomes(List<TableResult<T>> results, Function<T, ?> part) {
+    return results.stream()
+        .map(
+            result ->
+                result.table().replaceAll(".*/", "")
+                    + "="
+                    + result
+                        .value()
+                        .<Object>map(part)
+                        .orElseGet(
+                            () -> ((TidelogException) result.failure().orElseThrow()).code()))
+        .toList();
+  }
+
+  private static void assertRefused(ErrorCode code, Runnable work) {
+    assertThatThrownBy(work::run)
+        .isInstanceOfSatisfying(
+            TidelogException.class, e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code));
+  }
+
+  @Test
+  void tablesAreFoundAtAnyDepthAndNoneIsEntered() throws IOException {
+    in(lake, "stock/nested").create();
+    in(lake, ".Trash/old").create();
+    in(lake, "__managed/one").create();
+    Files.createSymbolicLink(
+        lake.root().resolve("linked"), lake.sibling("elsewhere").create().root());
+    Files.createSymbolicLink(lake.root().resolve("loop"), lake.root());
+    assertThat(warehouse(lake).tables())
+        .containsExactly("__managed/one", "linked", "sales/São 100%/orders", "stock");
+    assertThat(warehouse(stock).tables()).containsExactly(".");
+    assertRefused(ErrorCode.NOT_A_TABLE, () -> warehouse(standby).tables());
+    assertRefused(ErrorCode.INVALID_INPUT, () -> warehouse(lake).locationOf("../elsewhere"));
+  }
+
+  @Test
+  void aBrokenOrVanishedTableStopsNoOtherAndIsKept() throws IOException {
+    backup().copy();
+    Map<String, String> kept = in(standby, "stock").contents();
+    Files.move(stock.root(), dir.resolve("gone"));
+    in(lake, "torn").create().append(5).edit(1, text -> "{torn");
+    orders.append(4);
+    assertThat(outcomes(lake.to(standby).withPrune().recursively().copy(), CopyReport::version))
+        .containsExactly("orders=3", "stock=NOT_A_TABLE", "torn=CORRUPT_LOG");
+    assertThat(in(standby, "stock").contents()).isEqualTo(kept);
+    assertRefused(
+        ErrorCode.UNSAFE_OPERATION, () -> lake.to(in(lake, "backup")).recursively().copy());
+  }
+
+  @Test
+  void aRoundWithNothingNewCostsFourRequestsATable() {
+    backup().copy();
+    StoreSpy spy = new StoreSpy();
+    TableOptions counted = lake.options().withStores(spy);
+    Site copy = in(standby, "stock");
+    // Searching a folder that is itself a table takes one request on each side.
+    pass(Duration.ofHours(1));
+    assertThat(outcomes(stock.to(copy, counted).recursively().copy(), CopyReport::version))
+        .containsExactly(".=1");
+    assertThat(spy.takeCalls()).containsExactly("stat", "stat", "read", "list", "list", "replace");
+    assertThat(outcomes(warehouse(standby).status().tables(), status -> status.rpo().orElseThrow()))
+        .containsExactly("orders=PT1H", "stock=PT0S");
+  }
+
+  @Test
+  void thoseFourStillSeeEveryChangeThatMatters() throws IOException {
+    backup().copy();
+    Site copy = in(standby, "stock");
+    copy.lose(1);
+    assertThat(outcomes(warehouse(copy).status().tables(), TableStatus::isOk))
+        .containsExactly(".=false");
+    orders.edit(1, text -> text.replace("WRITE", "WROTE"));
+    orders.recovery().accept(1);
+    backup().copy();
+    assertThat(copy.ids()).containsExactly(3L);
+    assertThat(in(standby, "sales/São 100%/orders").log().commitFile(1))
+        .hasSameBinaryContentAs(orders.log().commitFile(1));
+    copy.recovery().promote();
+    assertThat(outcomes(backup().copy(), CopyReport::version))
+        .containsExactly("orders=2", "stock=REPLICA_DIVERGED");
+  }
+
+  @Test
+  void followingPicksUpCommitsAndNewTablesAndSaysWhatVanished() {
+    List<String> heard = new ArrayList<>();
+    int[] rounds = {0};
+    backup()
+        .follow(
+            Duration.ofMillis(5),
+            news -> {
+              for (String outcome : outcomes(news, CopyReport::version)) {
+                heard.add(outcome);
+                if (outcome.equals("stock=1")) {
+                  stock.append(5);
+                } else if (outcome.equals("stock=2")) {
+                  assertThat(
+                          lake.sibling("late")
+                              .create()
+                              .root()
+                              .toFile()
+                              .renameTo(lake.root().resolve("late").toFile()))
+                      .isTrue();
+                  assertThat(stock.root().toFile().renameTo(dir.resolve("gone").toFile())).isTrue();
+                }
+              }
+              return !heard.containsAll(List.of("late=0", "stock=NOT_A_TABLE", "orders=2"))
+                  && ++rounds[0] < 10_000;
+            });
+    assertThat(heard).contains("late=0", "stock=NOT_A_TABLE", "orders=2");
+    assertThat(in(standby, "stock").ids()).containsExactly(3L, 5L);
+  }
+
+  @Test
+  void noTableIsPromotedWhileOneIsDamaged() throws IOException {
+    backup().copy();
+    Files.delete(in(standby, "stock").addedBy(1));
+    assertThat(outcomes(warehouse(standby).promote(), PromotionReport::version))
+        .containsExactly("orders=UNSAFE_OPERATION", "stock=CORRUPT_DATA");
+    assertThat(
+            outcomes(
+                warehouse(standby).status().tables(), status -> status.replicaOf().isPresent()))
+        .containsExactly("orders=true", "stock=true");
+    assertThat(
+            outcomes(warehouse(standby).promoteDespiteDamage(), report -> report.findings().size()))
+        .containsExactly("orders=0", "stock=1");
+    assertThat(outcomes(warehouse(standby).promote(), report -> report.promotedFrom().isPresent()))
+        .containsExactly("orders=false", "stock=false");
+  }
+
+  @Test
+  void whatCannotBeToldIsNotOk() throws IOException {
+    backup().copy();
+    pass(Duration.ofMinutes(20));
+    assertThat(warehouse(standby).status(Duration.ofMinutes(20)).isOk()).isTrue();
+    assertThat(warehouse(standby).status(Duration.ofMinutes(19)).isOk()).isFalse();
+    assertThat(
+            Warehouse.at(
+                    standby.root().toString(),
+                    lake.options().withConf("tidelog.maxClockSkewMillis", "1"))
+                .status(Duration.ofMinutes(20))
+                .isOk())
+        .isFalse();
+    assertThat(warehouse(lake).status().isOk()).isTrue();
+    assertThat(warehouse(lake).status(Duration.ofDays(1)).isOk()).as("the wrong folder").isFalse();
+    Files.writeString(standby.root().resolve("stock/_tidelog/current.json"), "{torn");
+    assertThat(warehouse(standby).status().toPrometheus())
+        .contains("tidelog_rpo_seconds{table=\"stock\"} +Inf\n", "orders\"} 1200.000\n");
+    pass(Duration.ofHours(-1));
+    assertThat(outcomes(warehouse(standby).status().tables(), TableStatus::rpo))
+        .containsExactly("orders=Optional.empty", "stock=Optional.empty");
+  }
+
+  @Test
+  void aCopyOfAReplicaIsNoMoreCurrentThanThatReplica() {
+    backup().copy();
+    pass(Duration.ofHours(3));
+    Site third = lake.sibling("third");
+    for (int round = 0; round < 2; round++) {
+      standby.to(third).recursively().copy();
+      assertThat(outcomes(warehouse(third).status().tables(), status -> status.rpo().orElseThrow()))
+          .containsExactly("orders=PT3H", "stock=PT3H");
+    }
+  }
+
+  @Test
+  void aRestoreHasEachTableAsItWasAndLeavesLaterOnesOut() throws IOException {
+    Instant then = lake.clock().instant().plusSeconds(1);
+    orders.append(4, 6).edit(4, text -> "{torn");
+    in(lake, "late").create();
+    Site restored = lake.sibling("then");
+    for (int run = 0; run < 2; run++) {
+      assertThat(outcomes(lake.to(restored).asOf(then).recursively().copy(), CopyReport::version))
+          .containsExactly("orders=2", "stock=1");
+    }
+    assertThat(restored.root().resolve("late")).doesNotExist();
+    Site copy = in(restored, "sales/São 100%/orders");
+    assertThat(copy.viewAt(1)).isEqualTo(orders.viewAt(1));
+    assertThat(copy.append(7).ids()).containsExactly(1L, 2L, 7L);
+    assertRefused(ErrorCode.TABLE_EXISTS, () -> orders.to(copy).asOf(then).copy());
+    assertRefused(
+        ErrorCode.TIME_BEFORE_EARLIEST,
+        () -> in(lake, "late").to(lake.sibling("no")).asOf(then).copy());
+  }
+
+  @Test
+  void aRestoreRefusesWhatItCannotKnowOrHave() {
+    backup().copy();
+    Instant current = lake.clock().instant();
+    pass(Duration.ofHours(1));
+    Site target = lake.sibling("then");
+    assertRefused(
+        ErrorCode.TIME_AFTER_LATEST,
+        () -> in(standby, "stock").to(target).asOf(current.plusMillis(1)).copy());
+    assertRefused(
+        ErrorCode.TIME_AFTER_LATEST,
+        () -> stock.to(target).asOf(current.plus(Duration.ofHours(2))).copy());
+    assertRefused(
+        ErrorCode.TABLE_EXISTS, () -> stock.to(in(standby, "stock")).asOf(current).copy());
+    stock.delete(3).vacuum();
+    assertRefused(ErrorCode.VERSION_UNAVAILABLE, () -> stock.to(target).asOf(current).copy());
+    assertThat(target.root()).doesNotExist();
+  }
+
+  @Test
+  void aFinalCutOutlastsASlowWriter() {
+    pass(Duration.ofMinutes(10));
+    Instant instant = lake.clock().instant();
+    Cut open = Cut.parse(warehouse(lake).cut(instant).toJson());
+    assertThat(open.isFinal()).isFalse();
+    Site slow = new Site(stock.root(), new ManualClock(instant.minusSeconds(300)));
+    slow.append(5);
+    Cut closed = warehouse(lake).makeFinal(open);
+    slow.append(7);
+    assertThat(List.of(open.versionOf("stock"), closed.versionOf("stock")))
+        .containsExactly(OptionalLong.of(1), OptionalLong.of(2));
+    assertThat(warehouse(lake).cut(instant))
+        .isEqualTo(closed)
+        .isEqualTo(Cut.parse(closed.toJson()))
+        .matches(Cut::isFinal);
+    assertThat(stock.recovery().check(Depth.CONTENT).findings()).isEmpty();
+
+    Site restored = lake.sibling("then");
+    lake.to(restored).recursively().asOf(open).copy();
+    assertThat(in(restored, "stock").ids()).containsExactly(3L);
+    assertRefused(
+        ErrorCode.INVALID_INPUT,
+        () -> Cut.parse(closed.toJson().replace("\"formatVersion\":1", "\"formatVersion\":2")));
+  }
+}
