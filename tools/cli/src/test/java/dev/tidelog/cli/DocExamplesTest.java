@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tidelog.error.ErrorCode;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -89,6 +90,13 @@ class DocExamplesTest {
   void commandsSucceed(String page) throws Exception {
     assumeTrue(
         Files.isExecutable(Path.of("/bin/sh")), "the examples are written for a POSIX shell");
+    for (String program : List.of("openssl", "jq", "sha256sum")) {
+      assumeTrue(
+          !String.join("\n", blocks(page, "sh")).contains(program + " ")
+              || Stream.of(System.getenv("PATH").split(File.pathSeparator))
+                  .anyMatch(bin -> Files.isExecutable(Path.of(bin, program))),
+          "needs " + program);
+    }
     String tidelog =
         "tidelog() { \"$JAVA\" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC "
             + Main.class.getName()
