@@ -24,7 +24,8 @@ module dev.tidelog.parquet {
 
   // What the kernel builds on.
   exports dev.tidelog.internal.column to
-      dev.tidelog;
+      dev.tidelog,
+      dev.tidelog.arrow;
   exports dev.tidelog.internal.error to
       dev.tidelog;
   exports dev.tidelog.internal.json to

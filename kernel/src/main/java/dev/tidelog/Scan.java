@@ -6,6 +6,7 @@ import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.scan.SplitPlanner;
 import dev.tidelog.internal.scan.TableScan;
 import dev.tidelog.schema.Schema;
 import java.util.List;
@@ -99,5 +100,16 @@ public final class Scan {
    */
   public Stream<DataFile> files() {
     return TableScan.files(state, filter).map(file -> new DataFile(file, state));
+  }
+
+  /**
+   * Cuts the scan into shares that other threads or processes can read. Small files are packed
+   * together, up to 256 of them, and large ones are cut between row groups. The limit plays no
+   * part. Close the stream.
+   *
+   * @param bytes the most that a split covers, unless a single row group is larger
+   */
+  public Stream<Split> splits(long bytes) {
+    return SplitPlanner.plan(state, schema(), filter, bytes).map(Split::new);
   }
 }

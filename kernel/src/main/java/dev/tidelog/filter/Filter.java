@@ -1,5 +1,6 @@
 package dev.tidelog.filter;
 
+import java.io.Serializable;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -17,9 +18,9 @@ import java.util.Objects;
  * column's type. A time is cut down to whole microseconds, as it is when it is written. Names and
  * values are checked when the filter is used on a table.
  *
- * <p>Filters are immutable, and {@code toString()} gives them as SQL.
+ * <p>Filters are immutable and serializable, and {@code toString()} gives them as SQL.
  */
-public sealed interface Filter {
+public sealed interface Filter extends Serializable {
   /** Matches every row. */
   static Filter all() {
     return new And(List.of());

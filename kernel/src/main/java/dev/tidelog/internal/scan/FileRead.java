@@ -24,7 +24,26 @@ record FileRead(
     @Nullable DeletionVector hidden,
     @Nullable DeletionVector only,
     Map<String, Object> constants,
-    @Nullable Filter where) {
+    @Nullable Filter where,
+    int firstGroup,
+    int endGroup) {
+
+  /** Describes a read of all row groups. */
+  FileRead(
+      String path,
+      @Nullable Long size,
+      Map<String, @Nullable String> partitionValues,
+      @Nullable DeletionVector hidden,
+      @Nullable DeletionVector only,
+      Map<String, Object> constants,
+      @Nullable Filter where) {
+    this(path, size, partitionValues, hidden, only, constants, where, 0, Integer.MAX_VALUE);
+  }
+
+  /** Returns this read for the row groups from {@code first} to before {@code end}. */
+  FileRead ofGroups(int first, int end) {
+    return new FileRead(path, size, partitionValues, hidden, only, constants, where, first, end);
+  }
 
   static FileRead of(ChangeFile file, Filter where, Map<String, Object> constants) {
     return new FileRead(

@@ -48,6 +48,7 @@ public final class OpenFile implements AutoCloseable {
 
   private final int rowIndexColumn;
   private final Schema stored;
+  private final int endGroup;
   private int nextGroup;
   private Iterator<ColumnBatch> batches = Collections.emptyIterator();
 
@@ -59,6 +60,8 @@ public final class OpenFile implements AutoCloseable {
       @Nullable DeletedRows only) {
     this.shape = shape;
     this.file = file;
+    this.nextGroup = task.firstGroup();
+    this.endGroup = Math.min(task.endGroup(), file.groups());
     this.hidden = hidden;
     this.only = only;
     this.constants = new Vector[shape.read().size()];
@@ -114,7 +117,7 @@ public final class OpenFile implements AutoCloseable {
 
   /** Tells whether there is another batch, passing over row groups that cannot match. */
   boolean hasNext() {
-    while (!batches.hasNext() && nextGroup < file.groups()) {
+    while (!batches.hasNext() && nextGroup < endGroup) {
       int group = nextGroup++;
       RowFilter filter = shape.filter();
       if (filter == null || mayMatch(group, filter)) {

@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Tells whether files written under one definition of a table can be read under a later one. */
-final class SchemaEvolution {
+public final class SchemaEvolution {
 
   private final ColumnMapping then;
   private final ColumnMapping now;
@@ -29,7 +29,7 @@ final class SchemaEvolution {
   }
 
   /** Columns may have been added, renamed or widened, but not dropped or partitioned anew. */
-  static boolean isReadable(Protocol oldProtocol, Metadata old, LogState reader) {
+  public static boolean isReadable(Protocol oldProtocol, Metadata old, LogState reader) {
     var evolution = new SchemaEvolution(old.columnMapping(oldProtocol), reader.columnMapping());
     return partitions(old, evolution.then).equals(partitions(reader.metadata(), evolution.now))
         && evolution.isReadable(old.schema(), reader.metadata().schema());

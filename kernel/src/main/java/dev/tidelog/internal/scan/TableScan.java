@@ -20,12 +20,15 @@ public final class TableScan {
     return files(state, filter, FileProjection.FILES);
   }
 
+  /** Streams the same files, with statistics only if the filter needed them. */
+  static Stream<AddFile> filesToRead(LogState state, @Nullable Filter filter) {
+    return files(state, filter, FileProjection.FILES_WITHOUT_STATISTICS);
+  }
+
   public static ColumnBatches batches(
       LogState state, Schema columns, @Nullable Filter filter, long limit) {
     ScanShape shape = ScanShape.of(state.metadata(), state.columnMapping(), columns, filter);
-    Stream<FileRead> tasks =
-        files(state, filter, FileProjection.FILES_WITHOUT_STATISTICS)
-            .map(file -> FileRead.of(file, Map.of()));
+    Stream<FileRead> tasks = filesToRead(state, filter).map(file -> FileRead.of(file, Map.of()));
     return ScanBatches.open(state.root(), shape, tasks, limit);
   }
 
