@@ -10,6 +10,7 @@ import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.TimeBound;
 import dev.tidelog.history.WriteResult;
 import dev.tidelog.internal.cleanup.AutomaticCleanup;
+import dev.tidelog.internal.definition.DefinitionCheck;
 import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogState;
@@ -77,11 +78,15 @@ public final class Table implements AutoCloseable {
     }
   }
 
-  /** Opens the table, first creating it if there is none. An existing one keeps its definition. */
+  /**
+   * Opens the table, first creating it if there is none. An existing one keeps its own definition.
+   * It fails with {@code INVALID_INPUT} if that has other partitions, a column of another kind, or
+   * a required column that this definition lacks. Lesser differences are logged as a warning.
+   */
   public static Table openOrCreate(
       String location, TableDefinition definition, TableOptions options) {
     try {
-      return open(location, options);
+      return openAs(location, definition, options);
     } catch (TidelogException e) {
       if (e.code() != ErrorCode.NOT_A_TABLE) {
         throw e;
@@ -93,7 +98,18 @@ public final class Table implements AutoCloseable {
       if (e.code() != ErrorCode.TABLE_EXISTS) {
         throw e;
       }
-      return open(location, options);
+      return openAs(location, definition, options);
+    }
+  }
+
+  private static Table openAs(String location, TableDefinition definition, TableOptions options) {
+    Table table = open(location, options);
+    try {
+      DefinitionCheck.requireNoContradiction(table.latest().state(), definition);
+      return table;
+    } catch (RuntimeException e) {
+      table.close();
+      throw e;
     }
   }
 
@@ -206,6 +222,14 @@ public final class Table implements AutoCloseable {
   /** Returns all operations that change the table, with their options. */
   public Write write() {
     return new Write(context);
+  }
+
+  /**
+   * Begins the options of a sink. The table keeps its offsets under the name, so keep that across
+   * restarts.
+   */
+  public Sink.Builder sink(String name) {
+    return new Sink.Builder(context, name);
   }
 
   /** Begins a file-level transaction on the latest version. */

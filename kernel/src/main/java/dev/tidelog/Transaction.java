@@ -7,6 +7,7 @@ import dev.tidelog.history.Commit;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.AppTransaction;
+import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.action.DomainMetadata;
 import dev.tidelog.internal.action.FileAction;
 import dev.tidelog.internal.action.PartitionValues;
@@ -23,6 +24,7 @@ import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.skipping.FilePruner;
 import dev.tidelog.internal.table.TableContext;
+import dev.tidelog.internal.write.WriteSettings;
 import dev.tidelog.schema.Field;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
@@ -48,6 +50,7 @@ public final class Transaction {
   private final ScannedFiles scanned;
   private ReadSet reads = ReadSet.NOTHING;
   private String operation = "WRITE";
+  private Map<String, String> parameters = Map.of();
   private boolean dataChange = true;
   private boolean used;
 
@@ -167,6 +170,12 @@ public final class Transaction {
     return this;
   }
 
+  /** Gives the commit a note for the history, as {@link Write#userMetadata} does. */
+  public Transaction userMetadata(String note) {
+    parameters = Map.of(CommitInfo.USER_METADATA, WriteSettings.requireShortNote(note));
+    return this;
+  }
+
   /**
    * Commits, and returns the commit, or empty if the application had already written this version.
    *
@@ -196,7 +205,7 @@ public final class Transaction {
               + context.root()
               + ", since its changeDataFeed would need change files. Use Table.delete or Table.overwrite, or two transactions.");
     }
-    Change change = Change.of(operation, all).withReads(reads);
+    Change change = Change.of(operation, all).withParameters(parameters).withReads(reads);
     if (adds && removes && state.protocol().supports(TableFeature.ROW_TRACKING)) {
       change = change.withoutRowIds();
     }

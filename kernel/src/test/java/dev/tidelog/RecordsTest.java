@@ -80,8 +80,8 @@ class RecordsTest {
         .hasMessageContaining("contains itself");
     assertFails(ErrorCode.INVALID_INPUT, () -> Records.schema(Odd.class))
         .hasMessageContaining("Odd.thread");
-    assertFails(ErrorCode.INVALID_INPUT, () -> Records.from(rows("id int", 1), Price.class))
-        .hasMessageContaining("price");
+    assertFails(ErrorCode.INVALID_INPUT, () -> Records.from(rows("price int", 1), Price.class))
+        .hasMessageContaining("'id'");
     assertFails(
             ErrorCode.INVALID_INPUT,
             () ->

@@ -2,6 +2,7 @@ package dev.tidelog.history;
 
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * One entry of a table's history.
@@ -16,4 +17,12 @@ public record Commit(
     TimestampSource timestampSource,
     String operation,
     Map<String, String> parameters,
-    Map<String, String> metrics) {}
+    Map<String, String> metrics) {
+  /**
+   * Returns the note that the writer gave the commit. It is also the parameter {@code
+   * userMetadata}.
+   */
+  public Optional<String> userMetadata() {
+    return Optional.ofNullable(parameters.get("userMetadata"));
+  }
+}

@@ -1,14 +1,34 @@
 package dev.tidelog.history;
 
+import dev.tidelog.error.ConflictException;
 import java.time.Duration;
 
 /**
- * Hears what a table handle does, for a service's metrics. Methods run on the committing or the
- * background thread, so they must be quick and must not commit. What they throw is logged.
+ * Hears what a table handle does, for a service's metrics. Methods run on the thread that does the
+ * work, and on several at once, so they must be quick and must not commit. What they throw is
+ * logged.
  */
 public interface TableListener {
   /** A commit is durable. With group commit, {@code callers} appends shared it. */
   default void committed(Commit commit, int attempts, int callers) {}
+
+  /**
+   * Follows {@link #committed}, with the time from the longest wait's start in the queue until the
+   * commit was durable.
+   */
+  default void commitLatency(Commit commit, Duration latency) {}
+
+  /** So many changes now wait for a commit or are being committed. */
+  default void queueDepth(int changes) {}
+
+  /** A change is refused for a conflict, which its caller gets too. */
+  default void conflicted(ConflictException conflict) {}
+
+  /**
+   * A scan has ended or been closed. To count what they skip, scans decode the log's entries for
+   * every partition if this method is overridden.
+   */
+  default void scanned(ScanReport scan) {}
 
   /** Another writer took a version, and the commit will be tried again. */
   default void retrying(long lostVersion, int attempt) {}

@@ -1,6 +1,8 @@
 package dev.tidelog.internal.action;
 
 import dev.tidelog.internal.json.JsonObject;
+import dev.tidelog.internal.json.JsonValue;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +14,9 @@ public record CommitInfo(JsonObject json) implements Action {
   public static final String EXTENSION = "tidelog";
   public static final String PREVIOUS_HASH = "previousCommitSha256";
   public static final String ACTION_COUNT = "actionCount";
+
+  /** The member for a writer's own note. In memory it travels among the operation's parameters. */
+  public static final String USER_METADATA = "userMetadata";
 
   public static final CommitInfo NONE = new CommitInfo(JsonObject.EMPTY);
 
@@ -26,6 +31,14 @@ public record CommitInfo(JsonObject json) implements Action {
 
   public @Nullable String operation() {
     return json.text("operation");
+  }
+
+  /** Returns the operation's parameters, and with them the writer's note if there is one. */
+  public Map<String, String> parameters() {
+    JsonObject parameters = json.object("operationParameters");
+    String note = json.text(USER_METADATA);
+    return (note == null ? parameters : parameters.with(USER_METADATA, JsonValue.of(note)))
+        .asTexts();
   }
 
   public @Nullable String txnId() {

@@ -1,13 +1,17 @@
 package dev.tidelog.internal.commit;
 
+import dev.tidelog.error.ConflictException;
 import dev.tidelog.internal.action.AddFile;
+import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.io.Interrupts;
+import dev.tidelog.internal.io.TableEvents;
 import dev.tidelog.internal.io.TableRoot;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -34,6 +38,7 @@ final class CommitQueue {
 
   private boolean closed;
   private long accepted;
+  private int depth;
   private CompletableFuture<Boolean> idle = CompletableFuture.completedFuture(true);
 
   /** Takes a committer that completes every request that it is given. */
@@ -84,6 +89,9 @@ final class CommitQueue {
       failedBatches.add(
           request.applications(),
           request.isAwaited() ? lastAccepted() : FailedBatches.ALL_LATER_REQUESTS);
+      if (failure instanceof ConflictException conflict) {
+        TableEvents.of(root).tell(listener -> listener.conflicted(conflict));
+      }
       request.result().completeExceptionally(failure);
     }
   }
@@ -132,6 +140,7 @@ final class CommitQueue {
       waiting.add(request);
       boolean wasIdle = idle.isDone();
       idle = wasIdle ? new CompletableFuture<>() : idle;
+      tellDepth(1);
       return wasIdle;
     }
   }
@@ -140,6 +149,17 @@ final class CommitQueue {
     do {
       commit(takeBatch());
     } while (hasMore());
+  }
+
+  /** Holds the lock, so that the last depth that a listener hears is the true one. */
+  private synchronized void tellDepth(int change) {
+    depth += change;
+    committing.set(true);
+    try {
+      TableEvents.of(root).tell(listener -> listener.queueDepth(depth));
+    } finally {
+      committing.remove();
+    }
   }
 
   private synchronized boolean hasMore() {
@@ -157,6 +177,7 @@ final class CommitQueue {
       batch.forEach(request -> fail(request, failure));
     } finally {
       committing.remove();
+      tellDepth(-batch.size());
       room.release(batch.size());
     }
   }
@@ -181,6 +202,9 @@ final class CommitQueue {
       Change next = waiting.element().shareable().orElse(null);
       if (next == null
           || !next.operation().equals(first.operation())
+          || !Objects.equals(
+              next.parameters().get(CommitInfo.USER_METADATA),
+              first.parameters().get(CommitInfo.USER_METADATA))
           || actions + next.actions().size() > MAX_GROUP_ACTIONS
           || !keys(next).stream().allMatch(files::add)) {
         break;

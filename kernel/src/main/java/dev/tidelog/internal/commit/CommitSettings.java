@@ -1,7 +1,7 @@
 package dev.tidelog.internal.commit;
 
 import dev.tidelog.history.TableListener;
-import dev.tidelog.internal.io.Warnings;
+import dev.tidelog.internal.io.TableEvents;
 import dev.tidelog.internal.log.LogState;
 import java.util.function.Consumer;
 
@@ -12,7 +12,7 @@ import java.util.function.Consumer;
  * @param cleanup runs in the background after a checkpoint, with the checkpointed state
  */
 public record CommitSettings(
-    Grouping grouping, int maxAttempts, TableListener listener, Consumer<LogState> cleanup) {
+    Grouping grouping, int maxAttempts, TableEvents events, Consumer<LogState> cleanup) {
   /** Whether blind appends that wait together share a version. */
   public enum Grouping {
     OWN_VERSIONS,
@@ -21,10 +21,6 @@ public record CommitSettings(
 
   /** Tells the listener something. Its failure is not the commit's. */
   void tell(Consumer<TableListener> event) {
-    try {
-      event.accept(listener);
-    } catch (RuntimeException e) {
-      Warnings.warn("A table listener failed: " + e);
-    }
+    events.tell(event);
   }
 }

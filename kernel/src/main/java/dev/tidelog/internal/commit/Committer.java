@@ -87,6 +87,7 @@ public final class Committer implements AutoCloseable {
    * otherwise. Fails with {@code TABLE_EXISTS} if there is a table, or another creator wins.
    */
   public Committed create(Change change) {
+    long asked = System.nanoTime();
     Map<String, String> properties = new HashMap<>(Stamper.metadata(null, change).configuration());
     properties.putIfAbsent(TableProperties.IN_COMMIT_TIMESTAMPS, "true");
     properties.putIfAbsent(TableProperties.CHECKPOINT_INTERVAL, NEW_TABLE_CHECKPOINT_INTERVAL);
@@ -104,7 +105,7 @@ public final class Committer implements AutoCloseable {
       Draft draft = stamper.draft(null, first).orElseThrow();
       if (new Publication(log.commits(), draft).publish() == Publication.Result.WON) {
         LogState state = draft.state(log.commits());
-        Commit commit = won(draft, state, started, 1, 1);
+        Commit commit = won(draft, state, started, 1, 1, asked);
         postCommit.after(state, draft.millis(), first);
         return new Committed(state, Optional.of(commit));
       }
@@ -294,7 +295,8 @@ public final class Committer implements AutoCloseable {
               : new Publication(log.commits(), draft.get()).publish();
       if (result == Publication.Result.WON) {
         LogState state = draft.get().state(log.commits());
-        Commit commit = won(draft.get(), state, started, attempt, group.size());
+        Commit commit =
+            won(draft.get(), state, started, attempt, group.size(), batch.get(0).madeAtNanos());
         postCommit.after(state, draft.get().millis(), change);
         group.complete(state, commit);
         return;
@@ -370,7 +372,8 @@ public final class Committer implements AutoCloseable {
   }
 
   /** Records a commit that is durable. Nothing here may fail it. */
-  private Commit won(Draft draft, LogState state, Instant started, int attempts, int callers) {
+  private Commit won(
+      Draft draft, LogState state, Instant started, int attempts, int callers, long askedNanos) {
     CommitMark before = ownLast;
     lastFollowedRival = before != null && before.version() + 1 != state.version();
     ownLast = state.mark().orElse(null);
@@ -395,7 +398,10 @@ public final class Committer implements AutoCloseable {
       settings.tell(listener -> listener.clockBehind(lead));
     }
     warnedOfClock = farAhead;
-    settings.tell(listener -> listener.committed(commit, attempts, callers));
+    settings
+        .events()
+        .committed(
+            root, commit, attempts, callers, Duration.ofNanos(System.nanoTime() - askedNanos));
     return commit;
   }
 

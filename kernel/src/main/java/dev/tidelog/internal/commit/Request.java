@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** One caller's wish to commit, from the queue to its result. */
 final class Request {
   private final CompletableFuture<Committed> result = new CompletableFuture<>();
+  private final long madeAtNanos = System.nanoTime();
   private final @Nullable Function<LogState, Optional<Change>> plan;
   private @Nullable Change change;
   private @Nullable LogState basis;
@@ -48,6 +49,10 @@ final class Request {
 
   CompletableFuture<Committed> result() {
     return result;
+  }
+
+  long madeAtNanos() {
+    return madeAtNanos;
   }
 
   /** Returns the request's place among all that its handle has queued. */

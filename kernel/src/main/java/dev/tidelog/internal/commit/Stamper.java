@@ -182,7 +182,9 @@ final class Stamper {
     json.put("timestamp", JsonValue.of(millis));
     json.put("txnId", JsonValue.of(root.environment().newId().toString()));
     json.put("operation", JsonValue.of(change.operation()));
-    json.put("operationParameters", JsonObject.ofTexts(new TreeMap<>(change.parameters())));
+    Map<String, String> parameters = new TreeMap<>(change.parameters());
+    String note = parameters.remove(CommitInfo.USER_METADATA);
+    json.put("operationParameters", JsonObject.ofTexts(parameters));
     if (!change.metrics().isEmpty()) {
       json.put("operationMetrics", JsonObject.ofTexts(new TreeMap<>(change.metrics())));
     }
@@ -198,6 +200,9 @@ final class Stamper {
     }
     json.put("engineInfo", JsonValue.of("Tidelog"));
     json.put(CommitInfo.EXTENSION, extension);
+    if (note != null) {
+      json.put(CommitInfo.USER_METADATA, JsonValue.of(note));
+    }
     return new CommitInfo(new JsonObject(json));
   }
 

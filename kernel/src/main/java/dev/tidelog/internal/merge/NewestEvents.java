@@ -20,10 +20,15 @@ final class NewestEvents {
   private final MergeSource source;
   private final List<Expression.Column> keys;
   private final Expression.@Nullable Column order;
+  private final boolean lastWins;
 
-  /** With no order, two rows for one key are refused. */
+  /** With no order, two rows for one key are refused, unless the last one wins. */
   NewestEvents(
-      MergeSource source, List<Expression.Column> keys, Expression.@Nullable Column order) {
+      MergeSource source,
+      List<Expression.Column> keys,
+      Expression.@Nullable Column order,
+      boolean lastWins) {
+    this.lastWins = lastWins;
     this.source = source;
     this.keys = keys;
     this.order = order;
@@ -104,7 +109,9 @@ final class NewestEvents {
   }
 
   private boolean supersedes(Row later, Row earlier) {
-    if (order == null) {
+    if (order == null && lastWins) {
+      return true;
+    } else if (order == null) {
       throw Refusals.invalid(
           "Two rows have the key %s. Nothing was changed. Give each key once, or say by which column the newest wins, with Upsert.latestBy.",
           keyOf(later));

@@ -13,6 +13,7 @@ import dev.tidelog.internal.expression.RowFilter;
 import dev.tidelog.internal.expression.TypeRules;
 import dev.tidelog.internal.io.Iterators;
 import dev.tidelog.internal.operation.Job;
+import dev.tidelog.internal.rows.JavaNames;
 import dev.tidelog.internal.rows.RowFit;
 import dev.tidelog.internal.rows.SchemaFields;
 import dev.tidelog.internal.sql.ChangeSyntax;
@@ -46,18 +47,31 @@ public record UpsertRules(
 
   /** Returns the operation. The rows stay the caller's to close. */
   public MergeOperation of(Rows rows) {
+    return of(rows, false);
+  }
+
+  /**
+   * Does the same for rows in the order of their events, so that the last one for a key wins even
+   * without {@code latestBy}.
+   */
+  public MergeOperation ofEvents(Rows rows) {
+    return of(rows, true);
+  }
+
+  private MergeOperation of(Rows rows, boolean lastWins) {
     if (keys.isEmpty()) {
       throw Refusals.invalid("An upsert needs a key. Name its columns with Upsert.key.");
     }
     return new MergeOperation(
-        job -> read(rows, job),
+        job -> read(rows, job, lastWins),
         (job, source) ->
             new MergeBinder(job, asMerge(job, source), source, ZoneOffset.UTC).bind(null),
         false);
   }
 
   /** Reads the rows in the table's types, so that keys are told apart as they will be stored. */
-  private MergeSource read(Rows rows, Job job) {
+  private MergeSource read(Rows named, Job job, boolean lastWins) {
+    Rows rows = JavaNames.align(named, job.basis().metadata().schema());
     Schema given = SourceQuery.plain(rows.schema());
     Schema table = job.basis().metadata().schema();
     Schema merged = SchemaFields.merge(table, given);
@@ -97,7 +111,8 @@ public record UpsertRules(
       new NewestEvents(
               source,
               keys.stream().map(key -> ordered(plain, key)).toList(),
-              latestBy == null ? null : ordered(plain, latestBy))
+              latestBy == null ? null : ordered(plain, latestBy),
+              lastWins)
           .dropTheOthers();
       return source;
     } catch (RuntimeException | Error failure) {

@@ -10,9 +10,16 @@ import dev.tidelog.schema.DecimalType;
 import dev.tidelog.schema.MapType;
 import dev.tidelog.schema.PrimitiveType;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Array;
+import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.temporal.TemporalAccessor;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -24,9 +31,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The column type for one Java type in a record, and the conversions to and from its values. */
+/**
+ * The column type for one Java type in a record or a bean, and the conversions to and from its
+ * values.
+ */
 record ComponentMapping(
     DataType type,
     UnaryOperator<@Nullable Object> toColumn,
@@ -45,6 +57,9 @@ record ComponentMapping(
     ComponentMapping mapping = null;
     if (java instanceof Class<?> plain) {
       mapping = ofClass(MethodType.methodType(plain).wrap().returnType(), name, enclosing);
+    } else if (java instanceof GenericArrayType array
+        && array.getGenericComponentType() instanceof ParameterizedType item) {
+      mapping = ofArray((Class<?>) item.getRawType(), of(item, name, enclosing), name);
     } else if (java instanceof ParameterizedType generic) {
       mapping =
           ofContainer(
@@ -74,6 +89,18 @@ record ComponentMapping(
           value -> value,
           value ->
               value instanceof BigDecimal ? value : ValueConversions.fit(value, DECIMAL, name));
+    } else if (java == OffsetDateTime.class || java == ZonedDateTime.class) {
+      return nullSafe(
+          PrimitiveType.TIMESTAMP,
+          value -> Instant.from((TemporalAccessor) value),
+          value -> {
+            ZonedDateTime time =
+                ((Instant) ValueConversions.fit(value, PrimitiveType.TIMESTAMP, name))
+                    .atZone(ZoneOffset.UTC);
+            return java == ZonedDateTime.class ? time : time.toOffsetDateTime();
+          });
+    } else if (java.isArray()) {
+      return ofArray(java.getComponentType(), of(java.getComponentType(), name, enclosing), name);
     } else if (java == UUID.class) {
       return nullSafe(PrimitiveType.STRING, Object::toString, value -> uuid(value, name));
     } else if (java.isEnum()) {
@@ -90,7 +117,7 @@ record ComponentMapping(
                           Refusals.invalid(
                               "%s cannot be %s, only one of %s. Add the constant, or read a String.",
                               name, Refusals.quote(value), members.keySet())));
-    } else if (java.isRecord()) {
+    } else if (java.isRecord() || !JavaProperty.of(java).isEmpty()) {
       RecordMapping nested = new RecordMapping(java, enclosing);
       return nullSafe(
           nested.schema(),
@@ -137,7 +164,31 @@ record ComponentMapping(
     return null;
   }
 
-  private static Object converted(
+  private static ComponentMapping ofArray(Class<?> element, ComponentMapping items, String name) {
+    ArrayType type = ArrayType.of(items.type());
+    return nullSafe(
+        type,
+        value -> elements(value).map(items::store).toList(),
+        value -> {
+          List<?> stored = ValueConversions.expect(List.class, value, type, name);
+          Object array = Array.newInstance(element, stored.size());
+          for (int i = 0; i < stored.size(); i++) {
+            if (stored.get(i) == null && element.isPrimitive()) {
+              throw Refusals.invalid(
+                  "%s holds a null, which an array of %s cannot. Use the boxed type.",
+                  name, element);
+            }
+            Array.set(array, i, items.load(stored.get(i)));
+          }
+          return array;
+        });
+  }
+
+  static Stream<@Nullable Object> elements(Object array) {
+    return IntStream.range(0, Array.getLength(array)).mapToObj(i -> Array.get(array, i));
+  }
+
+  static Object converted(
       Map<?, ?> map, UnaryOperator<@Nullable Object> keys, UnaryOperator<@Nullable Object> values) {
     Map<@Nullable Object, @Nullable Object> converted = new LinkedHashMap<>();
     map.forEach((key, value) -> converted.put(keys.apply(key), values.apply(value)));

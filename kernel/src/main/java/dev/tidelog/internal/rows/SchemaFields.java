@@ -2,6 +2,7 @@ package dev.tidelog.internal.rows;
 
 import dev.tidelog.internal.expression.Expression;
 import dev.tidelog.internal.parquet.ColumnMapping;
+import dev.tidelog.internal.skipping.TimePartition;
 import dev.tidelog.schema.ArrayType;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;
@@ -57,6 +58,16 @@ public final class SchemaFields {
     return allTypes(schema)
         .flatMap(type -> type instanceof Schema struct ? struct.fields().stream() : Stream.empty())
         .toList();
+  }
+
+  /**
+   * Tells whether a row is refused if it lacks a field: it is NOT NULL, and nothing fills it in.
+   */
+  public static boolean needsValue(Field field) {
+    return !field.nullable()
+        && IdentityColumn.of(field).isEmpty()
+        && field.metadata().text(TimePartition.GENERATION_EXPRESSION).isEmpty()
+        && field.metadata().text(RowRules.DEFAULT).isEmpty();
   }
 
   public static List<String> physicalPath(Expression.Column column, ColumnMapping mapping) {

@@ -88,7 +88,7 @@ final class StructFit {
     }
   }
 
-  private TidelogException missing(int position) {
+  TidelogException missing(int position) {
     return Refusals.invalid(
         "The column %s is NOT NULL, and has no value. Give it one.",
         prefix + target.field(position).name());

@@ -7,6 +7,7 @@ import dev.tidelog.history.TableListener;
 import dev.tidelog.internal.commit.CommitSettings;
 import dev.tidelog.internal.commit.Committer;
 import dev.tidelog.internal.io.Environment;
+import dev.tidelog.internal.io.TableEvents;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogState;
@@ -45,7 +46,7 @@ public record TableContext(TableRoot root, TableLog log, Timeline timeline, Comm
         new CommitSettings(
             grouping,
             maxAttempts,
-            listener,
+            TableEvents.start(root, listener),
             state -> cleanup.accept(requireNonNull(self.get()), state));
     TableContext context =
         new TableContext(root, log, timeline, new Committer(log, timeline, settings));

@@ -142,7 +142,7 @@ public final class Timeline {
         time.timestamp(),
         time.timestampSource(),
         Objects.requireNonNullElse(info.operation(), ""),
-        info.json().object("operationParameters").asTexts(),
+        info.parameters(),
         info.json().object("operationMetrics").asTexts());
   }
 

@@ -76,11 +76,19 @@ final class HistoryCommand extends TableCommand {
         .put("operation", commit.operation())
         .put("parameters", commit.parameters())
         .put("metrics", commit.metrics());
+    commit.userMetadata().ifPresent(note -> json.put("userMetadata", note));
   }
 
   private void print(Iterable<Commit> commits, Text text) {
     text.table(
-        List.of("version", "committed", "time source", "operation", "rows written", "deleted"),
+        List.of(
+            "version",
+            "committed",
+            "time source",
+            "operation",
+            "rows written",
+            "deleted",
+            "user metadata"),
         commits,
         commit -> {
           sawFileTime |= commit.timestampSource() == TimestampSource.FILE_TIME;
@@ -90,7 +98,8 @@ final class HistoryCommand extends TableCommand {
               commit.timestampSource().toString(),
               commit.operation(),
               commit.metrics().getOrDefault("numOutputRows", ""),
-              commit.metrics().getOrDefault("numDeletedRows", ""));
+              commit.metrics().getOrDefault("numDeletedRows", ""),
+              commit.userMetadata().orElse(""));
         });
     if (sawFileTime) {
       text.blankLine()
