@@ -238,6 +238,27 @@ class StatementTest {
   }
 
   @Test
+  void defaultsFillWhatAnInsertLeavesOutAndWhatIsSetToDefault() {
+    start(
+        define(COLUMNS).withProperty("delta.feature.allowColumnDefaults", "supported"), 1, 10, "a");
+    execute("ALTER TABLE t ALTER COLUMN qty SET DEFAULT 7");
+    execute(
+        "MERGE INTO t USING (VALUES 1, 2) s(id) ON t.id = s.id WHEN MATCHED THEN UPDATE SET qty = DEFAULT, p = DEFAULT WHEN NOT MATCHED THEN INSERT (id) VALUES (id)");
+    assertThat(lines(table)).containsExactly("1,7,null", "2,7,null");
+  }
+
+  @Test
+  void evolutionWidensATypeOnlyWhereTheTableAllowsIt() {
+    start();
+    String merge =
+        "MERGE WITH SCHEMA EVOLUTION INTO t USING (VALUES (1, 5000000000)) s(id, qty) ON t.id = s.id WHEN MATCHED THEN UPDATE SET *";
+    assertFails(ErrorCode.INVALID_INPUT, () -> execute(merge));
+    table.write().set(Map.of("delta.enableTypeWidening", "true"));
+    execute(merge);
+    assertThat(lines(table)).contains("1,5000000000,a", "2,20,a");
+  }
+
+  @Test
   void generatedColumnsAreComputedAgainAndConstraintsHold() {
     Field twice =
         Field.of("twice", PrimitiveType.INTEGER)

@@ -29,6 +29,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -94,6 +95,25 @@ class DeltaKernelExchangeTest {
             kernel.filesThatMayMatch(
                 new Predicate("<", new Column("city"), Literal.ofString("Oslo"))))
         .isZero();
+  }
+
+  @Test
+  void kernelReadsOurDeletionVectors() throws IOException {
+    try (Table table =
+        create(TableDefinition.of(CITIES).withProperty("delta.enableDeletionVectors", "true"))) {
+      table.append(city("Oslo", LongStream.range(0, 70_000).toArray()));
+      table.append(city("Rome", -1, -2, -3));
+      // A run, a dense stretch and single rows are each stored in a form of their own.
+      table.delete(Filter.parse("id BETWEEN 66000 AND 67000 OR id = -1"));
+      table.delete(Filter.parse("id < 30000 AND id % 3 = 0"));
+      table.write().upsert(Rows.of(CITIES, city("Lima", 1, 69_999))).key("id").run();
+      table.checkpoint();
+      assertThat(kernel.files(5)).hasSize(3).containsAll(kernel.files(2));
+      List<Row> rows = kernel.rows(5);
+      assertThat(rows).hasSize(70_003 - 1_002 - 10_000);
+      assertThat(Set.copyOf(rows).equals(Set.copyOf(table.latest().scan().rows().toList())))
+          .isTrue();
+    }
   }
 
   @ParameterizedTest

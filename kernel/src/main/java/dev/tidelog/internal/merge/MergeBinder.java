@@ -1,7 +1,6 @@
 package dev.tidelog.internal.merge;
 
 import dev.tidelog.filter.Filter;
-import dev.tidelog.internal.definition.Definitions;
 import dev.tidelog.internal.definition.TargetTable;
 import dev.tidelog.internal.expression.Assignments;
 import dev.tidelog.internal.expression.ColumnPaths;
@@ -61,7 +60,7 @@ final class MergeBinder {
             table.schema(),
             0);
     this.destination =
-        evolves ? Definitions.merge(table, assignedOf(source, List.of()), environment) : table;
+        evolves ? SchemaGrowth.toHold(table, assignedOf(source, List.of()), environment) : table;
     this.from =
         new Scope.Relation(
             join == null ? "" : SourceQuery.aliasOf(join.source()),

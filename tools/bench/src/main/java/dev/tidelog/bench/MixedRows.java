@@ -54,16 +54,21 @@ final class MixedRows {
   }
 
   static Row row(long id) {
+    return row(id, id);
+  }
+
+  /** Returns the row with an id and the values of another row. */
+  static Row row(long id, long other) {
     return Row.of(
         SCHEMA,
         id,
-        quantity(id),
-        price(id),
-        city(id),
-        code(id),
-        paid(id),
-        LocalDate.ofEpochDay(epochDay(id)),
-        Instant.ofEpochSecond(0, epochMicros(id) * 1000));
+        quantity(other),
+        price(other),
+        city(other),
+        code(other),
+        paid(other),
+        LocalDate.ofEpochDay(epochDay(other)),
+        Instant.ofEpochSecond(0, epochMicros(other) * 1000));
   }
 
   /** Returns the digest of rows that were read from Parquet, and closes them. */

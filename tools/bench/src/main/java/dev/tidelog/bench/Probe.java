@@ -174,6 +174,10 @@ public final class Probe {
   }
 
   private void repeat(Run run) throws IOException {
+    repeat(runs, run);
+  }
+
+  static void repeat(int runs, Run run) throws IOException {
     BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     for (int i = 0; i <= runs; i++) {
       System.out.println("ready");

@@ -13,6 +13,8 @@ enum Workload {
   ROWS,
   LOADS,
   REWRITES,
+  MERGE,
+  MERGE_GROWTH,
   COPY,
   MILLION_COMMITS,
   WRITER_HEAP,
@@ -28,6 +30,8 @@ enum Workload {
       case ROWS -> new DataWorkloads(bench).rows();
       case LOADS -> new DuckDbWorkloads(bench).loads();
       case REWRITES -> new DuckDbWorkloads(bench).rewrites();
+      case MERGE -> new MergeWorkloads(bench).besideSpark();
+      case MERGE_GROWTH -> new MergeWorkloads(bench).growth();
       case COPY -> new DataWorkloads(bench).copy();
       case MILLION_COMMITS -> new GrowthWorkloads(bench).millionCommits();
       case WRITER_HEAP -> new GrowthWorkloads(bench).writerHeap();
