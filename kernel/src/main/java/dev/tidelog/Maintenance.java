@@ -5,8 +5,6 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.housekeeping.DeletionReport;
 import dev.tidelog.housekeeping.Freshness;
 import dev.tidelog.housekeeping.VacuumWindow;
-import dev.tidelog.internal.action.AddFile;
-import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.cleanup.Cleanup;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.log.CatalogRules;
@@ -24,7 +22,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -250,11 +247,6 @@ public final class Maintenance {
     if (CatalogRules.isManaged(head)) {
       return 0;
     }
-    try (Stream<AddFile> files = head.requireReadable().files()) {
-      List<List<AddFile>> groups =
-          Compaction.groups(files, TableProperties.targetFileSize(head.metadata()));
-      long rewritten = groups.stream().mapToLong(List::size).sum();
-      return rewritten - groups.size() >= MIN_FILES_SAVED ? rewritten : 0;
-    }
+    return Compaction.filesWorthRewriting(head.requireReadable(), MIN_FILES_SAVED);
   }
 }

@@ -146,6 +146,14 @@ public final class Write {
   }
 
   /**
+   * Replaces the partitions for which there are rows, and leaves the others. The table must have
+   * partitions.
+   */
+  public WriteResult overwritePartitions(Rows rows) {
+    return closing(rows, () -> writer().run(job -> Insertion.overwritePartitions(job, rows)));
+  }
+
+  /**
    * Replaces the schema, the partitioning or clustering, and all rows. The history stays, and so do
    * the properties that the definition does not set.
    */
@@ -213,7 +221,10 @@ public final class Write {
     return new Described<>(this, runner -> statement.run(table, runner));
   }
 
-  /** Merges small files within each partition, and drops rows that deletion vectors hide. */
+  /**
+   * Merges small files of like size within each partition, and drops rows that deletion vectors
+   * hide. In a clustered table it sorts the rows.
+   */
   public WriteResult compact() {
     return compact(Filter.all());
   }
@@ -225,7 +236,17 @@ public final class Write {
 
   /** Describes a {@link #compact(Filter)}. */
   public Operation<WriteResult> compacting(Filter where) {
-    return planned(basis -> Compaction.plan(basis, where, settings.fileSizeIn(basis.metadata())));
+    return clustering(where, List.of());
+  }
+
+  /**
+   * Describes a compaction that sorts each partition's rows by up to four columns, so that a filter
+   * on them skips files. With no columns it takes the table's. The rows need not fit in memory.
+   */
+  public Operation<WriteResult> clustering(Filter where, List<String> columns) {
+    List<String> order = List.copyOf(columns);
+    return new Described<>(
+        this, runner -> runner.run(job -> Compaction.prepare(job, where, order)));
   }
 
   /**

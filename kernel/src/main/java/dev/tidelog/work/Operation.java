@@ -11,6 +11,6 @@ public interface Operation<R> {
   /** Reads and checks everything, and reports the result, but writes nothing. */
   R preview();
 
-  /** Carries the change out, in at most one commit. */
+  /** Carries the change out, in at most one commit unless it is an erasure. */
   R commit();
 }

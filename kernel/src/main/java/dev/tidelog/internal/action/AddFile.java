@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -134,6 +135,38 @@ public record AddFile(
         firstRowId,
         commitVersion,
         clusteringProvider);
+  }
+
+  public AddFile withTag(String key, String value) {
+    Map<String, String> all = new TreeMap<>(tags);
+    all.put(key, value);
+    return new AddFile(
+        path,
+        partitionValues,
+        size,
+        modificationTime,
+        dataChange,
+        stats,
+        all,
+        deletionVector,
+        baseRowId,
+        defaultRowCommitVersion,
+        clusteringProvider);
+  }
+
+  public AddFile clusteredBy(@Nullable String provider) {
+    return new AddFile(
+        path,
+        partitionValues,
+        size,
+        modificationTime,
+        dataChange,
+        stats,
+        tags,
+        deletionVector,
+        baseRowId,
+        defaultRowCommitVersion,
+        provider);
   }
 
   /** Returns the action that removes this file. The commit fills in the deletion time. */

@@ -67,7 +67,7 @@ record CleanupPlan(
     return Stream.concat(expired.stream(), leftovers.stream()).toList();
   }
 
-  private static List<Garbage> expired(
+  static List<Garbage> expired(
       TableRoot root, LogFolder folder, long base, CheckpointProtection protection) {
     List<Garbage> files = new ArrayList<>();
     List<Garbage> protectedFiles = new ArrayList<>();
@@ -92,8 +92,7 @@ record CleanupPlan(
     return files;
   }
 
-  private static List<Garbage> leftovers(
-      TableRoot root, LogFolder folder, long base, Instant abandoned) {
+  static List<Garbage> leftovers(TableRoot root, LogFolder folder, long base, Instant abandoned) {
     Predicate<Entry> isOld =
         entry -> entry.kind() == Entry.Kind.FILE && !entry.modified().isAfter(abandoned);
     List<Entry> files = new ArrayList<>(folder.temporaries().stream().filter(isOld).toList());

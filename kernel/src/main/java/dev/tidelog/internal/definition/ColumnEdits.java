@@ -30,7 +30,7 @@ public final class ColumnEdits {
    * Spark adds these to an existing table only when told to, since older clients then refuse it.
    */
   private static final List<TableFeature> ADDED_ONLY_BY_NAME =
-      List.of(TableFeature.TIMESTAMP_NTZ, TableFeature.VARIANT, TableFeature.COLUMN_DEFAULTS);
+      List.of(TableFeature.TIMESTAMP_NTZ, TableFeature.COLUMN_DEFAULTS);
 
   private ColumnEdits() {}
 

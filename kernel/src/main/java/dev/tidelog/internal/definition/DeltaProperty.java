@@ -75,7 +75,7 @@ public record DeltaProperty(String key, Treatment treatment, Values values) {
           of("enableInCommitTimestamps", HONOURED, FLAG),
           of("enableMaterializePartitionColumnsFeature", HONOURED, FLAG),
           of("enableRowTracking", HONOURED, FLAG),
-          of("enableTypeWidening", IGNORED, FLAG),
+          of("enableTypeWidening", HONOURED, FLAG),
           of("enableVariantShredding", IGNORED, FLAG),
           of("ignoreIcebergBucketPartition", IGNORED, FLAG),
           of("ignoreProtocolDefaults", IGNORED, FLAG),

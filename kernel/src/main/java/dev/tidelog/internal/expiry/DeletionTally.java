@@ -67,6 +67,10 @@ public final class DeletionTally implements Serializable {
     bytes += other.bytes;
   }
 
+  public void fail(String path, String reason) {
+    failed.put(path, reason);
+  }
+
   public List<String> deleted() {
     return Collections.unmodifiableList(deleted);
   }

@@ -1,16 +1,19 @@
 package dev.tidelog.internal.io;
 
+import dev.tidelog.storage.Entry;
 import java.io.Serializable;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A folder under {@code _tidelog} in which one operation keeps whatever it replaces or removes. It
- * is made when the first file is kept, and nothing in Tidelog deletes from it.
+ * is made when the first file is kept, and only an erasure deletes from it.
  */
 public record SetAsideFolder(String path) implements Serializable {
   public static final String FORKS = TableRoot.RECORDS + "/forks/";
@@ -26,6 +29,15 @@ public record SetAsideFolder(String path) implements Serializable {
   /** Chooses a new folder for damaged or outdated files. */
   public static SetAsideFolder forReplaced(Environment environment) {
     return beneath(REPLACED, environment);
+  }
+
+  /** Returns all such folders of a table. */
+  public static List<SetAsideFolder> allIn(TableRoot root) {
+    return Stream.of(FORKS, REPLACED)
+        .flatMap(parent -> root.list(parent.substring(0, parent.length() - 1)).stream())
+        .filter(entry -> entry.kind() == Entry.Kind.FOLDER)
+        .map(entry -> new SetAsideFolder(entry.path()))
+        .toList();
   }
 
   private static SetAsideFolder beneath(String parent, Environment environment) {

@@ -8,6 +8,7 @@ import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.action.CheckpointMetadata;
+import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.action.FileAction;
 import dev.tidelog.internal.action.FileProjection;
 import dev.tidelog.internal.action.RemoveFile;
@@ -37,7 +38,11 @@ public final class Checkpointer {
   /** Smaller row groups are decoded and merged, so that they do not pile up. */
   private static final int MIN_ROWS_TO_REUSE = 5000;
 
+  /** The member of {@code commitInfo.tidelog} by which an erasure gives up all earlier versions. */
+  public static final String ERASURE = "erasure";
+
   private final LogState state;
+  private final boolean dropsTombstones;
   private final TableRoot root;
 
   private final long tombstonesAfter;
@@ -48,6 +53,7 @@ public final class Checkpointer {
   private Checkpointer(LogState state) {
     this.state = state;
     this.root = state.root();
+    this.dropsTombstones = isErasure(state.commitInfo());
 
     state.protocol().requireKnownToWriters(root.toString());
     // A fast clock must not expire anything early, whether it is ours or the committer's.
@@ -98,6 +104,14 @@ public final class Checkpointer {
         .deleter()
         .replace(state.log().checkpointPath(state.version()), writer::writeTo, kept);
     return writer.written();
+  }
+
+  /**
+   * Tells whether a commit ends an erasure. Its checkpoint has no tombstones, whose paths could
+   * spell erased values.
+   */
+  public static boolean isErasure(CommitInfo info) {
+    return info.extension().get(ERASURE) != null;
   }
 
   private Checkpoint written() {
@@ -162,7 +176,7 @@ public final class Checkpointer {
 
   private boolean isExpired(FileAction action) {
     return action instanceof RemoveFile remove
-        && isBefore(remove.deletionTimestamp(), tombstonesAfter);
+        && (dropsTombstones || isBefore(remove.deletionTimestamp(), tombstonesAfter));
   }
 
   private static boolean isBefore(@Nullable Long time, long cutoff) {

@@ -47,8 +47,9 @@ final class AutoCompaction {
         new OperationRunner(table, WriteSettings.of(settings.approval()))
             .run(
                 job ->
-                    Compaction.plan(job.basis(), crowded(job.basis(), written, size).stream(), size)
-                        .carryOut(job));
+                    Compaction.merge(
+                        job,
+                        Compaction.groups(crowded(job.basis(), written, size).stream(), size)));
       }
     } catch (ConflictException | NotAcceptedException overtakenOrClosed) {
       // The next write tries again.

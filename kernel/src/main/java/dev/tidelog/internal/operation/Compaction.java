@@ -1,50 +1,97 @@
 package dev.tidelog.internal.operation;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidelog.filter.Filter;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.DeletionVector;
+import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.commit.ReadSet;
+import dev.tidelog.internal.definition.Clustering;
 import dev.tidelog.internal.definition.RowTracking;
 import dev.tidelog.internal.definition.SchemaRules;
 import dev.tidelog.internal.log.CatalogRules;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.scan.TableScan;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Merges small files, and rewrites those in which a deletion vector hides many rows. */
+/**
+ * Merges small files, and rewrites those in which a deletion vector hides many rows. With columns
+ * to cluster by, it hands over to {@link SortedCompaction}.
+ */
 public final class Compaction {
+  /** The {@code clusteringProvider} of the files that Tidelog has clustered. */
+  static final String PROVIDER = "tidelog";
+
   /** A file is rewritten on its own once more than one in this many of its rows is deleted. */
   private static final long DELETED_SHARE = 20;
 
   private Compaction() {}
 
-  /** Plans the compaction of the files that may hold rows matching a filter. */
-  public static Plan plan(LogState basis, Filter where, long targetSize) {
+  /**
+   * Compacts the files that may hold rows matching a filter. Without columns to cluster by, it
+   * takes the table's.
+   */
+  public static PreparedChange prepare(Job job, Filter where, List<String> clusterBy) {
+    LogState basis = job.basis();
+    CatalogRules.requireOwnMaintenance(basis, "compact");
+    SortedCompaction sorted =
+        new SortedCompaction(
+            basis,
+            clusterBy.isEmpty()
+                ? Clustering.of(basis)
+                : Clustering.by(job.destination(), clusterBy));
+    List<List<AddFile>> groups;
     try (Stream<AddFile> files = TableScan.files(basis, where)) {
-      return plan(basis, files, targetSize);
+      groups =
+          sorted.hasColumns()
+              ? sorted.groups(files)
+              : groups(files, job.settings().fileSizeIn(basis.metadata()));
+    }
+    if (groups.isEmpty() || !sorted.hasColumns()) {
+      return merge(job, groups);
+    }
+    SchemaRules.requireStorable(basis.metadata());
+    return change(basis, groups, sorted.write(job, groups));
+  }
+
+  /**
+   * Returns how many files a compaction would rewrite, or 0 if it would improve fewer than {@code
+   * least}.
+   */
+  public static long filesWorthRewriting(LogState head, int least) {
+    SortedCompaction sorted = new SortedCompaction(head, Clustering.of(head));
+    try (Stream<AddFile> files = head.files()) {
+      List<List<AddFile>> groups =
+          sorted.hasColumns()
+              ? sorted.groups(files)
+              : groups(files, TableProperties.targetFileSize(head.metadata()));
+      long rewritten = groups.stream().mapToLong(List::size).sum();
+      return rewritten - groups.size() >= least ? rewritten : 0;
     }
   }
 
-  static Plan plan(LogState basis, Stream<AddFile> files, long targetSize) {
-    CatalogRules.requireOwnMaintenance(basis, "compact");
-    List<List<AddFile>> groups = groups(files, targetSize);
+  /** Makes one file of each group. */
+  static PreparedChange merge(Job job, List<List<AddFile>> groups) {
     if (groups.isEmpty()) {
-      return Plan.NOTHING;
+      return PreparedChange.NOTHING;
     }
-    SchemaRules.requireStorable(basis.metadata());
+    SchemaRules.requireStorable(job.basis().metadata());
     return new Plan(
-        groups.stream().map(group -> new Rewrite(group, null, false)).toList(),
-        written -> change(basis, groups, written));
+            groups.stream().map(group -> new Rewrite(group, null, false)).toList(),
+            written -> change(job.basis(), groups, written))
+        .carryOut(job);
   }
 
   private static PreparedChange change(
@@ -62,40 +109,64 @@ public final class Compaction {
     return new PreparedChange(change.withReads(new ReadSet(file -> false, read::contains)), 0, 0);
   }
 
-  /** Returns the groups that each become one file. Files that an engine has clustered stay. */
-  public static List<List<AddFile>> groups(Stream<AddFile> files, long targetSize) {
-    Map<Map<String, @Nullable String>, List<AddFile>> partitions = new LinkedHashMap<>();
-    files
-        .filter(
-            file ->
-                file.clusteringProvider() == null
-                    && (file.size() < targetSize / 2 || isSparse(file)))
-        // Neighbours in time tend to be neighbours in value, which keeps the statistics narrow.
-        .sorted(Comparator.comparingLong(AddFile::modificationTime).thenComparing(AddFile::path))
-        .forEach(
-            file ->
-                partitions
-                    .computeIfAbsent(file.partitionValues(), key -> new ArrayList<>())
-                    .add(file));
+  /** Returns the groups that each become one file. */
+  static List<List<AddFile>> groups(Stream<AddFile> files, long targetSize) {
     List<List<AddFile>> groups = new ArrayList<>();
-    for (List<AddFile> partition : partitions.values()) {
-      List<AddFile> group = null;
-      long size = 0;
-      for (AddFile file : partition) {
-        if (group == null || size + file.size() > targetSize) {
-          group = new ArrayList<>();
-          groups.add(group);
-          size = 0;
-        }
-        group.add(file);
-        size += file.size();
-      }
+    for (List<AddFile> partition :
+        byPartition(files.filter(file -> file.size() < targetSize / 2 || isSparse(file)))) {
+      Map<Boolean, List<AddFile>> sparse =
+          partition.stream().collect(Collectors.partitioningBy(Compaction::isSparse));
+      Set<AddFile> merged =
+          new HashSet<>(
+              SizeTiers.worthMerging(
+                  requireNonNull(sparse.get(false)),
+                  AddFile::size,
+                  bytes(requireNonNull(sparse.get(true)))));
+      groups.addAll(
+          pack(
+              partition.stream().filter(file -> merged.contains(file) || isSparse(file)).toList(),
+              targetSize));
     }
     groups.removeIf(group -> group.size() == 1 && !isSparse(group.get(0)));
     return groups;
   }
 
-  private static boolean isSparse(AddFile file) {
+  /**
+   * Returns each partition's files, oldest first. Those that another engine has clustered stay out,
+   * as the protocol asks.
+   */
+  static Collection<List<AddFile>> byPartition(Stream<AddFile> files) {
+    return files
+        .filter(
+            file -> file.clusteringProvider() == null || file.clusteringProvider().equals(PROVIDER))
+        // Neighbours in time tend to be neighbours in value, which keeps the statistics narrow.
+        .sorted(Comparator.comparingLong(AddFile::modificationTime).thenComparing(AddFile::path))
+        .collect(
+            Collectors.groupingBy(
+                AddFile::partitionValues, LinkedHashMap::new, Collectors.toList()))
+        .values();
+  }
+
+  /** Cuts a list of files into groups of at most a size, but of one file at least. */
+  static List<List<AddFile>> pack(List<AddFile> files, long limit) {
+    List<List<AddFile>> groups = new ArrayList<>();
+    long size = 0;
+    for (AddFile file : files) {
+      if (groups.isEmpty() || size + file.size() > limit) {
+        groups.add(new ArrayList<>());
+        size = 0;
+      }
+      groups.get(groups.size() - 1).add(file);
+      size += file.size();
+    }
+    return groups;
+  }
+
+  static long bytes(List<AddFile> files) {
+    return files.stream().mapToLong(AddFile::size).sum();
+  }
+
+  static boolean isSparse(AddFile file) {
     DeletionVector vector = file.deletionVector();
     return vector != null && vector.cardinality() * DELETED_SHARE > file.numRecords().orElse(0);
   }

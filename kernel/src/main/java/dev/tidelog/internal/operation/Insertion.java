@@ -4,8 +4,10 @@ import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.data.Rows;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.internal.action.Action;
+import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.commit.ReadSet;
+import dev.tidelog.internal.commit.RemovedFiles;
 import dev.tidelog.internal.definition.Definitions;
 import dev.tidelog.internal.definition.SchemaRules;
 import dev.tidelog.internal.definition.TargetTable;
@@ -26,6 +28,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The operations that bring new rows: append, overwrite, replace and the first commit. */
@@ -81,6 +84,41 @@ public final class Insertion {
                   removal.rows());
             })
         .carryOut(job);
+  }
+
+  /**
+   * Replaces the partitions for which there are rows. Only whole files go, so the change feed needs
+   * no files of its own.
+   */
+  public static PreparedChange overwritePartitions(Job job, Rows rows) {
+    LogState basis = job.basis();
+    if (basis.metadata().partitionColumns().isEmpty()) {
+      throw Refusals.invalid(
+          "%s has no partitions to replace. Overwrite all of it, or the rows that match a condition.",
+          basis.root());
+    }
+    Insertion insertion = new Insertion(job.staged(), destinationFor(job, rows), rows);
+    Map<String, String> parameters = insertion.parameters("Overwrite");
+    parameters.put("partitionOverwriteMode", "dynamic");
+    Change change =
+        Change.of("WRITE", insertion.actionsAfter(basis, batch -> {})).withParameters(parameters);
+    if (insertion.rules.count() == 0) {
+      return PreparedChange.NOTHING;
+    }
+    PartitionSet replaced = new PartitionSet(basis, change.all(AddFile.class));
+    RemovedFiles removed = new RemovedFiles();
+    long removedRows = 0;
+    try (Stream<AddFile> files = basis.files()) {
+      for (AddFile file : (Iterable<AddFile>) files.filter(replaced)::iterator) {
+        Removal.requireAllowed(basis);
+        removed.add(file.remove(true));
+        removedRows += job.reader().liveRows(file);
+      }
+    }
+    return new PreparedChange(
+        change.removing(removed).withReads(new ReadSet(replaced, path -> false)),
+        insertion.rules.count(),
+        removedRows);
   }
 
   public static PreparedChange replace(Job job, TableDefinition definition, Rows rows) {

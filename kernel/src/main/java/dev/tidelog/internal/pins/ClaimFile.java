@@ -9,16 +9,19 @@ import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.json.Json;
 import dev.tidelog.internal.json.JsonObject;
+import dev.tidelog.internal.log.LogState;
 import dev.tidelog.storage.Content;
 import dev.tidelog.storage.Entry;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /** A claim that this run has published, and its view of the others. */
 public final class ClaimFile {
@@ -120,6 +123,22 @@ public final class ClaimFile {
       }
     }
     return held;
+  }
+
+  /**
+   * Returns the held versions without writing anything, for a preview. It judges their age by this
+   * process's clock.
+   */
+  public static NavigableSet<Long> heldVersionsOf(LogState table) {
+    Instant lapsed = table.root().environment().clock().instant().minus(HOLD_LAPSES);
+    return new ClaimFile(
+            table.root(), new Claim(Claim.Kind.HOLD, table.metadata().id(), 0, List.of()), "")
+        .others().stream()
+            .filter(other -> other.file().modified().isAfter(lapsed))
+            .flatMap(other -> other.claim().stream())
+            .filter(theirs -> theirs.kind() == Claim.Kind.HOLD)
+            .map(Claim::version)
+            .collect(Collectors.toCollection(TreeSet::new));
   }
 
   /** Removes the claims of runs, dead or alive, for which this one has left nothing to delete. */

@@ -93,6 +93,16 @@ public record NeededFile(
     return UNIQUE.matcher(path).region(path.lastIndexOf('/') + 1, path.length()).find();
   }
 
+  /**
+   * Tells whether a file is named as the engines name their data files, or as our stores name one
+   * in the making.
+   */
+  public static boolean isNamedLikeAWriters(String path) {
+    String name = path.substring(path.lastIndexOf('/') + 1);
+    return (name.endsWith(".parquet") && UNIQUE.matcher(name).find())
+        || (name.startsWith(".tidelog-") && name.endsWith(".tmp"));
+  }
+
   public boolean isOutside() {
     return LogPaths.isOutside(path);
   }

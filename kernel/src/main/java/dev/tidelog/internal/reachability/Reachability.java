@@ -1,5 +1,6 @@
 package dev.tidelog.internal.reachability;
 
+import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.FileProjection;
@@ -9,6 +10,8 @@ import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.Checkpoint;
 import dev.tidelog.internal.log.CheckpointReader;
 import dev.tidelog.internal.log.CommitLog;
+import dev.tidelog.internal.log.LogErrors;
+import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.storage.Entry;
 import java.util.ArrayList;
@@ -74,6 +77,41 @@ public final class Reachability {
       TableRoot root, Checkpoint checkpoint, Consumer<String> paths) {
     try (CheckpointReader reader = new CheckpointReader(root, checkpoint)) {
       reader.forEachFileAction(action -> visitAction(root, action, paths));
+    }
+  }
+
+  /**
+   * Visits the files that the commits and checkpoints of some versions name, passing over what is
+   * damaged.
+   */
+  public static void visitLog(TableRoot root, long first, long last, Consumer<String> paths) {
+    if (last < first) {
+      return;
+    }
+    LogListing log = CommitLog.of(root).list(first, last);
+    boolean isWhole = true;
+    for (long version : log.commits().keySet()) {
+      isWhole &= unlessDamaged(() -> visitCommit(root, version, paths));
+    }
+    for (Checkpoint checkpoint : log.checkpoints()) {
+      // Any other checkpoint only repeats the commits before it.
+      if (!isWhole
+          || !log.commits().containsKey(checkpoint.version())
+          || !log.commits().containsKey(checkpoint.version() - 1)) {
+        isWhole &= unlessDamaged(() -> visitCheckpoint(root, checkpoint, paths));
+      }
+    }
+  }
+
+  private static boolean unlessDamaged(Runnable reading) {
+    try {
+      reading.run();
+      return true;
+    } catch (TidelogException e) {
+      if (!LogErrors.isDamageOrLoss(e)) {
+        throw e;
+      }
+      return false;
     }
   }
 

@@ -16,6 +16,7 @@ import dev.tidelog.internal.reachability.Reachability;
 import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.work.TaskRunner;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Carries out a vacuum's plan in batches, and before each one looks at what was committed since.
  */
-final class BatchedDeletion {
+public final class BatchedDeletion {
   private static final int FILES_PER_TASK = 50;
   private static final int FILES_PER_LOCAL_BATCH = 1000;
   private static final int TASKS_AT_ONCE = 16;
@@ -37,7 +38,7 @@ final class BatchedDeletion {
   private final Reachability committedSince;
   private long seen;
 
-  BatchedDeletion(
+  public BatchedDeletion(
       TableContext table, LogState plannedOn, ClaimFile intent, @Nullable TaskRunner runner) {
     this.table = table;
     this.root = table.root();
@@ -47,7 +48,7 @@ final class BatchedDeletion {
     this.seen = plannedOn.version();
   }
 
-  DeletionTally tally() {
+  public DeletionTally tally() {
     return tally;
   }
 
@@ -55,7 +56,7 @@ final class BatchedDeletion {
    * Deletes the files, and tells whether all are gone. If a runner fails, its tasks may still be at
    * work, so the intent stays.
    */
-  boolean delete(List<Garbage> files) {
+  public boolean delete(List<Garbage> files) {
     int batch = runner == null ? FILES_PER_LOCAL_BATCH : Math.max(1, runner.filesPerBatch());
     int due = 0;
     for (int from = 0; from < files.size(); from += batch) {
@@ -69,7 +70,7 @@ final class BatchedDeletion {
       due += unneeded.size();
       run(tasks(unneeded));
     }
-    removeEmptiedFolders();
+    removeEmptiedFolders(tally.deleted());
     return due == files.size() && !tally.hasFailures();
   }
 
@@ -129,13 +130,13 @@ final class BatchedDeletion {
     }
   }
 
-  /** Object stores have no folders to remove. */
-  private void removeEmptiedFolders() {
+  /** Removes the folders above some deleted files that are now empty. Object stores have none. */
+  public void removeEmptiedFolders(Collection<String> deleted) {
     if (!List.of("file", "hdfs").contains(root.store().root().getScheme())) {
       return;
     }
     TreeSet<String> folders = new TreeSet<>();
-    tally.deleted().forEach(path -> addParent(path, folders));
+    deleted.forEach(path -> addParent(path, folders));
     while (!folders.isEmpty()) {
       String folder = requireNonNull(folders.pollLast());
       if (root.deleter().removeIfEmpty(folder)) {

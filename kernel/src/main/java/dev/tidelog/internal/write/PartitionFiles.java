@@ -48,7 +48,11 @@ public final class PartitionFiles {
       OutputFile file = file();
       from += file.write(stored, from, fileSize - file.size());
       if (file.size() >= fileSize) {
-        finish();
+        // Rows that are still buffered count for more than they will take once they are compressed.
+        file.flush();
+        if (file.size() >= fileSize - fileSize / 4) {
+          finish();
+        }
       }
     }
   }

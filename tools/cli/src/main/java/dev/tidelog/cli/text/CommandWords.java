@@ -37,6 +37,8 @@ public final class CommandWords {
           entry("Table.converting", "'tidelog convert'"),
           entry("Replication.copy", "'tidelog copy'"),
           entry("Replication.withResync", "--resync"),
+          entry("Replication.withPrune", "--prune"),
+          entry("Write.clustering", "'tidelog compact --cluster-by'"),
           entry("Replication.withDamagedFilesSkipped|VacuumWindow.forced", "--force"),
           entry("Maintenance.(pin|unpin)", "'tidelog $1'"),
           entry("RetentionPolicy.keep", "--count and --granularity"),

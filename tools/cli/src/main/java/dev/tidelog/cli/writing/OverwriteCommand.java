@@ -30,6 +30,11 @@ final class OverwriteCommand extends LoadCommand {
           "Replace the columns and partitioning too, as if the table were new. The history stays.")
   private boolean replaceSchema;
 
+  @Option(
+      names = "--partitions",
+      description = "Replace just the partitions for which the files have rows.")
+  private boolean partitions;
+
   @Mixin private final DryRun dryRun = new DryRun();
 
   @Override
@@ -44,8 +49,15 @@ final class OverwriteCommand extends LoadCommand {
 
   @Override
   WriteResult load(InputFiles files, Snapshot table, Write write, Session session) {
+    if (partitions && (replaceSchema || where.isGiven())) {
+      throw new UsageException(
+          "--partitions chooses what to replace, so it cannot go with --where or --replace-schema.");
+    }
     if (!replaceSchema) {
       definition.requireTrueOf(table);
+      if (partitions) {
+        return write.overwritePartitions(files.into(table.schema()));
+      }
       Filter replaced = where.filter(session).orElse(Filter.all());
       return write.overwrite(files.into(table.schema()), replaced);
     }

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -127,6 +128,31 @@ class WritingCommandsTest {
     Cli.json("append", table, file("d.csv", "id,city,note\n4,Oslo,new\n"), "--merge-schema");
     assertThat(Cli.json("compact", table).at("filesRemoved")).isEqualTo(2L);
     assertThat(rows()).containsExactly("1,Oslo,", "2,Bergen,", "3,Oslo,", "4,Oslo,new");
+  }
+
+  @Test
+  void partitionsAreOverwrittenAndThenSortedOnce() throws IOException {
+    loadThreeCities();
+    Path oslo = file("b.csv", "id,city\n9,Oslo\n8,Oslo\n");
+    assertThat(Cli.json("overwrite", table, oslo, "--partitions").at("rowsRemoved")).isEqualTo(2L);
+    assertThat(rows()).containsExactly("2,Bergen", "8,Oslo", "9,Oslo");
+    assertThat(
+            Stream.of(1, 1)
+                .map(
+                    version ->
+                        Cli.json(
+                                "compact",
+                                table,
+                                "--cluster-by",
+                                "id",
+                                "--app-id",
+                                "nightly",
+                                "--app-version",
+                                version)
+                            .at("outcome")))
+        .containsExactly("committed", "already-written");
+    assertThat(Cli.ok("read", table, "--where", "city = 'Oslo'", "--format", "csv").lines())
+        .containsExactly("id,city", "8,Oslo", "9,Oslo");
   }
 
   @Test
