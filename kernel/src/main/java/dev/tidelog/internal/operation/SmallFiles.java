@@ -72,7 +72,7 @@ public final class SmallFiles {
                           && small.stream()
                               .anyMatch(file -> file.modificationTime() >= sinceMillis))
               .flatMap(List::stream);
-      return Compaction.plan(job.basis(), crowded, target).carryOut(job);
+      return Compaction.merge(job, Compaction.groups(crowded, target));
     }
   }
 }
