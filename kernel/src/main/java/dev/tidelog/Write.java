@@ -10,13 +10,11 @@ import dev.tidelog.internal.definition.TableEdit;
 import dev.tidelog.internal.expression.Scope;
 import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.io.Warnings;
-import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.merge.UpsertRules;
 import dev.tidelog.internal.operation.Alteration;
 import dev.tidelog.internal.operation.Compaction;
 import dev.tidelog.internal.operation.Insertion;
 import dev.tidelog.internal.operation.OperationRunner;
-import dev.tidelog.internal.operation.Plan;
 import dev.tidelog.internal.operation.Restoration;
 import dev.tidelog.internal.pins.Holds;
 import dev.tidelog.internal.retention.StoredPolicy;
@@ -291,11 +289,6 @@ public final class Write {
    */
   public Operation<WriteResult> droppingFeature(String name) {
     return new Described<>(this, runner -> AlterStatement.dropFeature(table, runner, name));
-  }
-
-  private Operation<WriteResult> planned(Function<LogState, Plan> planning) {
-    return new Described<>(
-        this, runner -> runner.run(job -> planning.apply(job.basis()).carryOut(job)));
   }
 
   private record Described<R>(Write write, Function<OperationRunner, R> body)

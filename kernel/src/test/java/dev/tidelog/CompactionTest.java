@@ -161,13 +161,14 @@ class CompactionTest {
           partition ->
               Rows.of(
                   Schema.parse(columns),
-                  Stream.of(1)
+                  () ->
+                      Stream.of(1)
                           .map(
                               id -> {
                                 other.append(rows(columns, 9, partition));
                                 return Row.of(Schema.parse(columns), id, 1);
                               })
-                      ::iterator);
+                          .iterator());
       table.write().overwritePartitions(racing.apply(2));
       assertFails(ErrorCode.CONFLICT, () -> table.write().overwritePartitions(racing.apply(1)));
       assertThat(lines(table)).containsExactly("1,1", "9,1", "9,2");
