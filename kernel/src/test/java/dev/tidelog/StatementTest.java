@@ -162,7 +162,7 @@ class StatementTest {
         "UPDATE t SET qty = 1, QTY = 2 | assigned twice",
         "UPDATE t SET qty.a = 1 | no field",
         "UPDATE t SET colour = 1 | colour",
-        "UPDATE t SET qty = p | 'a' is not a valid",
+        "UPDATE t SET qty = p | is not a valid int",
         "SELECT 1 | UPDATE",
         "DELETE FROM t WHERE | statement ends",
         "DELETE FROM delta.`/elsewhere` | /elsewhere",

@@ -102,7 +102,7 @@ class DeltaKernelExchangeTest {
     try (Table table =
         create(TableDefinition.of(CITIES).withProperty("delta.enableDeletionVectors", "true"))) {
       table.append(city("Oslo", LongStream.range(0, 70_000).toArray()));
-      table.append(city("Rome", -1, -2, -3));
+      table.append(city("Rome", -1, -2, -4));
       // A run, a dense stretch and single rows are each stored in a form of their own.
       table.delete(Filter.parse("id BETWEEN 66000 AND 67000 OR id = -1"));
       table.delete(Filter.parse("id < 30000 AND id % 3 = 0"));
