@@ -36,8 +36,10 @@
     <jdk.flags/>
     <test.jvm.flags>-XX:TieredStopAtLevel=1</test.jvm.flags>
 
+    <arrow.version>19.0.0</arrow.version>
     <aws.version>2.59.7</aws.version>
     <delta.version>4.4.1</delta.version>
+    <duckdb.version>2.0.0.1</duckdb.version>
     <fastcsv.version>4.4.0</fastcsv.version>
     <formatter.version>1.28.0</formatter.version>
     <hadoop.version>3.5.0</hadoop.version>
@@ -281,6 +283,13 @@
         <module>tools/spark</module>
         <module>tools/spark-tests</module>
         <module>conformance-tests/spark</module>
+      </modules>
+    </profile>
+
+    <profile>
+      <id>connectors</id>
+      <modules>
+        <module>connectors/arrow</module>
       </modules>
     </profile>
 
