@@ -296,6 +296,7 @@
     <profile>
       <id>bench</id>
       <modules>
+        <module>connectors/arrow</module>
         <module>tools/bench</module>
       </modules>
     </profile>

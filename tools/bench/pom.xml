@@ -23,6 +23,17 @@
       <artifactId>tidelog-kernel</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tidelog</groupId>
+      <artifactId>tidelog-arrow</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-memory-unsafe</artifactId>
+      <version>${arrow.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>io.delta</groupId>
       <artifactId>delta-kernel-api</artifactId>
       <version>${delta.version}</version>
@@ -46,7 +57,7 @@
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
-      <version>2.0.0.1</version>
+      <version>${duckdb.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>

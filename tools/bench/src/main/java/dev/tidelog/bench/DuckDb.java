@@ -29,13 +29,17 @@ public final class DuckDb {
     return "'" + path.toString().replace("'", "''") + "'";
   }
 
-  public static void main(String[] arguments) throws SQLException {
+  static Connection connect() throws SQLException {
     Properties settings = new Properties();
     // Parquet and JSON are built in, so nothing is ever downloaded.
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("autoload_known_extensions", "false");
     settings.setProperty("threads", Integer.toString(Runtime.getRuntime().availableProcessors()));
-    try (Connection connection = DriverManager.getConnection("jdbc:duckdb:", settings);
+    return DriverManager.getConnection("jdbc:duckdb:", settings);
+  }
+
+  public static void main(String[] arguments) throws SQLException {
+    try (Connection connection = connect();
         Statement statement = connection.createStatement()) {
       statement.execute(arguments[0]);
     }

@@ -11,6 +11,7 @@ enum Workload {
   CHECKPOINTS,
   DESCRIBE,
   ROWS,
+  ARROW,
   LOADS,
   REWRITES,
   MERGE,
@@ -28,6 +29,7 @@ enum Workload {
       case CHECKPOINTS -> new LogWorkloads(bench).checkpoints();
       case DESCRIBE -> new LogWorkloads(bench).describe();
       case ROWS -> new DataWorkloads(bench).rows();
+      case ARROW -> ArrowProbe.besideDuckDb(bench);
       case LOADS -> new DuckDbWorkloads(bench).loads();
       case REWRITES -> new DuckDbWorkloads(bench).rewrites();
       case MERGE -> new MergeWorkloads(bench).besideSpark();
