@@ -6,6 +6,8 @@ import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.rows.RecordMapping;
+import dev.tidelog.internal.scan.Members;
 import dev.tidelog.internal.scan.SplitPlanner;
 import dev.tidelog.internal.scan.TableScan;
 import dev.tidelog.schema.Schema;
@@ -44,11 +46,17 @@ public final class Scan {
     return select(List.of(columns));
   }
 
-  /** Reads only these columns, in this order. An unknown one fails with {@code INVALID_INPUT}. */
+  /**
+   * Reads only these columns, in this order. An unknown one fails with {@code INVALID_INPUT}. A
+   * member of a struct, such as {@code address.city}, comes as a column of that whole name.
+   */
   public Scan select(List<String> columns) {
     Schema table = state.metadata().schema();
     return new Scan(
-        state, new Schema(columns.stream().map(table::field).distinct().toList()), filter, limit);
+        state,
+        new Schema(columns.stream().map(name -> Members.select(table, name)).distinct().toList()),
+        filter,
+        limit);
   }
 
   /** Keeps the rows that match this filter too. It can use columns that are not selected. */
@@ -91,7 +99,13 @@ public final class Scan {
    * columns are read, whatever was selected. Close the stream.
    */
   public <T extends Record> Stream<T> as(Class<T> type) {
-    return Records.from(select(Records.schema(type).names()).rows(), type);
+    return asBeans(type);
+  }
+
+  /** Does the same for {@link Beans}. */
+  public <T> Stream<T> asBeans(Class<T> type) {
+    return RecordMapping.objects(
+        select(RecordMapping.of(type).columnsIn(state.metadata().schema())).rows(), type);
   }
 
   /**

@@ -20,6 +20,10 @@ final class ConcurrentRun {
     for (int i = 1; i <= scenario.writers(); i++) {
       actors.add(new Writer(site, "writer" + i));
     }
+    if (scenario.has(Scenario.Trait.SINKS)) {
+      actors.add(new Streamer(site, "streamer1"));
+      actors.add(new Streamer(site, "streamer2"));
+    }
     actors.add(new Reader(site, "reader"));
     actors.add(new Housekeeper(site, "housekeeper1"));
     actors.add(new Housekeeper(site, "housekeeper2"));

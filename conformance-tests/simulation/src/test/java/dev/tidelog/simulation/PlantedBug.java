@@ -38,6 +38,12 @@ record PlantedBug(
                   Invariant.TIMESTAMPS_RISE)
               .with("private final Map<Change, Long> stamps = new java.util.IdentityHashMap<>();"),
           of(
+              "a sink commits onto any offset",
+              "sink/BatchCommit",
+              "offset != piece.after()",
+              "false",
+              Invariant.COMMITS_ARE_SERIALIZABLE),
+          of(
               "the stamp trusts the clock",
               "commit/Stamper",
               STAMP,

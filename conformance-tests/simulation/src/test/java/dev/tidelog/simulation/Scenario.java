@@ -41,6 +41,7 @@ record Scenario(
     PINS,
     RESTORES,
     RETENTION,
+    SINKS,
     COPY
   }
 

@@ -44,6 +44,8 @@ class SimulationTest {
             "partition files dropped",
             "timestamps turned on",
             "done: pin",
+            "done: sink",
+            "sink stopped",
             "done: restore",
             "done: copy",
             "done: failOver",

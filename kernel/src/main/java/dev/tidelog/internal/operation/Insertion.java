@@ -15,6 +15,7 @@ import dev.tidelog.internal.expression.Refusals;
 import dev.tidelog.internal.expression.RowFilter;
 import dev.tidelog.internal.json.JsonValue;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.rows.JavaNames;
 import dev.tidelog.internal.rows.RowRules;
 import dev.tidelog.internal.write.BatchPipe;
 import dev.tidelog.internal.write.FileLayout;
@@ -41,9 +42,10 @@ public final class Insertion {
   private Insertion(StagedFiles staged, TargetTable destination, Rows rows) {
     this.staged = staged;
     this.destination = destination;
-    this.rows = rows;
+    this.rows = JavaNames.align(rows, destination.schema());
     this.rules =
-        new RowRules(destination.metadata(), rows.schema(), staged.root().environment().clock());
+        new RowRules(
+            destination.metadata(), this.rows.schema(), staged.root().environment().clock());
   }
 
   public static PreparedChange append(Job job, Rows rows) {
@@ -151,7 +153,10 @@ public final class Insertion {
 
   private static TargetTable destinationFor(Job job, Rows rows) {
     return job.settings().mergesSchema()
-        ? Definitions.merge(job.destination(), rows.schema(), job.basis().root().environment())
+        ? Definitions.merge(
+            job.destination(),
+            JavaNames.schemaOf(rows, job.destination().schema()),
+            job.basis().root().environment())
         : job.destination();
   }
 

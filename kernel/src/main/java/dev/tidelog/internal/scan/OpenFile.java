@@ -211,7 +211,7 @@ public final class OpenFile implements AutoCloseable {
     if (filter != null) {
       filter.condition().keepTrue(all, kept);
     }
-    return Batching.select(Batching.batch(shape.output(), size, all::column), kept);
+    return Batching.select(shape.outputOf(all), kept);
   }
 
   @Override

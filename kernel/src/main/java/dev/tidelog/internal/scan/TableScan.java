@@ -4,6 +4,7 @@ import dev.tidelog.data.ColumnBatches;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.FileProjection;
+import dev.tidelog.internal.io.TableEvents;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.skipping.FilePruner;
 import dev.tidelog.schema.Schema;
@@ -28,7 +29,11 @@ public final class TableScan {
   public static ColumnBatches batches(
       LogState state, Schema columns, @Nullable Filter filter, long limit) {
     ScanShape shape = ScanShape.of(state.metadata(), state.columnMapping(), columns, filter);
-    Stream<FileRead> tasks = filesToRead(state, filter).map(file -> FileRead.of(file, Map.of()));
+    Stream<FileRead> tasks =
+        (TableEvents.of(state.root()).hearsScans()
+                ? ScanTally.files(state, filter)
+                : filesToRead(state, filter))
+            .map(file -> FileRead.of(file, Map.of()));
     return ScanBatches.open(state.root(), shape, tasks, limit);
   }
 
