@@ -30,6 +30,7 @@ class ServiceRowsTest {
 
   private record Visit(long userId, List<Place> seenAt) {}
 
+  @SuppressWarnings("ArrayRecordComponent")
   private record Reading(OffsetDateTime at, int[] counts, String[][] words, List<String>[] lists) {}
 
   private record Later(long id, String note, Optional<Integer> rank) {}

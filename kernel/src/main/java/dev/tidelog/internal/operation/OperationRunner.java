@@ -299,7 +299,8 @@ public final class OperationRunner {
   }
 
   private Change toCommit(PreparedChange prepared) {
-    return prepared.toCommit(settings.applications());
+    Change change = prepared.toCommit(settings.applications());
+    return change.withParameters(settings.noted(change.parameters()));
   }
 
   private <T> T committing(Supplier<T> commit) {

@@ -9,7 +9,6 @@ import dev.tidelog.internal.log.CatalogRules;
 import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.internal.write.WriteSettings;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -61,11 +60,7 @@ public final class SmallFiles {
     long target = job.settings().fileSizeIn(job.basis().metadata());
     try (Stream<AddFile> files = job.basis().files()) {
       Stream<AddFile> crowded =
-          files
-              .filter(file -> file.size() < target / SMALL_SHARE)
-              .collect(Collectors.groupingBy(AddFile::partitionValues))
-              .values()
-              .stream()
+          Compaction.byPartition(files.filter(file -> file.size() < target / SMALL_SHARE)).stream()
               .filter(
                   small ->
                       small.size() >= MIN_FILES
