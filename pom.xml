@@ -301,6 +301,14 @@
       </modules>
     </profile>
 
+    <!-- The sink with Kafka, and the listener with Micrometer. -->
+    <profile>
+      <id>examples</id>
+      <modules>
+        <module>examples</module>
+      </modules>
+    </profile>
+
     <!-- Adds the jars of sources and Javadoc. -->
     <profile>
       <id>release</id>

@@ -34,6 +34,8 @@ public final class Probe {
     DESCRIBE,
     APPEND,
     APPEND_BATCHES,
+    SINK,
+    SINK_HEAP,
     SCAN
   }
 
@@ -103,6 +105,8 @@ public final class Probe {
       case DESCRIBE -> answer = engine.describe(table);
       case APPEND -> appends(() -> engine.appendRows(table, number(0)));
       case APPEND_BATCHES -> appends(() -> engine.appendBatches(table, number(0)));
+      case SINK -> appends(() -> SinkWorkloads.write(table, number(0)));
+      case SINK_HEAP -> SinkWorkloads.printHeap(table, number(0));
       case SCAN -> repeat(() -> millis(() -> answer = engine.scanRows(table)));
     }
   }
