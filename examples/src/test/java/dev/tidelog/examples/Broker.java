@@ -22,7 +22,7 @@ final class Broker implements AutoCloseable {
 
   Broker(Path folder) throws IOException {
     String controller;
-    try (ServerSocket one = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
+    try (ServerSocket one = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         ServerSocket other = new ServerSocket(0, 1, one.getInetAddress())) {
       address = "127.0.0.1:" + one.getLocalPort();
       controller = "127.0.0.1:" + other.getLocalPort();
