@@ -181,20 +181,24 @@ final class BatchEncoder {
   private void addBytes(Vector vector) {
     int size = vector.size();
     int[] offsets = offsets(size);
+    int end = 0;
     if (vector instanceof BytesVector values) {
+      byte[] all = bytes;
       for (int i = 0; i < size; i++) {
-        offsets[i + 1] = Math.addExact(offsets[i], values.length(i));
-      }
-      byte[] all = scratch(offsets[size]);
-      for (int i = 0; i < size; i++) {
-        if (offsets[i + 1] > offsets[i]) {
-          System.arraycopy(
-              values.array(i), values.start(i), all, offsets[i], offsets[i + 1] - offsets[i]);
+        int length = values.length(i);
+        if (length > all.length - end) {
+          all = Arrays.copyOf(all, Math.addExact(end, Math.max(end, length)));
         }
+        if (length > 0) {
+          System.arraycopy(values.array(i), values.start(i), all, end, length);
+        }
+        end += length;
+        offsets[i + 1] = end;
       }
+      bytes = all;
     }
     addInts(offsets, size + 1);
-    allocate(offsets[size]).put(bytes, 0, offsets[size]);
+    allocate(end).put(bytes, 0, end);
   }
 
   private void addInts(int[] values, int count) {
