@@ -34,6 +34,11 @@ public enum ErrorCode {
   READ_ONLY_REPLICA,
   /** The target of a copy is another table, or its history has forked from the source's. */
   REPLICA_DIVERGED,
+  /**
+   * A follower has read a commit that is not in this table's history, as after a fail-over that
+   * lost it.
+   */
+  CURSOR_DIVERGED,
   /** The operation could lose data or reach outside the table, so it was not started. */
   UNSAFE_OPERATION,
   /** The store failed. No commit was made; trying again is safe. */

@@ -17,6 +17,7 @@ import dev.tidelog.internal.log.LogFile;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.pins.Claim;
 import dev.tidelog.internal.pins.ClaimFile;
+import dev.tidelog.internal.pins.NamedHolds;
 import dev.tidelog.internal.pins.PinHistory;
 import dev.tidelog.internal.reachability.Garbage;
 import dev.tidelog.internal.table.TableContext;
@@ -53,6 +54,7 @@ public final class Cleanup {
     this.cutoff = cutoff(head, now);
     this.pinHistory = PinHistory.upTo(head);
     NavigableSet<Long> kept = pinHistory.pinnedVersions();
+    kept.add(NamedHolds.oldest(root, now));
     this.folder = new LogFolder(root, head.version());
     kept.add(new Cutoff(cutoff, table.timeline().afresh(head)).newestPast(folder.commits()));
     this.plan = CleanupPlan.keeping(head, folder, kept.first(), now);

@@ -11,6 +11,7 @@ import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.io.Iterators;
+import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
@@ -159,17 +160,26 @@ public final class ChangeFeed {
   }
 
   private List<FileRead> tasks(long version, CommitChanges commit) {
+    CommitTime time = times.find(version, commit.info()).orElseThrow(() -> commitIsGone(version));
+    return commit.tasks(time, earlierAdds(log, commit, reader.metadata(), version));
+  }
+
+  /**
+   * Finds, by plain path, the adds of the tombstones that do not say which partition they were in.
+   */
+  static Map<String, AddFile> earlierAdds(
+      TableLog log, CommitChanges commit, Metadata table, long version) {
     Map<String, AddFile> earlier = new HashMap<>();
     Set<String> unknown = commit.removedFromUnknownPartitions();
-    if (!unknown.isEmpty() && !reader.metadata().partitionColumns().isEmpty()) {
+    if (!unknown.isEmpty() && !table.partitionColumns().isEmpty()) {
+      LogPaths paths = log.root().paths();
       try (Stream<AddFile> files =
           log.at(version - 1).files(FileProjection.FILES_WITHOUT_STATISTICS)) {
         files
-            .filter(file -> unknown.contains(root.paths().plain(file.path())))
-            .forEach(file -> earlier.put(root.paths().plain(file.path()), file));
+            .filter(file -> unknown.contains(paths.plain(file.path())))
+            .forEach(file -> earlier.put(paths.plain(file.path()), file));
       }
     }
-    CommitTime time = times.find(version, commit.info()).orElseThrow(() -> commitIsGone(version));
-    return commit.tasks(time, earlier);
+    return earlier;
   }
 }

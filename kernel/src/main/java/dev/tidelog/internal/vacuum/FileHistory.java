@@ -11,6 +11,7 @@ import dev.tidelog.internal.expiry.LogFolder;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.pins.NamedHolds;
 import dev.tidelog.internal.reachability.Reachability;
 import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.internal.time.CommitTimes;
@@ -35,7 +36,10 @@ final class FileHistory {
   private final Instant cutoff;
   private final Duration window;
 
-  /** The version that held at the cutoff, or -1 if the log starts after it. */
+  /**
+   * The version that held at the cutoff, or -1 if the log starts after it. An older one that a
+   * follower holds takes its place.
+   */
   private final long atCutoff;
 
   private boolean hasGap;
@@ -48,7 +52,9 @@ final class FileHistory {
     this.cutoff = now.minus(window);
     this.folder = new LogFolder(root, head.version());
     this.times = table.timeline().afresh(head);
-    this.atCutoff = new Cutoff(cutoff, times).newestPast(folder.commits());
+    this.atCutoff =
+        Math.min(
+            new Cutoff(cutoff, times).newestPast(folder.commits()), NamedHolds.oldest(root, now));
   }
 
   /** Returns the first version of the window. It and every later one stay whole. */

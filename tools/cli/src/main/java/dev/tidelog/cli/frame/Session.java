@@ -145,6 +145,11 @@ public final class Session {
     results.bytes(content);
   }
 
+  /** Tells whether something could not be printed, because the other end of the pipe has gone. */
+  public boolean isReaderGone() {
+    return results.isReaderGone();
+  }
+
   /** Prints a warning on standard error. */
   public void warn(String message) {
     note("warning: " + message);

@@ -14,6 +14,7 @@ public final class HousekeepingCommands {
               VacuumCommand.class,
               PinCommand.class,
               UnpinCommand.class,
+              ReleaseCommand.class,
               FreshnessCommand.class));
 
   private HousekeepingCommands() {}

@@ -39,6 +39,7 @@ final class RowWriter {
   private final Target target;
   private final Formulas formulas;
   private long count;
+  private boolean hasCsvHeader = true;
 
   RowWriter(Rows rows, Target target, Formulas formulas) {
     this.formulas = formulas;
@@ -48,6 +49,12 @@ final class RowWriter {
 
   long count() {
     return count;
+  }
+
+  /** Leaves out the header of CSV, for rows that follow others of the same columns. */
+  RowWriter continuing() {
+    hasCsvHeader = false;
+    return this;
   }
 
   void write(RowFormat format, OutputStream out) throws IOException {
@@ -103,7 +110,9 @@ final class RowWriter {
     Schema schema = rows.schema();
     List<@Nullable String> header = new ArrayList<>();
     schema.names().forEach(name -> header.add(formulas.cell(name)));
-    csv.writeRecord(forTarget(header));
+    if (hasCsvHeader) {
+      csv.writeRecord(forTarget(header));
+    }
     int[] texts =
         IntStream.range(0, schema.size())
             .filter(i -> Formulas.mayBeIn(schema.field(i).type()))

@@ -3,6 +3,7 @@ package dev.tidelog.cli.reading;
 import dev.tidelog.Retention;
 import dev.tidelog.Snapshot;
 import dev.tidelog.Table;
+import dev.tidelog.TableFollower;
 import dev.tidelog.cli.frame.AsOf;
 import dev.tidelog.cli.frame.Exit;
 import dev.tidelog.cli.frame.Session;
@@ -12,10 +13,13 @@ import dev.tidelog.cli.text.JsonMembers;
 import dev.tidelog.cli.text.Printable;
 import dev.tidelog.cli.text.Text;
 import dev.tidelog.cli.text.Units;
+import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.CommitTime;
+import dev.tidelog.housekeeping.Hold;
 import dev.tidelog.retention.RetentionPolicy;
 import dev.tidelog.storage.Stores;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +41,9 @@ final class DescribeCommand extends TableCommand {
       CommitTime time,
       Snapshot.Size size,
       long earliestVersion,
-      Optional<String> replicaOf) {}
+      Optional<String> replicaOf,
+      List<Hold> holds,
+      Instant now) {}
 
   @Override
   protected Exit run(Session session) {
@@ -50,7 +56,9 @@ final class DescribeCommand extends TableCommand {
               snapshot.time(),
               snapshot.size(),
               table.earliestVersion(),
-              table.replicaOf());
+              table.replicaOf(),
+              holds(table, session),
+              session.clock().instant());
       session.report(json -> put(description, json), text -> print(description, text));
     }
     return Exit.DONE;
@@ -68,6 +76,14 @@ final class DescribeCommand extends TableCommand {
         .put("partitionColumns", snapshot.partitionColumns())
         .put("features", snapshot.features())
         .put("retentionPolicy", retentionPolicy(snapshot))
+        .objects(
+            "holds",
+            description.holds(),
+            (hold, item) ->
+                item.put("name", hold.name())
+                    .put("version", hold.version())
+                    .put("expiresMillis", hold.expires().toEpochMilli())
+                    .put("expired", !hold.expires().isAfter(description.now())))
         .member("schema", out -> out.writeRawValue(Printable.line(snapshot.schema().toJson())));
   }
 
@@ -99,6 +115,18 @@ final class DescribeCommand extends TableCommand {
             List.of("column", "type"),
             snapshot.schema().fields(),
             field -> List.of(field.name(), field.type() + (field.nullable() ? "" : " not null")));
+    if (!description.holds().isEmpty()) {
+      text.blankLine()
+          .table(
+              List.of("hold", "from version", "until"),
+              description.holds(),
+              hold ->
+                  List.of(
+                      hold.name(),
+                      Long.toString(hold.version()),
+                      text.time(hold.expires())
+                          + (hold.expires().isAfter(description.now()) ? "" : " (expired)")));
+    }
     if (!snapshot.properties().isEmpty()) {
       text.blankLine()
           .table(
@@ -114,6 +142,19 @@ final class DescribeCommand extends TableCommand {
       return Retention.policyIn(snapshot.properties()).map(RetentionPolicy::toString);
     } catch (TidelogException e) {
       return Optional.of("invalid: " + CommandWords.of(e.getMessage()));
+    }
+  }
+
+  /** A hold that cannot be read is a warning here, since it stops only what deletes. */
+  private static List<Hold> holds(Table table, Session session) {
+    try {
+      return TableFollower.holdsOn(table);
+    } catch (TidelogException e) {
+      if (e.code() != ErrorCode.UNSAFE_OPERATION) {
+        throw e;
+      }
+      session.warn(CommandWords.of(e.getMessage()));
+      return List.of();
     }
   }
 

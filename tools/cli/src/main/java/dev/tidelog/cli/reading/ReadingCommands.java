@@ -14,7 +14,8 @@ public final class ReadingCommands {
               FilesCommand.class,
               HistoryCommand.class,
               ResolveCommand.class,
-              ChangesCommand.class));
+              ChangesCommand.class,
+              FollowCommand.class));
 
   private ReadingCommands() {}
 }
