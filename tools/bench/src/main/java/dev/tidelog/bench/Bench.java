@@ -31,6 +31,11 @@ record Bench(Fixtures fixtures, Path launcher, int runs) {
    * Each says when it is ready, and waits for a line before it makes a run.
    */
   List<Samples> alternate(ProcessBuilder... commands) throws IOException {
+    return alternateFromCold(commands).stream().map(all -> all.part(1, runs + 1)).toList();
+  }
+
+  /** Does the same, and keeps each probe's first run too. */
+  List<Samples> alternateFromCold(ProcessBuilder... commands) throws IOException {
     List<Process> probes = new ArrayList<>();
     List<List<Double>> values = new ArrayList<>();
     String[] lastLines = new String[commands.length];
@@ -56,7 +61,7 @@ record Bench(Fixtures fixtures, Path launcher, int runs) {
       probes.forEach(Process::destroy);
     }
     return IntStream.range(0, commands.length)
-        .mapToObj(i -> new Samples(values.get(i).subList(1, runs + 1), lastLines[i]))
+        .mapToObj(i -> new Samples(values.get(i), lastLines[i]))
         .toList();
   }
 

@@ -109,10 +109,7 @@ record DuckDbWorkloads(Bench bench) {
     return "FROM read_parquet(" + DuckDb.literal(parquet) + ")";
   }
 
-  /**
-   * Runs both in turn, after one run that is not counted, and fails unless they leave the same
-   * rows.
-   */
+  /** Runs both in turn, and fails unless they leave the same rows. */
   private Result race(
       String workload, double target, Probe.Step prepare, String query, Object... command)
       throws IOException {
@@ -120,7 +117,7 @@ record DuckDbWorkloads(Bench bench) {
     List<Double> theirs = new ArrayList<>();
     Path table = table();
     Path output = bench.fixtures().scratch("duckdb.parquet");
-    for (int run = 0; run <= bench.runs(); run++) {
+    for (int run = 0; run < bench.runs(); run++) {
       Fixtures.delete(table);
       prepare.run();
       Fixtures.flush();
@@ -130,12 +127,8 @@ record DuckDbWorkloads(Bench bench) {
       theirs.addAll(Bench.timed(DuckDb.copy(query, output)).values());
     }
     try (Table written = Table.open(table.toString())) {
-      Samples tidelog =
-          new Samples(
-              ours.subList(1, ours.size()), MixedRows.answerOf(written.latest().scan().rows()));
-      Samples duckDb =
-          new Samples(
-              theirs.subList(1, theirs.size()), MixedRows.answerOf(ParquetFiles.read(output)));
+      Samples tidelog = new Samples(ours, MixedRows.answerOf(written.latest().scan().rows()));
+      Samples duckDb = new Samples(theirs, MixedRows.answerOf(ParquetFiles.read(output)));
       tidelog.requireSameAnswer(duckDb);
       return Result.cost(workload, tidelog, "DuckDB", duckDb, "ms", target);
     }

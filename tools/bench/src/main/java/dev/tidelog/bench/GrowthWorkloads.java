@@ -16,21 +16,7 @@ record GrowthWorkloads(Bench bench) {
   private static final double SAME = 1.2;
 
   List<Result> millionCommits() throws IOException {
-    return List.of(
-        lookups(
-            "a time lookup among a million commits, warm handle",
-            Probe.Task.WARM_LOOKUPS,
-            LogWorkloads.LOOKUPS),
-        lookups(
-            "the same, on a new handle", Probe.Task.NEW_HANDLE_LOOKUPS, LogWorkloads.LOOKUPS / 10),
-        commits(bench.fixtures().size(2000)));
-  }
-
-  private Result lookups(String workload, Probe.Task task, int lookups) throws IOException {
-    List<Samples> times =
-        onBothLogs(
-            (table, size) -> bench.probe(Contender.Name.TIDELOG, task, table, size, lookups));
-    return Result.cost(workload, times.get(0), "in `long`", times.get(1), "ms", 1.5);
+    return List.of(commits(bench.fixtures().size(2000)));
   }
 
   private Result commits(int commits) throws IOException {

@@ -11,6 +11,10 @@ record Samples(List<Double> values, String answer) {
     return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
   }
 
+  Samples part(int from, int to) {
+    return new Samples(values.subList(from, to), answer);
+  }
+
   /** Fails unless another engine gave the same answer, since a fast wrong one proves nothing. */
   void requireSameAnswer(Samples other) {
     if (!answer.equals(other.answer)) {

@@ -2,7 +2,6 @@ package dev.tidelog.cli.frame;
 
 import dev.tidelog.cli.text.Printable;
 import java.nio.charset.Charset;
-import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
@@ -108,8 +107,7 @@ final class CommandIndex {
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .registerConverter(Duration.class, DurationArgument::parse)
-        .registerConverter(
-            ZoneId.class, explained(ZoneId::of, "a time zone such as Europe/Oslo, UTC or +02:00"))
+        .registerConverter(ZoneId.class, ZoneArgument::parse)
         .registerConverter(
             Charset.class,
             explained(Charset::forName, "an encoding such as UTF-8 or windows-1252"));
@@ -120,7 +118,7 @@ final class CommandIndex {
     return text -> {
       try {
         return parser.apply(text);
-      } catch (IllegalArgumentException | DateTimeException e) {
+      } catch (IllegalArgumentException e) {
         throw new TypeConversionException(Printable.quoted(text) + " is not " + expected + ".");
       }
     };

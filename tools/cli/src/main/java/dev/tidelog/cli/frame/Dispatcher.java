@@ -9,6 +9,8 @@ import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -27,6 +29,7 @@ public final class Dispatcher {
   private final Terminal terminal;
   private final ResultPrinter results;
   private final CommitsMade commits = new CommitsMade();
+  private ZoneId zone = ZoneOffset.UTC;
 
   public Dispatcher(List<CommandGroup> groups, Terminal terminal) {
     this.commands = new CommandIndex(groups);
@@ -88,6 +91,7 @@ public final class Dispatcher {
       return print(arguments, "help", helpOf(parser));
     }
     Subcommand command = parser.getCommand();
+    zone = command.common.zone;
     Session session = new Session(terminal, results, commits, command.common);
 
     Exit exit = command.run(session);
@@ -113,7 +117,7 @@ public final class Dispatcher {
   }
 
   private Exit fail(Throwable thrown, @Nullable String name, List<String> arguments) {
-    Failure failure = Failure.of(thrown).followedBy(commits.summary());
+    Failure failure = Failure.of(thrown).in(zone).followedBy(commits.summary());
     PrintStream err = terminal.err();
     boolean json = arguments.contains("--json");
     if (!json || !printedAsJson(failure)) {

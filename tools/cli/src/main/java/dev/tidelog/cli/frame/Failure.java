@@ -10,11 +10,28 @@ import dev.tidelog.ingest.InputException;
 import dev.tidelog.storage.Stores;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 import picocli.CommandLine.ParameterException;
 
 /** What to tell the user about an exception. */
 record Failure(Exit exit, String code, String message) {
+  private static final Set<String> ABOUT_TIME =
+      Set.of(
+          ErrorCode.TIME_BEFORE_EARLIEST.name(),
+          ErrorCode.TIME_AFTER_LATEST.name(),
+          ErrorCode.VERSION_UNAVAILABLE.name());
+
+  /** A time stands alone in its sentence, so one inside a path is kept. */
+  private static final Pattern UTC_TIME =
+      Pattern.compile("(?<= )\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z(?![\\w/])");
+
   static Failure of(Throwable thrown) {
     if (thrown instanceof InputException refusal) {
       return failed(refusal.code().name(), refusal.getMessage() + Hints.of(refusal.suggestions()));
@@ -40,6 +57,23 @@ record Failure(Exit exit, String code, String message) {
         "This is a fault in Tidelog: "
             + thrown
             + ". Run again with --verbose, and report the trace.");
+  }
+
+  /** Shows the times of a refusal about a table's range of time in the user's zone. */
+  Failure in(ZoneId zone) {
+    if (!ABOUT_TIME.contains(code) || zone.normalized().equals(ZoneOffset.UTC)) {
+      return this;
+    }
+    return new Failure(
+        exit, code, UTC_TIME.matcher(message).replaceAll(time -> inZone(time.group(), zone)));
+  }
+
+  private static String inZone(String time, ZoneId zone) {
+    try {
+      return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(Instant.parse(time).atZone(zone));
+    } catch (DateTimeException partOfAName) {
+      return time;
+    }
   }
 
   Failure followedBy(Optional<String> sentence) {

@@ -6,7 +6,6 @@ import dev.tidelog.ingest.InputException;
 import dev.tidelog.ingest.InputTimes;
 import java.math.BigInteger;
 import java.time.Clock;
-import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -66,7 +65,7 @@ final class TimeArgument {
 
   private static Instant calendarTime(String option, String text, ZoneId byDefault, Clock clock) {
     Matcher region = REGION.matcher(text);
-    ZoneId zone = region.find() ? zoneOf(option, region.group(1)) : byDefault;
+    ZoneId zone = region.find() ? ZoneArgument.parse(region.group(1)) : byDefault;
     String extended = withDate(region.replaceFirst(""), LocalDate.ofInstant(clock.instant(), zone));
     extended = BASIC_FORM.matcher(extended).replaceFirst("$1-$2-$3T$4:$5:$6");
     extended = HOUR_ONLY.matcher(extended).replaceFirst("$1:00");
@@ -79,15 +78,6 @@ final class TimeArgument {
               + " is not a time. Write 2025-06-01, '2025-06-01 09:00', 2025-06-01T09:00:00+02:00, epoch milliseconds, '3h ago' or 'last Tuesday 09:00'.");
     }
     return time.get();
-  }
-
-  private static ZoneId zoneOf(String option, String region) {
-    try {
-      return ZoneId.of(region);
-    } catch (DateTimeException e) {
-      throw new UsageException(
-          option + ": " + Printable.quoted(region) + " is not a time zone such as Europe/Oslo.");
-    }
   }
 
   /** Puts the date in place of a day's name. "Last Tuesday" is never today. */

@@ -108,7 +108,7 @@ class DispatcherTest {
     "2025-10-26 02:30, 3, +02:00 or +01:00",
     "2025-03-30 02:30, 3, skipped",
     "01/02/2025, 2, is not a time",
-    "2025-06-01 09:00 Europe/Olso, 2, is not a time zone",
+    "2025-06-01 09:00 Europe/Olso, 2, Did you mean 'Europe/Oslo'?",
     "2025-06-01 09:00 CST, 2, is not a time",
     "last week, 2, is not a time",
     "2025-02-30, 2, is not a time",
