@@ -124,7 +124,7 @@ public final class Recovery {
     return withTable(
         table -> {
           LogState head = table.log().latest().requireReadable();
-          if (head.replicaOf().isEmpty() && !Promotion.isStillToLeaveItsCatalog(head)) {
+          if (head.replicaOf().isEmpty() && !Promotion.isUnfinished(head)) {
             return head.version();
           }
           beforeActing.accept(Checker.beforePromotion(table));

@@ -138,6 +138,15 @@ public final class Replication {
   }
 
   /**
+   * Makes a copy also bring the files that the log names outside the table, as a shallow clone's
+   * does. Tidelog then reads those copies, and a promotion points every engine at them. The replica
+   * records the choice, so later copies keep to it.
+   */
+  public Replication withMaterialize() {
+    return with(Option.MATERIALIZE);
+  }
+
+  /**
    * Makes a copy warn and carry on where the source has lost a live file, instead of stopping
    * before it.
    */

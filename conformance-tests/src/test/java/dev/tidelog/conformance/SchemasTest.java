@@ -65,6 +65,8 @@ class SchemasTest {
           "lineage",
           "_tidelog/forks/[^/]*/_tidelog/fork\\.json",
           "fork",
+          "_tidelog/materialized\\.json",
+          "materialized",
           "_tidelog/pins\\.json",
           "pins");
 
@@ -87,7 +89,7 @@ class SchemasTest {
     try (Table promoted = Table.open(replica, options)) {
       promoted.write().set(Map.of("forked", "yes"));
     }
-    Replication.between(source.toString(), replica, options).withResync().copy();
+    Replication.between(source.toString(), replica, options).withResync().withMaterialize().copy();
     ByteArrayOutputStream signed = new ByteArrayOutputStream();
     Attestation.of(replica, options)
         .sign(KeyPairGenerator.getInstance("Ed25519").generateKeyPair().getPrivate(), signed);

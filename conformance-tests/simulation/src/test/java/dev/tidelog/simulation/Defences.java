@@ -39,6 +39,9 @@ final class Defences {
 
   /** Plays one act. {@code outage} lets the primary go on, and expire its log and files. */
   void play(Runnable outage) {
+    if (world.chance(0.2)) {
+      new CloneDrill(deployment, runner).play();
+    }
     if (!replica.isReplica()
         || replica.head() != primary.head()
         || deployment.catalog.damages > 0) {

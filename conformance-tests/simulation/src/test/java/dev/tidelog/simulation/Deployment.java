@@ -21,6 +21,12 @@ final class Deployment {
   /** The site that the operator last made the one that takes writes. */
   Location primary;
 
+  /** A shallow clone, its replica, and the store that holds the files of its parent. */
+  final Volume clone;
+
+  final Volume cloneReplica;
+  final Volume elsewhere;
+
   private long rowsMade;
 
   Deployment(World world) {
@@ -33,6 +39,10 @@ final class Deployment {
     sites.forEach(site -> volumes.add(site.volume));
     this.spare = new Volume(world, world.scenario().source(), "spare");
     volumes.add(spare);
+    this.clone = new Volume(world, world.scenario().source(), "clone");
+    this.cloneReplica = new Volume(world, world.scenario().replica(), "clone-replica");
+    this.elsewhere = Volume.top(world, world.scenario().source());
+    volumes.addAll(List.of(clone, cloneReplica, elsewhere));
     this.machine = new Machine(world, "operator", volumes);
   }
 

@@ -52,6 +52,14 @@ final class Volume {
     this.root = root;
   }
 
+  /**
+   * Returns the top of a store, through which a table reads the files that its log names elsewhere.
+   */
+  static Volume top(World world, StoreKind kind) {
+    return new Volume(
+        world, kind, URI.create(kind == StoreKind.DISK ? "file:///" : "sim://bucket/"));
+  }
+
   /** Returns the files as they are now, at the same root, with no observer. */
   Volume snapshot() {
     Volume copy = new Volume(world, kind, root);

@@ -149,11 +149,18 @@ public final class TableRoot implements AutoCloseable {
     return root.length() > 1 && root.endsWith("/") ? root.substring(0, root.length() - 1) : root;
   }
 
-  /** Reads from the store that holds a plain path. The result is empty if the file is missing. */
+  /**
+   * Reads from the store that holds a plain path, or the table's own {@linkplain MaterializedFiles
+   * copy} of it. The result is empty if the file is missing.
+   */
   public <T> Optional<T> reading(String path, Access<T> access) {
     try {
       if (!LogPaths.isOutside(path)) {
         return Optional.of(access.apply(store, path));
+      }
+      Optional<String> copy = MaterializedFiles.of(this).copyOf(path);
+      if (copy.isPresent()) {
+        return Optional.of(access.apply(store, copy.get()));
       }
       int start = path.indexOf('/', path.startsWith("/") ? 0 : path.indexOf("://") + 3) + 1;
       return Optional.of(access.apply(outside(path, start), path.substring(start)));

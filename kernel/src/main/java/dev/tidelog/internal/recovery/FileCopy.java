@@ -24,12 +24,24 @@ import org.jspecify.annotations.Nullable;
  * @param size the size that it must have, or -1 for whatever the source has
  * @param kept where a different file under that name is kept; null to write nothing, and only say
  *     what would be done
+ * @param from the plain path that is read, which is {@code path} unless a file outside the table is
+ *     materialized
  */
 public record FileCopy(
-    String path, long size, @Nullable String sha256, Mode mode, @Nullable SetAsideFolder kept)
+    String path,
+    long size,
+    @Nullable String sha256,
+    Mode mode,
+    @Nullable SetAsideFolder kept,
+    String from)
     implements FileWork.Job<FileCopy.Result> {
   private static final long serialVersionUID = 1;
   private static final int BUFFER = 64 << 10;
+
+  public FileCopy(
+      String path, long size, @Nullable String sha256, Mode mode, @Nullable SetAsideFolder kept) {
+    this(path, size, sha256, mode, kept, path);
+  }
 
   /** When a file that the target already has is taken for this one. */
   public enum Mode {
@@ -75,7 +87,8 @@ public record FileCopy(
       if (copy.kept != null && copy.size >= 0 && copy.size <= MAX_BYTES) {
         try {
           if (TableRoot.over(target)
-              .createIfAbsent(copy.path, out -> copy.pump(source, out, copy.size))) {
+              .createIfAbsent(
+                  copy.path, out -> copy.pump(TableRoot.over(source), out, copy.size))) {
             return new Result(Outcome.COPIED, copy.size, null);
           }
         } catch (TidelogException failure) {
@@ -100,13 +113,18 @@ public record FileCopy(
     return run(TableRoot.over(source), TableRoot.over(target), UnaryOperator.identity());
   }
 
+  /** Does the same in this process, where {@code from} may lie outside the source. */
+  public Result run(TableRoot source, TableRoot target) {
+    return run(source, target, UnaryOperator.identity());
+  }
+
   /** Does the same, and lets {@code pace} decide when the bytes move. */
   Result run(TableRoot source, TableRoot target, UnaryOperator<Content> pace) {
     long present = target.sizeOf(path);
     if (present >= 0 && present == size && isThisFile(source, target)) {
       return Result.of(Outcome.ALREADY_THERE);
     }
-    long length = source.sizeOf(path);
+    long length = source.sizeOf(from);
     // A file of no recorded size is never rewritten, so a longer one at the target is the better.
     if (size < 0 && present >= 0 && present >= length && mode != Mode.ALWAYS) {
       return Result.of(Outcome.ALREADY_THERE);
@@ -117,7 +135,7 @@ public record FileCopy(
     if (kept == null) {
       return new Result(Outcome.COPIED, length, null);
     }
-    Content content = pace.apply(out -> pump(source.store(), out, length));
+    Content content = pace.apply(out -> pump(source, out, length));
     try {
       if (present >= 0) {
         String keptAt = target.deleter().replace(path, content, kept).orElse(null);
@@ -129,7 +147,7 @@ public record FileCopy(
     } catch (TidelogException failure) {
       if (failure.getCause() instanceof Mismatch) {
         return Result.of(Outcome.DAMAGED_AT_SOURCE);
-      } else if (source.sizeOf(path) >= 0) {
+      } else if (source.sizeOf(from) >= 0) {
         throw failure;
       }
       return Result.of(Outcome.MISSING_AT_SOURCE);
@@ -139,9 +157,9 @@ public record FileCopy(
 
   /** Another copy, or an earlier try of the same request, may have taken the name meanwhile. */
   private Result requireSameAsTheOneThatCameFirst(TableRoot source, TableRoot target) {
-    if (new SameBytes(path).in(source, target)) {
+    if (SameBytes.in(source, from, target, path)) {
       return Result.of(Outcome.ALREADY_THERE);
-    } else if (source.sizeOf(path) < 0) {
+    } else if (source.sizeOf(from) < 0) {
       return Result.of(Outcome.MISSING_AT_SOURCE);
     }
     throw new TidelogException(
@@ -158,15 +176,18 @@ public record FileCopy(
       return target.sha256(path).equals(Optional.of(sha256));
     }
     return mode == Mode.UNLESS_SAME_CHECKSUM
-        || source.sizeOf(path) != size
-        || new SameBytes(path).in(source, target);
+        || source.sizeOf(from) != size
+        || SameBytes.in(source, from, target, path);
   }
 
-  private void pump(Store source, OutputStream out, long length) throws IOException {
+  private void pump(TableRoot source, OutputStream out, long length) throws IOException {
     MessageDigest digest = sha256 == null ? null : Sha256.start();
     byte[] buffer = new byte[(int) Math.min(BUFFER, length + 1)];
     long passed = 0;
-    try (InputStream in = source.open(path)) {
+    try (InputStream in =
+        from.equals(path)
+            ? source.store().open(path)
+            : source.open(from).orElseThrow(() -> new NoSuchFileException(from))) {
       for (int count = in.read(buffer); count >= 0 && passed <= length; count = in.read(buffer)) {
         if (digest != null) {
           digest.update(buffer, 0, count);

@@ -5,6 +5,7 @@ import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.io.Deleter;
+import dev.tidelog.internal.io.MaterializedFiles;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.CatalogRules;
 import dev.tidelog.internal.log.CommitLog;
@@ -16,7 +17,8 @@ import java.util.Optional;
 
 /**
  * Makes a replica a table of its own. That takes no commit, so the two logs stay equal until one is
- * written. Only the replica of a catalog-managed table gets one, which takes it out of the catalog.
+ * written. Only the replica of a catalog-managed table gets one, which takes it out of the catalog,
+ * and a materialized one, which names its own copies of files.
  */
 public final class Promotion {
   private Promotion() {}
@@ -43,7 +45,15 @@ public final class Promotion {
       RecoveryPoint.FILE.delete(root);
       Deleter.APPEND_ONLY.delete(root);
     }
-    return isStillToLeaveItsCatalog(head) ? leaveCatalog(table) : head.version();
+    long version = isStillToLeaveItsCatalog(head) ? leaveCatalog(table) : head.version();
+    return MaterializedFiles.of(root).isOn()
+        ? table.committer().commit(ExternalFiles::relocation).state().version()
+        : version;
+  }
+
+  /** Tells whether a table that is no replica still lacks a commit of its promotion. */
+  public static boolean isUnfinished(LogState head) {
+    return isStillToLeaveItsCatalog(head) || ExternalFiles.relocation(head).isPresent();
   }
 
   /**

@@ -14,11 +14,16 @@ public record SameBytes(String path) implements FileWork.Job<Boolean> {
   }
 
   public boolean in(TableRoot one, TableRoot other) {
+    return in(one, path, other, path);
+  }
+
+  /** Does the same for a file that has another path in each. */
+  static boolean in(TableRoot one, String path, TableRoot other, String otherPath) {
     long size = one.sizeOf(path);
-    if (size < 0 || size != other.sizeOf(path)) {
+    if (size < 0 || size != other.sizeOf(otherPath)) {
       return false;
     }
     Optional<String> hash = one.sha256(path);
-    return hash.isPresent() && hash.equals(other.sha256(path));
+    return hash.isPresent() && hash.equals(other.sha256(otherPath));
   }
 }

@@ -1,12 +1,10 @@
 package dev.tidelog.internal.warehouse;
 
 import dev.tidelog.history.CommitTime;
-import dev.tidelog.internal.action.AddFile;
-import dev.tidelog.internal.action.FileProjection;
 import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogState;
-import dev.tidelog.internal.reachability.NeededFile;
+import dev.tidelog.internal.recovery.ExternalFiles;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.internal.recovery.RecoveryPoint;
 import dev.tidelog.internal.replica.ReplicaManifest;
@@ -20,7 +18,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Judges a replica without its source. Whatever cannot be told counts against it. */
@@ -112,16 +109,7 @@ public record Standing(
                   + " was not brought by a copy, so another engine may have written to the replica.",
               "Compare it with its source by Replication.verify."));
     }
-    fileElsewhere(head)
-        .ifPresent(
-            path ->
-                findings.add(
-                    Findings.error(
-                        FindingCode.FILE_EXTERNAL,
-                        root.describe(path),
-                        head.version(),
-                        "The replica reads this file where its source does, and would not survive the loss of that place.",
-                        "Copy with Replication.withMaterialize.")));
+    ExternalFiles.dependenceOf(head).ifPresent(findings::add);
     return new Standing(
         Optional.ofNullable(manifest.get().source()).map(Stores::redact),
         latest,
@@ -129,16 +117,6 @@ public record Standing(
         rpo,
         Deleter.APPEND_ONLY.existsIn(root),
         List.copyOf(findings));
-  }
-
-  private static Optional<String> fileElsewhere(LogState head) {
-    try (Stream<AddFile> files = head.files(FileProjection.FILES_WITHOUT_STATISTICS)) {
-      return files
-          .flatMap(file -> NeededFile.namedBy(file, head.root().paths()).stream())
-          .filter(NeededFile::isOutside)
-          .map(NeededFile::path)
-          .findFirst();
-    }
   }
 
   private static Finding error(FindingCode code, String message, String remedy) {

@@ -1,6 +1,7 @@
 package dev.tidelog.internal.recovery.audit;
 
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.recovery.ExternalFiles;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.internal.recovery.UnseenCommits;
 import dev.tidelog.internal.replica.ReplicaManifest;
@@ -24,7 +25,11 @@ public final class Checker {
     Findings findings = new Findings();
     FileAudit files =
         new FileAudit(
-            new FileChecker(table.root(), depth)::ofAll, BATCH, times.promised(), findings);
+            table.root(),
+            new FileChecker(table.root(), depth)::ofAll,
+            BATCH,
+            times.promised(),
+            findings);
     Survey survey = depth == Depth.LOG ? Survey.of(log) : Survey.of(log, files);
     files.finish();
     if (survey.sound().contains(log.latest())) {
@@ -72,6 +77,13 @@ public final class Checker {
                             + latest
                             + ".",
                         "If the source still answers, copy once more before you write here.")));
+    if (report.findings().stream()
+        .anyMatch(finding -> finding.code() == FindingCode.FILE_EXTERNAL)) {
+      Findings.damageIn(
+          () ->
+              ExternalFiles.dependenceOf(table.log().latest())
+                  .ifPresent(finding -> faults.add(Findings.softened(finding, ""))));
+    }
     return faults.with(report.findings().stream().filter(Finding::isError).toList());
   }
 }

@@ -1,5 +1,7 @@
 package dev.tidelog.internal.recovery.audit;
 
+import dev.tidelog.internal.io.MaterializedFiles;
+import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.reachability.NeededFile;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.recovery.Finding;
@@ -26,6 +28,7 @@ final class FileAudit implements Consumer<FileNeed> {
   final VersionSet flawed = new VersionSet();
 
   private final Function<List<FileNeed>, List<FileState>> exam;
+  private final MaterializedFiles copies;
   private final int batchSize;
   private final NavigableSet<Long> promised;
   private final Findings findings;
@@ -37,10 +40,12 @@ final class FileAudit implements Consumer<FileNeed> {
    * vacuumed.
    */
   FileAudit(
+      TableRoot root,
       Function<List<FileNeed>, List<FileState>> exam,
       int batchSize,
       NavigableSet<Long> promised,
       Findings findings) {
+    this.copies = MaterializedFiles.of(root);
     this.exam = exam;
     this.batchSize = batchSize;
     this.promised = promised;
@@ -59,14 +64,6 @@ final class FileAudit implements Consumer<FileNeed> {
           "Find out who wrote that commit, and remove the action from it. Copy refuses it.");
       return;
     }
-    if (need.file().absolute()) {
-      report(
-          need,
-          FindingCode.FILE_EXTERNAL,
-          Severity.WARNING,
-          "is named by an absolute path, or one outside the table, so every copy depends on that place.",
-          "Protect that place too, or rewrite the rows into the table.");
-    }
     waiting.add(need);
     if (waiting.size() >= batchSize) {
       finish();
@@ -83,12 +80,29 @@ final class FileAudit implements Consumer<FileNeed> {
   }
 
   private void record(FileNeed need, FileState state) {
+    if (state == FileState.ELSEWHERE
+        && isPromised(need)
+        && need.file().role() != NeededFile.Role.CHANGES) {
+      report(
+          need,
+          FindingCode.FILE_EXTERNAL,
+          Severity.ERROR,
+          "lies outside the replica, which would not survive the loss of that place.",
+          "Copy with Replication.withMaterialize.");
+    } else if (need.file().absolute() && copies.copyOf(need.file().path()).isEmpty()) {
+      report(
+          need,
+          FindingCode.FILE_EXTERNAL,
+          Severity.WARNING,
+          "is named by an absolute path, or one outside the table, so a plain copy depends on that place.",
+          "Copy with Replication.withMaterialize, or rewrite the rows into the table.");
+    }
     boolean changes = need.file().role() == NeededFile.Role.CHANGES;
     if (!state.isRight() && !(changes && state == FileState.GONE)) {
       (changes || state.reads() ? flawed : unreadable).add(need.versions());
     }
     switch (state) {
-      case SOUND -> {}
+      case SOUND, ELSEWHERE -> {}
       case GONE -> {
         if (changes || !isPromised(need)) {
           report(
@@ -153,7 +167,7 @@ final class FileAudit implements Consumer<FileNeed> {
   private void report(
       FileNeed need, FindingCode code, Severity severity, String fault, String remedy) {
     NeededFile file = need.file();
-    if (reported.size() < MAX_REMEMBERED && !reported.add(code + file.path())) {
+    if (reported.size() < MAX_REMEMBERED && !reported.add(code + " " + severity + file.path())) {
       return;
     }
     findings.add(

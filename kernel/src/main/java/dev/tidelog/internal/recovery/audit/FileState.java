@@ -11,6 +11,8 @@ public enum FileState {
   DAMAGED,
   /** It is on a host that may not be asked, or holds something that this release cannot decode. */
   UNEXAMINED,
+  /** It reads, but lies outside the replica, which has no copy of it. */
+  ELSEWHERE,
   /** It is not in the replica, although the source has it. */
   NOT_COPIED,
   /** It has no recorded checksum, and the two tables hold different bytes, which both decode. */
@@ -20,7 +22,7 @@ public enum FileState {
 
   /** Tells whether a scan gets through the file, be it with the right rows or not. */
   public boolean reads() {
-    return isRight() || this == ALTERED || this == DIFFERENT;
+    return isRight() || this == ALTERED || this == DIFFERENT || this == ELSEWHERE;
   }
 
   /** Tells whether nothing speaks against the table's own copy of the file. */

@@ -1,7 +1,11 @@
 package dev.tidelog.internal.recovery.audit;
 
+import dev.tidelog.error.ErrorCode;
+import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.VersionRange;
+import dev.tidelog.internal.io.MaterializedFiles;
+import dev.tidelog.internal.recovery.ExternalFiles;
 import dev.tidelog.internal.recovery.FileWork;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.internal.recovery.UnseenCommits;
@@ -73,7 +77,8 @@ public final class Verifier {
     Survey source = surveySource();
     NavigableSet<Long> promised = ourTimes.promised();
     promised.addAll(theirTimes.promised());
-    FileAudit files = new FileAudit(this::compare, work.batchSize(), promised, findings);
+    FileAudit files =
+        new FileAudit(ours.root(), this::compare, work.batchSize(), promised, findings);
     Survey replica = new LogWalk(ours, suspects, depth == Depth.LOG ? need -> {} : files).run();
     files.finish();
 
@@ -91,6 +96,12 @@ public final class Verifier {
         log.judgeDerivedFiles();
       }
       reportSourceLog(source, own);
+      if (depth == Depth.LOG && replica.sound().contains(ours.latest())) {
+        Findings.damageIn(
+            () ->
+                ExternalFiles.dependenceOf(ours.files().states().at(ours.latest(), ours.listing()))
+                    .ifPresent(findings::add));
+      }
       if (source.sound().contains(theirs.latest())) {
         Findings.damageIn(
             () ->
@@ -135,9 +146,15 @@ public final class Verifier {
     Findings faults = new Findings();
     NavigableSet<Long> promised = theirTimes.promised();
     FileAudit copied =
-        new FileAudit(new FileChecker(theirs.root(), Depth.SIZE)::ofAll, BATCH, promised, faults);
+        new FileAudit(
+            theirs.root(),
+            new FileChecker(theirs.root(), Depth.SIZE)::ofAll,
+            BATCH,
+            promised,
+            faults);
     FileAudit newer =
-        new FileAudit(new FileChecker(theirs.root(), depth)::ofAll, BATCH, promised, faults);
+        new FileAudit(
+            theirs.root(), new FileChecker(theirs.root(), depth)::ofAll, BATCH, promised, faults);
     Survey source =
         Survey.of(
             theirs,
@@ -174,7 +191,7 @@ public final class Verifier {
                 : fault.remedy()));
   }
 
-  /** A file outside the table is the same file for both, so it is only examined. */
+  /** Files outside the table are examined in this process. */
   private List<FileState> compare(List<FileNeed> needs) {
     Iterator<FileState> compared =
         work.run(
@@ -186,11 +203,40 @@ public final class Verifier {
     FileChecker exam = new FileChecker(ours.root(), depth);
     List<FileState> states = new ArrayList<>();
     for (FileNeed need : needs) {
-      FileState state = need.file().isOutside() ? exam.of(need.use()) : compared.next();
+      FileState state =
+          need.file().isOutside()
+              ? ofOutside(need.file().path(), exam.of(need.use()), need.file().sha256() != null)
+              : compared.next();
       boolean isReported = state.isRight() && reportedAtSource.contains(need.file().path());
       states.add(isReported ? FileState.SOUND : state);
     }
     return states;
+  }
+
+  /**
+   * Only a materialized copy makes such a file the replica's, and without a checksum only the
+   * original can vouch for it.
+   */
+  private FileState ofOutside(String path, FileState state, boolean hasChecksum) {
+    if (state != FileState.SOUND || MaterializedFiles.of(ours.root()).lacks(path)) {
+      return state == FileState.SOUND ? FileState.ELSEWHERE : state;
+    }
+    try {
+      boolean differs =
+          depth == Depth.CONTENT
+              && !hasChecksum
+              && theirs
+                  .root()
+                  .sha256(path)
+                  .filter(original -> !ours.root().sha256(path).equals(Optional.of(original)))
+                  .isPresent();
+      return differs ? FileState.DIFFERENT : FileState.SOUND;
+    } catch (TidelogException e) {
+      if (e.code() != ErrorCode.UNSAFE_OPERATION) {
+        throw e;
+      }
+      return FileState.UNEXAMINED;
+    }
   }
 
   /** Returns what the replica's log shows of itself, as far as that counts against it as a copy. */

@@ -68,6 +68,7 @@ public final class Copier {
             : Optional.empty();
     if (settings.has(CopySettings.Option.GLANCE)
         && point.isPresent()
+        && !Materializer.begins(settings, replica)
         && Glance.confirms(point.get(), source.root(), replica, settings)) {
       return new CopyReport(point.get().version(), 0, 0, List.of(), List.of(), List.of());
     }
@@ -111,6 +112,11 @@ public final class Copier {
           Roles.requireNotSwapped(status.readSource(source), status.readReplica(replica));
         }
         new DerivedFiles(source, replica, settings, tally).copyHint();
+        if (settings.has(CopySettings.Option.MATERIALIZE)) {
+          new DataFileCopier(table, replica, settings, status, tally)
+              .materializer()
+              .catchUp(replicaLog.list());
+        }
         tally.reached(status.settled());
         AppendOnly.record(settings, replica);
         recordPoint(sighting, status.manifest().orElseThrow().tableId(), status.settled(), true);
@@ -215,15 +221,11 @@ public final class Copier {
       Restore.begin(head, replica);
     }
     theirs.manifest().ifPresent(own -> log.inheritHoles(own.holes()));
-    Transfer transfer =
-        new Transfer(
-            table,
-            settings,
-            status,
-            log,
-            new DataFileCopier(table, replica, settings, status, tally),
-            derived,
-            tally);
+    DataFileCopier dataFiles = new DataFileCopier(table, replica, settings, status, tally);
+    if (settings.has(CopySettings.Option.MATERIALIZE)) {
+      dataFiles.materializer().catchUp(replicaLog.list());
+    }
+    Transfer transfer = new Transfer(table, settings, status, log, dataFiles, derived, tally);
     if (status.settled() >= 0) {
       derived.copy(status, new VersionRange(0, status.settled()));
     }

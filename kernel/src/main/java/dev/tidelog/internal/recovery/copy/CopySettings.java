@@ -36,6 +36,8 @@ public record CopySettings(
     SKIP_DAMAGED_FILES,
     /** Replace nothing in the replica, now or later. */
     APPEND_ONLY,
+    /** Also copy the files that the log names outside the table, now and later. */
+    MATERIALIZE,
     /** Go by a {@link Glance} where that shows nothing new. */
     GLANCE,
     /** Another pass follows soon, so an unchanged recovery point is renewed only now and then. */

@@ -40,6 +40,7 @@ final class DataFileCopier {
   private final CopySettings settings;
   private final ReplicaStatus status;
   private final CopyTally tally;
+  private final Materializer materializer;
   private final Map<String, Item> waiting = new LinkedHashMap<>();
 
   private final Map<Long, PathSet> namedInReplica = new HashMap<>();
@@ -59,6 +60,18 @@ final class DataFileCopier {
     this.settings = settings;
     this.status = status;
     this.tally = tally;
+    this.materializer =
+        new Materializer(
+            source.root(),
+            replica,
+            settings,
+            tally,
+            (file, version, outcome) -> judge(new Item(file, version), outcome));
+  }
+
+  /** Returns the queue for files outside the replica, which {@link #send} empties too. */
+  Materializer materializer() {
+    return materializer;
   }
 
   /** Queues a file, and sends the batch if that fills it. Returns whether it did. */
@@ -76,7 +89,7 @@ final class DataFileCopier {
               + file.role()
               + ", and copying that would write among the replica's own records. Run Recovery.check on the source.");
     }
-    if (file.absolute()) {
+    if (file.absolute() && !materializer.isOn()) {
       tally.warnings.add(
           FindingCode.FILE_EXTERNAL, Severity.WARNING, () -> external(file, version));
     }
@@ -97,6 +110,7 @@ final class DataFileCopier {
    * Returns once every queued file is durable in the replica, or is known to have been vacuumed.
    */
   void send() {
+    materializer.send();
     List<Item> items = List.copyOf(waiting.values());
     List<FileCopy.Result> results = new ArrayList<>();
     settings
@@ -251,6 +265,6 @@ final class DataFileCopier {
         "The log names this "
             + file.role()
             + " by an absolute path, or one outside the table, so the replica still depends on that place for it.",
-        "Protect that place too, or rewrite the rows into the table.");
+        "Copy with Replication.withMaterialize.");
   }
 }

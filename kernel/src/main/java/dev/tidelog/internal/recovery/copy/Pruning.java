@@ -3,6 +3,8 @@ package dev.tidelog.internal.recovery.copy;
 import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.action.Sidecar;
 import dev.tidelog.internal.io.Deleter;
+import dev.tidelog.internal.io.LogPaths;
+import dev.tidelog.internal.io.MaterializedFiles;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.Checkpoint;
 import dev.tidelog.internal.log.CheckpointReader;
@@ -196,12 +198,29 @@ final class Pruning {
             replica,
             paths -> {
               Reachability.visitVersion(latest, paths);
+              if (MaterializedFiles.of(replica).isOn()) {
+                // Only the log tells that the source is done with a file outside its folder.
+                visitLog(
+                    first, path -> Optional.of(path).filter(LogPaths::isOutside).ifPresent(paths));
+              }
               pinned.forEach(
                   version -> Reachability.visitVersion(replicaLog.states().at(version), paths));
               Reachability.visitFolder(
                   source, path -> Optional.of(path).filter(staysNamed).ifPresent(paths));
             });
-    List<Garbage> files = needed.garbage(latest, paths -> visitLog(0, paths), this::isAbandoned);
+    List<Garbage> files =
+        needed.garbage(
+            latest,
+            paths ->
+                visitLog(
+                    0,
+                    paths.andThen(
+                        path ->
+                            Optional.of(path)
+                                .filter(LogPaths::isOutside)
+                                .map(MaterializedFiles::placeOf)
+                                .ifPresent(paths))),
+            this::isAbandoned);
     // The listing shows no link, and may have missed a file.
     files.removeIf(file -> staysNamed.test(file.path()) && source.stat(file.path()).isPresent());
     files.removeIf(

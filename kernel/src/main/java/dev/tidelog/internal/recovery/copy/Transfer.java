@@ -207,6 +207,7 @@ final class Transfer {
       // An unknown reader feature may depend on files that we would leave behind.
       protocol.requireReadable(source.toString());
     }
+    dataFiles.materializer().add(action, version);
     boolean sent = false;
     for (NeededFile file : NeededFile.broughtBy(action, source.paths())) {
       sent |= dataFiles.add(file, version);

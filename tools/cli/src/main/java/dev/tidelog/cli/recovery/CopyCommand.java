@@ -73,6 +73,11 @@ final class CopyCommand extends PairCommand {
           "Set a forked replica's own versions aside under _tidelog, and follow the source.")
   private boolean resync;
 
+  @Option(
+      names = "--materialize",
+      description = "From now on, also copy the files that a shallow clone names elsewhere.")
+  private boolean materialize;
+
   @Mixin private DryRun dryRun = new DryRun();
 
   @Override
@@ -92,6 +97,7 @@ final class CopyCommand extends PairCommand {
     replication = pruneAfter != null ? replication.withPruneAfter(pruneAfter) : replication;
     replication = appendOnly ? replication.withAppendOnly() : replication;
     replication = at != null ? replication.asOf(session.time("--at", at)) : replication;
+    replication = materialize ? replication.withMaterialize() : replication;
     replication = resync ? replication.withResync() : replication;
     replication = session.isForced() ? replication.withDamagedFilesSkipped() : replication;
     if (follow) {
