@@ -38,12 +38,7 @@ final class ConnectorDefaults {
     if (!configuration.get("fs.gs.impl").equals(GOOGLE_CONNECTOR)) {
       return;
     }
-    // Hadoop's defaults are for a connector of its own, and Google's cannot parse them.
-    for (String key : configuration.getValByRegex("^fs\\.gs\\.").keySet()) {
-      if (!isSetByUser(configuration, key)) {
-        configuration.unset(key);
-      }
-    }
+
     prefer(configuration, "fs.gs.client.type", "HTTP_API_CLIENT");
     // Each of these adds requests to a call, for the sake of folders that a table does not need.
     prefer(configuration, "fs.gs.create.items.conflict.check.enable", "false");
@@ -57,6 +52,18 @@ final class ConnectorDefaults {
         Long.toString(chunks * GOOGLE_CHUNK));
     prefer(configuration, "fs.gs.outputstream.pipe.buffer.size", Long.toString(GOOGLE_CHUNK / 2));
     prefer(configuration, "fs.gs.outputstream.buffer.size", "0");
+    // Hadoop's defaults are for a connector of its own, and Google's cannot parse a size such as
+    // 64m.
+    // Unsetting them would not last, since loading a connector makes Hadoop read its defaults
+    // again.
+    configuration
+        .getValByRegex("^fs\\.gs\\..*\\.(size|limit)$")
+        .forEach(
+            (key, value) -> {
+              if (value.matches("\\d+[kmgKMG]")) {
+                configuration.setLong(key, configuration.getLongBytes(key, 0));
+              }
+            });
   }
 
   private static void prefer(Configuration configuration, String key, String value) {

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.VersionRange;
+import dev.tidelog.internal.error.WorkerTasks;
 import dev.tidelog.internal.io.TableRoot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -62,8 +64,14 @@ public final class TableLog {
 
   /** Tells whether there is a table, sound or not. */
   public boolean exists() {
+    // Most remote tables show themselves in one round trip, whether or not the log was cleaned up.
+    FutureTask<Boolean> first = new FutureTask<>(() -> !root.isLocal() && log.has(0));
+    if (!root.isLocal()) {
+      root.requestThreads().execute(first);
+    }
     long hinted = log.hint().read().orElse(0);
-    return log.has(hinted)
+    return WorkerTasks.finish(first)
+        || log.has(hinted)
         || LogListing.until(log, 0, (listing, file) -> listing.latestVersion() >= 0).latestVersion()
             >= 0
         // A cleanup that overtakes the listing has moved the hint first.
@@ -230,7 +238,7 @@ public final class TableLog {
       }
     }
     lookedPastHoles = asked;
-    LogState state = log.states().latest();
+    LogState state = log.states().fillingCache().latest();
     if (!isSameTable(state)) {
       throw LogErrors.replaced(root);
     }
@@ -257,17 +265,22 @@ public final class TableLog {
    */
   private Optional<LogState> step(LogState from) {
     LogState state = from;
+    NextCommits commits = new NextCommits(log, from.version());
     for (int steps = 0; steps < MAX_STEPS; steps++) {
-      long next = state.version() + 1;
-      Optional<ActionLines> commit = log.locate(next).flatMap(path -> ActionLines.open(root, path));
+
+      Optional<NextCommits.Found> commit = commits.next();
       if (commit.isEmpty()) {
         return Optional.of(state);
       }
       try {
+        Optional<ActionLines> lines = commit.get().lines().get();
+        if (lines.isEmpty()) {
+          break;
+        }
         state =
             state.next(
-                commit.get().stream(ActionLines.Decoder.TABLE_ACTIONS).toList(),
-                new CommitMark(log, next, commit.get().start()));
+                lines.get().stream(ActionLines.Decoder.TABLE_ACTIONS).toList(),
+                commit.get().mark());
       } catch (TidelogException e) {
         if (!LogErrors.isDamage(e)) {
           throw e;

@@ -41,7 +41,7 @@ record Rewrite(List<AddFile> sources, @Nullable Filter dropped, boolean recordsC
   /** Writes the files, and returns the actions that add them. */
   List<Action> run(Job job) {
     Run run = new Run(job, this);
-    sources.forEach(run::copy);
+    run.reader.openEach(sources, run.ids.read(), run::copy);
     List<Action> actions = new ArrayList<>(run.kept.finish());
     actions.addAll(Removal.asChangeFiles(run.changes.finish()));
     return actions;
@@ -80,11 +80,9 @@ record Rewrite(List<AddFile> sources, @Nullable Filter dropped, boolean recordsC
               job.settings().fileSizeIn(job.basis().metadata()));
     }
 
-    void copy(AddFile source) {
-      try (OpenFile file = reader.open(source, ids.read())) {
-        for (int group = 0; group < file.parquet().groups(); group++) {
-          copy(source, file, group);
-        }
+    void copy(AddFile source, OpenFile file) {
+      for (int group = 0; group < file.parquet().groups(); group++) {
+        copy(source, file, group);
       }
     }
 

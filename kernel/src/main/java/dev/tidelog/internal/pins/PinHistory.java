@@ -68,8 +68,7 @@ public final class PinHistory {
   public void advanceTo(LogState newHead) {
     long first = last + 1;
     Iterator<Long> versions = LongStream.rangeClosed(first, newHead.version()).iterator();
-    try (ReadAhead<JsonObject> records =
-        ReadAhead.map(root.environment().workers(), versions, READS_AHEAD, this::recordOf)) {
+    try (ReadAhead<JsonObject> records = root.requestEach(versions, READS_AHEAD, this::recordOf)) {
       records.forEachRemaining(this::apply);
     }
     boolean vanished =

@@ -10,8 +10,10 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.net.URI;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,13 @@ public final class FileWork {
   /** Work on one file, which can run in any process and more than once. */
   public interface Job<R extends Serializable> extends Serializable {
     R run(Store source, Store replica);
+
+    /**
+     * Tells whether it decodes nothing, so that only the limit on requests need bound such jobs.
+     */
+    default boolean isLight() {
+      return false;
+    }
   }
 
   private record Task<R extends Serializable>(URI source, URI replica, ArrayList<Job<R>> jobs)
@@ -72,8 +81,12 @@ public final class FileWork {
 
   /** Copies files, and hands each result in order to this thread as soon as it is known. */
   public void copy(List<FileCopy> copies, Consumer<FileCopy.Result> results) {
-    if (runner != null || !source.isLocal() || !replica.isLocal()) {
+    if (runner != null) {
       run(copies, results);
+      return;
+    }
+    if (!source.isLocal() || !replica.isLocal()) {
+      runHere(withoutLooksIfNew(copies), true, results);
       return;
     }
     try (CopyThrottle turns = new CopyThrottle(LOCAL_TURNS);
@@ -87,16 +100,32 @@ public final class FileWork {
     }
   }
 
+  /**
+   * Files go in order, so a replica that lacks a batch's first file most likely lacks them all.
+   * Then it is cheaper to send each, and to learn from a refusal that it was there.
+   */
+  private List<? extends Job<FileCopy.Result>> withoutLooksIfNew(List<FileCopy> copies) {
+    return copies.size() > 1 && replica.statFile(copies.get(0).path()).isEmpty()
+        ? copies.stream().map(FileCopy.Unasked::new).toList()
+        : copies;
+  }
+
+  private <R extends Serializable> void runHere(
+      List<? extends Job<R>> jobs, boolean light, Consumer<R> results) {
+    TableRoot slower = replica.isLocal() ? source : replica;
+    Function<Job<R>, R> run = job -> job.run(source.store(), replica.store());
+    Iterator<Job<R>> all = List.<Job<R>>copyOf(jobs).iterator();
+    try (ReadAhead<R> running =
+        light
+            ? slower.requestEach(all, AHEAD, run)
+            : ReadAhead.map(source.environment().workers(), all, AHEAD, run)) {
+      running.forEachRemaining(results);
+    }
+  }
+
   private <R extends Serializable> void run(List<? extends Job<R>> jobs, Consumer<R> results) {
     if (runner == null || jobs.size() <= 1) {
-      try (ReadAhead<R> running =
-          ReadAhead.map(
-              source.environment().workers(),
-              jobs.iterator(),
-              AHEAD,
-              job -> job.run(source.store(), replica.store()))) {
-        running.forEachRemaining(results);
-      }
+      runHere(jobs, jobs.stream().allMatch(Job::isLight), results);
       return;
     }
     List<Task<R>> tasks = new ArrayList<>();

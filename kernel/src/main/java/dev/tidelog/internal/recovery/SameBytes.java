@@ -13,6 +13,11 @@ public record SameBytes(String path) implements FileWork.Job<Boolean> {
     return in(TableRoot.over(source), TableRoot.over(replica));
   }
 
+  @Override
+  public boolean isLight() {
+    return true;
+  }
+
   public boolean in(TableRoot one, TableRoot other) {
     return in(one, path, other, path);
   }

@@ -2,6 +2,7 @@ package dev.tidelog.internal.rows;
 
 import dev.tidelog.data.Row;
 import dev.tidelog.data.Rows;
+import dev.tidelog.internal.column.RepeatableRows;
 import dev.tidelog.internal.io.Iterators;
 import dev.tidelog.schema.ArrayType;
 import dev.tidelog.schema.DataType;
@@ -13,6 +14,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,8 +49,8 @@ public final class JavaNames {
   }
 
   /** Marks rows as made from Java objects. Other rows keep their names exactly. */
-  public static Rows marked(Rows rows) {
-    return new FromObjects(rows);
+  public static Rows marked(Supplier<Rows> source) {
+    return new FromObjects(source.get(), source);
   }
 
   /** Returns the schema that {@link #align(Rows, Schema)} gives, without touching the rows. */
@@ -122,7 +124,12 @@ public final class JavaNames {
     return value;
   }
 
-  private record FromObjects(Rows rows) implements Rows {
+  private record FromObjects(Rows rows, Supplier<Rows> source) implements RepeatableRows {
+    @Override
+    public Rows again() {
+      return marked(source);
+    }
+
     @Override
     public Schema schema() {
       return rows.schema();

@@ -14,7 +14,6 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -161,8 +160,13 @@ public final class RecordMapping {
     if (objects.isEmpty()) {
       return Rows.of(Schema.of(), List.of());
     }
-    Iterator<Row> rows = objects.stream().map(each -> of(each.getClass()).toRow(each)).iterator();
-    return JavaNames.marked(Rows.of(of(objects.get(0).getClass()).schema(), rows, () -> {}));
+    Schema schema = of(objects.get(0).getClass()).schema();
+    return JavaNames.marked(
+        () ->
+            Rows.of(
+                schema,
+                objects.stream().map(each -> of(each.getClass()).toRow(each)).iterator(),
+                () -> {}));
   }
 
   /** Returns rows as objects, and takes the rows over. */

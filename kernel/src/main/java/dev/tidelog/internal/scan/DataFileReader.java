@@ -7,14 +7,18 @@ import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.DeletionVector;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.Protocol;
+import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.parquet.ColumnMapping;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /**
@@ -66,8 +70,38 @@ public final class DataFileReader {
 
   /** Opens a file to read the same rows a row group at a time. Close it. */
   public OpenFile open(AddFile file, Schema wanted) {
+    return open(file, wanted, fetchIfSmall(file));
+  }
+
+  /** Opens each file in turn for some work, while the small remote ones that follow are fetched. */
+  public void openEach(List<AddFile> files, Schema wanted, BiConsumer<AddFile, OpenFile> work) {
+    try (ReadAhead<Optional<byte[]>> fetched =
+        ReadAhead.map(
+            root.requestThreads(),
+            files.iterator(),
+            smallFilesAtOnce(root, 1),
+            this::fetchIfSmall)) {
+      for (AddFile file : files) {
+        try (OpenFile open = open(file, wanted, fetched.next())) {
+          work.accept(file, open);
+        }
+      }
+    }
+  }
+
+  private OpenFile open(AddFile file, Schema wanted, Optional<byte[]> fetched) {
     return OpenFile.open(
-        root, ScanShape.of(table, mapping, wanted, null), FileRead.of(file, Map.of()));
+        root, ScanShape.of(table, mapping, wanted, null), FileRead.of(file, Map.of()), fetched);
+  }
+
+  /**
+   * A file that is missing or has another size is left to the usual way, which says what is wrong.
+   */
+  private Optional<byte[]> fetchIfSmall(AddFile file) {
+    return root.isLocal() || file.size() <= 0 || file.size() > SMALL_FILE_BYTES
+        ? Optional.empty()
+        : root.readStart(root.paths().plain(file.path()), (int) file.size() + 1)
+            .filter(bytes -> bytes.length == file.size());
   }
 
   /** Counts the rows that match a filter, reading only the filter's columns. */

@@ -10,6 +10,7 @@ import dev.tidelog.internal.column.NumberVector;
 import dev.tidelog.internal.column.Vector;
 import dev.tidelog.internal.expression.RowFilter;
 import dev.tidelog.internal.io.Iterators;
+import dev.tidelog.internal.io.RangesInMemory;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.parquet.FileErrors;
 import dev.tidelog.internal.parquet.ParquetReader;
@@ -25,6 +26,7 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
@@ -84,8 +86,19 @@ public final class OpenFile implements AutoCloseable {
   }
 
   static OpenFile open(TableRoot root, ScanShape shape, FileRead task) {
+    return open(root, shape, task, Optional.empty());
+  }
+
+  /** Opens a file from its bytes, if they have been fetched. */
+  static OpenFile open(TableRoot root, ScanShape shape, FileRead task, Optional<byte[]> fetched) {
     String path = root.paths().plain(task.path());
-    ParquetReader file = parquet(root, path, task.size());
+    ParquetReader file =
+        fetched.isEmpty()
+            ? parquet(root, path, task.size())
+            : ParquetReader.open(
+                new RangesInMemory(fetched.get()),
+                fetched.get().length,
+                new FileErrors(root.describe(path), ErrorCode.CORRUPT_DATA));
     try {
       Filter where = task.where();
       return new OpenFile(

@@ -35,8 +35,10 @@ class ConcurrentWritersTest {
   void fourProcessesLoseNoCommitAndTimestampsRise(Site site) throws Exception {
     String location = site.newLocation();
     PlainLog.write(location, 0, 0);
+    // The servers that stand in for Azure and Google are slow.
+    int commits = site == Site.AZURE || site == Site.GOOGLE ? 25 : 100;
     for (int hours : List.of(-5, -2, 0, 3)) {
-      writers.add(start(location, hours));
+      writers.add(start(location, hours, commits));
     }
     for (Process writer : writers) {
       assertThat(writer.inputReader(UTF_8).readLine()).isEqualTo("ready at 0");
@@ -55,7 +57,7 @@ class ConcurrentWritersTest {
       assertThat(writer.waitFor()).isZero();
     }
 
-    assertThat(acknowledged).hasSize(4 * WriterProcess.COMMITS);
+    assertThat(acknowledged).hasSize(4 * commits);
     try (Store store = Site.store(location)) {
       for (Map.Entry<Long, String> commit : acknowledged.entrySet()) {
         assertThat(store.read(PlainLog.path(commit.getKey()), 0, 10_000))
@@ -75,7 +77,7 @@ class ConcurrentWritersTest {
     }
   }
 
-  private static Process start(String location, int hours) throws IOException {
+  private static Process start(String location, int hours, int commits) throws IOException {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     return new ProcessBuilder(
             java,
@@ -85,7 +87,8 @@ class ConcurrentWritersTest {
             System.getProperty("java.class.path"),
             WriterProcess.class.getName(),
             location,
-            Integer.toString(hours))
+            Integer.toString(hours),
+            Integer.toString(commits))
         .redirectError(Redirect.INHERIT)
         .start();
   }

@@ -45,11 +45,12 @@ final class DistantTable implements AutoCloseable {
 
   private final LatencyProxy proxy = Site.proxy();
   private final TableOptions options = Site.through(proxy);
-  private final Duration roundTrip;
+
   private final String location = Site.S3.newLocation();
 
-  DistantTable(Duration roundTrip) throws IOException {
-    this.roundTrip = roundTrip;
+  private Duration roundTrip = Duration.ZERO;
+
+  DistantTable() throws IOException {
     TableOptions then = Site.options().withClock(Clock.fixed(LONG_AGO, ZoneOffset.UTC));
     try (Table table = Table.create(location, definition(), then)) {
       LongStream.rangeClosed(1, COMMITS)
@@ -60,6 +61,12 @@ final class DistantTable implements AutoCloseable {
   static TableDefinition definition() {
     return TableDefinition.of(Records.schema(Event.class))
         .withProperty("delta.enableDeletionVectors", "false");
+  }
+
+  /** Sets the latency for the workloads that follow. */
+  DistantTable away(Duration latency) {
+    roundTrip = latency;
+    return this;
   }
 
   LatencyProxy proxy() {

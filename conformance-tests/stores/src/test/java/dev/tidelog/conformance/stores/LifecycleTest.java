@@ -8,6 +8,8 @@ import dev.tidelog.Maintenance;
 import dev.tidelog.Replication;
 import dev.tidelog.Table;
 import dev.tidelog.TableOptions;
+import dev.tidelog.data.Row;
+import dev.tidelog.data.Rows;
 import dev.tidelog.housekeeping.DeletionReport;
 import dev.tidelog.recovery.Depth;
 import dev.tidelog.recovery.Finding;
@@ -114,5 +116,21 @@ class LifecycleTest {
         .filteredOn(Finding::isError)
         .extracting(Finding::path)
         .containsExactly(Optional.of(newest));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"S3", "AZURE", "GOOGLE"})
+  void aPartitionThatEndsInADotIsCopied(Site site) {
+    String source = Site.LOCAL.newLocation();
+    String replica = site.newLocation();
+    try (Table table = Table.create(source, Ids.TABLE)) {
+      table.append(Rows.of(Ids.SCHEMA, List.of(Row.of(Ids.SCHEMA, 1L, "Acme Inc."))));
+    }
+    Replication replication = Replication.between(source, replica, Site.options());
+    replication.copy();
+    assertThat(replication.verify(Depth.CONTENT).findings()).isEmpty();
+    try (Table table = Table.open(replica, Site.options())) {
+      assertThat(Ids.in(table.latest())).containsExactly(1L);
+    }
   }
 }

@@ -32,7 +32,7 @@ public final class StoreBenchmark {
   public static void main(String[] arguments) throws Exception {
     List<String> parts =
         arguments.length > 0 ? List.of(arguments) : List.of("requests", "race", "copy", "memory");
-    try (DistantTable table = new DistantTable(ROUND_TRIP)) {
+    try (DistantTable table = new DistantTable().away(ROUND_TRIP)) {
       if (parts.contains("requests")) {
         requests(table);
       }

@@ -33,4 +33,9 @@ public record FileComparison(FileUse use, Depth depth) implements FileWork.Job<F
       default -> FileState.SOUND;
     };
   }
+
+  @Override
+  public boolean isLight() {
+    return depth != Depth.CONTENT;
+  }
 }

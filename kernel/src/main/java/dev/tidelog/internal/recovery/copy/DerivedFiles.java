@@ -2,6 +2,7 @@ package dev.tidelog.internal.recovery.copy;
 
 import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.action.Sidecar;
+import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.Checkpoint;
 import dev.tidelog.internal.log.CheckpointReader;
@@ -125,20 +126,26 @@ final class DerivedFiles {
         !settings.has(CopySettings.Option.APPEND_ONLY)
             ? paths
             : paths.stream().filter(path -> replica.sizeOf(path) < 0).toList();
-    for (String path : wanted) {
-      source
-          .stat(path)
-          .ifPresent(
-              file ->
-                  tasks.add(
-                      new FileCopy(
-                          path,
-                          file.size(),
-                          null,
-                          FileCopy.Mode.UNLESS_SAME_SIZE,
-                          tally.replaced)));
+    try (ReadAhead<Optional<Entry>> files =
+        source.requestEach(wanted.iterator(), 1, source::stat)) {
+      for (String path : wanted) {
+        files
+            .next()
+            .ifPresent(
+                file ->
+                    tasks.add(
+                        new FileCopy(
+                            path,
+                            file.size(),
+                            null,
+                            FileCopy.Mode.UNLESS_SAME_SIZE,
+                            tally.replaced)));
+      }
     }
-    List<FileCopy.Result> results = tasks.isEmpty() ? List.of() : settings.work().run(tasks);
+    List<FileCopy.Result> results = new ArrayList<>();
+    if (!tasks.isEmpty()) {
+      settings.work().copy(tasks, results::add);
+    }
     results.forEach(tally::count);
     return tasks.size() == wanted.size()
         && results.stream()

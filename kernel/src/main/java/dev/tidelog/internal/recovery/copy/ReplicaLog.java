@@ -33,6 +33,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 
 /** Publishes the source's commits in a replica, byte for byte, and keeps its manifest. */
 final class ReplicaLog {
@@ -160,6 +161,11 @@ final class ReplicaLog {
 
   /** Publishes a commit whose files are in place, unless the replica has it. */
   void publish(CommitFacts commit) {
+    publish(commit, () -> sourceLog.open(commit.version()));
+  }
+
+  /** Does the same, given the way to the commit's bytes. */
+  void publish(CommitFacts commit, Supplier<Optional<InputStream>> bytes) {
     long version = commit.version();
     String path = replicaLog.pathOf(version);
     boolean present = status.replica().commits().containsKey(version);
@@ -167,7 +173,7 @@ final class ReplicaLog {
       return;
     }
     long[] size = {0};
-    Content content = out -> size[0] = transfer(commit, out);
+    Content content = out -> size[0] = transfer(commit, bytes.get(), out);
     if (preview) {
       size[0] = sourceLog.stat(version).map(Entry::size).orElse(0L);
     } else if (present) {
@@ -245,11 +251,10 @@ final class ReplicaLog {
   }
 
   /** Only the bytes whose files were copied may be published. */
-  private long transfer(CommitFacts commit, OutputStream out) throws IOException {
+  private long transfer(CommitFacts commit, Optional<InputStream> bytes, OutputStream out)
+      throws IOException {
     MessageDigest digest = Sha256.start();
-    try (InputStream in =
-        new DigestInputStream(
-            sourceLog.open(commit.version()).orElseThrow(SourceMoved::new), digest)) {
+    try (InputStream in = new DigestInputStream(bytes.orElseThrow(SourceMoved::new), digest)) {
       long size = in.transferTo(out);
       if (!Sha256.finish(digest).equals(commit.sha256())) {
         throw new SourceMoved();

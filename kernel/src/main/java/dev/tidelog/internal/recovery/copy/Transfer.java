@@ -5,9 +5,11 @@ import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.Protocol;
 import dev.tidelog.internal.action.RemoveFile;
+import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.Checkpoint;
 import dev.tidelog.internal.log.CheckpointReader;
+import dev.tidelog.internal.log.CommitFile;
 import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.reachability.NeededFile;
@@ -20,8 +22,10 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -86,15 +90,28 @@ final class Transfer {
   }
 
   private void commits(VersionRange versions) {
+    try (ReadAhead<Optional<CommitFile>> files =
+        fetch(LongStream.rangeClosed(versions.first(), versions.last()).iterator())) {
+      commits(versions, files);
+    }
+  }
+
+  private ReadAhead<Optional<CommitFile>> fetch(Iterator<Long> versions) {
+    return source.requestEach(versions, 1, version -> CommitFile.fetch(sourceLog, version));
+  }
+
+  private void commits(VersionRange versions, Iterator<Optional<CommitFile>> files) {
     Optional<CommitFacts> previous = Optional.empty();
     for (long version = versions.first(); version <= versions.last(); version++) {
-      CommitFacts commit = CommitFacts.read(source, version).orElseThrow(SourceMoved::new);
+      CommitFile file = files.next().orElseThrow(SourceMoved::new);
+      CommitFacts commit = CommitFacts.of(file.mark()).orElseThrow(SourceMoved::new);
       requireNoStray(commit, previous);
       boolean[] sent = {false};
       Optional<TidelogException> damage =
           Findings.damageIn(
               () ->
-                  actions(commit.version())
+                  file.actions()
+                      .orElseThrow(SourceMoved::new)
                       .forEach(action -> sent[0] |= ship(action, commit.version())));
       if (damage.isPresent()) {
         throw stopAt(version, damage.get());
@@ -137,10 +154,15 @@ final class Transfer {
     log.requireStillAReplica();
     VersionRange versions =
         new VersionRange(waiting.getFirst().version(), waiting.getLast().version());
-    while (!waiting.isEmpty()) {
-      CommitFacts commit = waiting.remove();
-      log.publish(commit);
-      tally.reached(commit.version());
+    // They are read again, since the source may have withdrawn one while its files were copied.
+    try (ReadAhead<Optional<CommitFile>> files =
+        fetch(waiting.stream().map(CommitFacts::version).toList().iterator())) {
+      while (!waiting.isEmpty()) {
+        CommitFacts commit = waiting.remove();
+        Optional<CommitFile> file = files.next();
+        log.publish(commit, () -> file.flatMap(CommitFile::open));
+        tally.reached(commit.version());
+      }
     }
     derived.copy(status, versions);
     Instant now = source.environment().clock().instant();
