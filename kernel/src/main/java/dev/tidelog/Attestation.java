@@ -70,7 +70,7 @@ public final class Attestation {
    */
   public static Attestation of(Warehouse warehouse) {
     List<TableResult<Inventory>> results =
-        warehouse.run((name, table) -> take(table, warehouse.options()));
+        warehouse.run(table -> take(table.location(), table.options()));
     return new Attestation(warehouse.options().environment().clock().instant(), results);
   }
 
@@ -149,7 +149,7 @@ public final class Attestation {
     SortedMap<String, TableResult<CheckReport>> results = new TreeMap<>();
     try {
       warehouse
-          .run((name, table) -> check.apply(name))
+          .run(table -> check.apply(table.name()))
           .forEach(result -> results.put(result.table(), result));
     } catch (TidelogException e) {
       if (e.code() != ErrorCode.NOT_A_TABLE || statement.tables().isEmpty()) {

@@ -7,16 +7,20 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.TableListener;
 import dev.tidelog.internal.cleanup.AutomaticCleanup;
 import dev.tidelog.internal.commit.CommitSettings;
+import dev.tidelog.internal.error.StoreErrors;
 import dev.tidelog.internal.io.Environment;
 import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.storage.RequestLimit;
+import dev.tidelog.storage.Store;
 import dev.tidelog.storage.StoreProvider;
 import dev.tidelog.storage.Stores;
+import java.io.IOException;
 import java.net.URI;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** How a table is opened. Immutable: each method returns a changed copy. */
@@ -117,6 +121,26 @@ public final class TableOptions {
         requestLimit != null ? requestLimit.on(provider) : RequestLimit.defaultsOn(provider),
         clock,
         conf);
+  }
+
+  /**
+   * Runs work with options under which all tables beneath a remote folder share its connections,
+   * and one limit on requests.
+   */
+  <T> T sharingStoreAt(URI folder, Function<TableOptions, T> work) {
+    if (environment != null || folder.getScheme().equals("file")) {
+      return work.apply(this);
+    }
+    StoreProvider provider = stores != null ? stores : Stores.standard(conf);
+    try (Store open = provider.open(folder)) {
+      TableOptions shared = withStores(Stores.sharing(open, provider));
+      return work.apply(
+          requestLimit != null
+              ? shared
+              : shared.withRequestsInFlight(RequestLimit.defaultFor(folder)));
+    } catch (IOException e) {
+      throw StoreErrors.failure("open", folder.toString(), e);
+    }
   }
 
   /** Assembles the parts of a handle, for a location that may hold no table yet. */

@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>{@code
  * for (TableResult<CheckReport> result :
- *     Warehouse.at("s3a://lake/gold").run((name, table) -> Recovery.at(table).check(Depth.SIZE))) {
+ *     Warehouse.at("s3a://lake/gold")
+ *         .run(table -> Recovery.at(table.location(), table.options()).check(Depth.SIZE))) {
  *   System.out.println(result.table() + " " + result.value().map(CheckReport::isOk));
  * }
  * }</pre>
@@ -41,6 +42,15 @@ import org.jspecify.annotations.Nullable;
  * if that leads straight to a table.
  */
 public final class Warehouse {
+  /**
+   * One table, for the length of a {@link #run}.
+   *
+   * @param name its path below the folder
+   * @param options to open it with, so that all tables share their connections and one limit on
+   *     requests
+   */
+  public record Member(String name, String location, TableOptions options) {}
+
   private final URI root;
   private final TableOptions options;
   private final int parallelism;
@@ -96,17 +106,15 @@ public final class Warehouse {
    * Runs work on each table, on several threads, and returns the results in order of path. A folder
    * that cannot be listed has a failed result too. It fails with {@code NOT_A_TABLE} if there is no
    * table.
-   *
-   * @param work gets a table's path below the folder, and its URI
    */
-  public <T> List<TableResult<T>> run(BiFunction<String, String, T> work) {
+  public <T> List<TableResult<T>> run(Function<Member, T> work) {
     return withFolder(
-        folder ->
+        (folder, shared) ->
             EachTable.run(
                 folder.environment(),
                 folder.search().requireAny(folder.root()),
                 parallelism,
-                table -> work.apply(table, locationOf(table))));
+                name -> work.apply(new Member(name, locationOf(name), shared))));
   }
 
   TableOptions options() {
@@ -213,12 +221,18 @@ public final class Warehouse {
   }
 
   <T> T withFolder(Function<Folder, T> work) {
-    // One environment for all tables, so that they share their connections and the limit on
-    // requests.
-    TableOptions shared = options.withEnvironment(options.environment());
-    try (Folder folder = new Folder(new TableRoot(root, shared.environment()), shared::context)) {
-      return work.apply(folder);
-    }
+    return withFolder((folder, shared) -> work.apply(folder));
+  }
+
+  private <T> T withFolder(BiFunction<Folder, TableOptions, T> work) {
+    return options.sharingStoreAt(
+        root,
+        shared -> {
+          try (Folder folder =
+              new Folder(new TableRoot(root, shared.environment()), shared::context)) {
+            return work.apply(folder, shared);
+          }
+        });
   }
 
   @Override

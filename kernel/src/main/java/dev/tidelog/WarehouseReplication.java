@@ -2,6 +2,7 @@ package dev.tidelog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidelog.internal.recovery.audit.MissingReplica;
 import dev.tidelog.internal.recovery.copy.CopySettings.Option;
 import dev.tidelog.internal.warehouse.EachTable;
 import dev.tidelog.internal.warehouse.FolderPair;
@@ -112,12 +113,21 @@ public final class WarehouseReplication {
 
   /** Judges each table's replica. A table that was never copied is not OK. */
   public List<TableResult<VerifyReport>> verify(Depth depth) {
-    return withBoth(folders -> folders.run((from, to) -> each.verify(from, to, depth, null)));
+    return verifyEach(depth, null);
   }
 
   /** Does the same with a limit; see {@link Replication#verify(Depth, Duration)}. */
   public List<TableResult<VerifyReport>> verify(Depth depth, Duration maxLag) {
-    return withBoth(folders -> folders.run((from, to) -> each.verify(from, to, depth, maxLag)));
+    return verifyEach(depth, maxLag);
+  }
+
+  private List<TableResult<VerifyReport>> verifyEach(Depth depth, @Nullable Duration maxLag) {
+    return withBoth(
+        folders ->
+            folders.run(
+                (from, to) ->
+                    MissingReplica.verdict(from, to, depth)
+                        .orElseGet(() -> each.verify(from, to, depth, maxLag))));
   }
 
   private <T> T withBoth(Function<FolderPair, T> work) {

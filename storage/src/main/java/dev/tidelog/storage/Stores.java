@@ -26,6 +26,23 @@ public final class Stores {
   }
 
   /**
+   * Returns a provider that serves each folder at or beneath an open store's root from that store,
+   * and leaves any other to {@code others}. Many tables then need one set of connections. The
+   * caller closes the store.
+   */
+  public static StoreProvider sharing(Store open, StoreProvider others) {
+    String top = open.root().toString();
+    return root -> {
+      if (!root.toString().startsWith(top)) {
+        return others.open(root);
+      }
+      String folder = root.getPath().substring(open.root().getPath().length());
+      return new SubfolderStore(
+          root, open, folder.isEmpty() ? folder : folder.substring(0, folder.length() - 1));
+    };
+  }
+
+  /**
    * Returns the root that a path or URI names, in one spelling: absolute, escaped, and ending in a
    * slash. Text that starts with a scheme and a slash is a URI, whose escapes are decoded once.
    * Anything else is a local path, taken literally.

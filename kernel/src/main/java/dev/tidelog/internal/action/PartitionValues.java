@@ -37,6 +37,9 @@ public final class PartitionValues {
           "([+-]?\\d{1,7})-(\\d{1,2})-(\\d{1,2})"
               + "(?:[T ](\\d{1,2}):(\\d{1,2})(?::(\\d{1,2})(?:\\.(\\d{1,9}))?)?)?\\s*(Z|[+-][\\d:]+)?");
 
+  /** What stands for a null in the name of a partition's folder. */
+  public static final String NULL_IN_FOLDER = "__HIVE_DEFAULT_PARTITION__";
+
   private PartitionValues() {}
 
   /** Returns a file's text for a physical column name, in any letter case. Empty text is null. */

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * What a commit is to do. The commit path adds the rest: {@code commitInfo}, the protocol that the
@@ -69,138 +70,39 @@ public record Change(
 
   /** Returns the change with these removes in place of its own. */
   public Change removing(RemovedFiles files) {
-    return new Change(
-        operation,
-        parameters,
-        metrics,
-        actions,
-        files,
-        reads,
-        extension,
-        afterMillis,
-        cleanup,
-        preservesRowIds,
-        droppedFeature);
+    return with(parts -> parts.removed = files);
   }
 
   public Change withParameters(Map<String, String> values) {
-    return new Change(
-        operation,
-        values,
-        metrics,
-        actions,
-        removed,
-        reads,
-        extension,
-        afterMillis,
-        cleanup,
-        preservesRowIds,
-        droppedFeature);
+    return with(parts -> parts.parameters = values);
   }
 
   public Change withMetrics(Map<String, String> values) {
-    return new Change(
-        operation,
-        parameters,
-        values,
-        actions,
-        removed,
-        reads,
-        extension,
-        afterMillis,
-        cleanup,
-        preservesRowIds,
-        droppedFeature);
+    return with(parts -> parts.metrics = values);
   }
 
   public Change withActions(List<Action> all) {
-    return new Change(
-        operation,
-        parameters,
-        metrics,
-        all,
-        removed,
-        reads,
-        extension,
-        afterMillis,
-        cleanup,
-        preservesRowIds,
-        droppedFeature);
+    return with(parts -> parts.actions = all);
   }
 
   public Change withReads(ReadSet read) {
-    return new Change(
-        operation,
-        parameters,
-        metrics,
-        actions,
-        removed,
-        read,
-        extension,
-        afterMillis,
-        cleanup,
-        preservesRowIds,
-        droppedFeature);
+    return with(parts -> parts.reads = read);
   }
 
   public Change withExtension(String member, JsonValue value) {
-    return new Change(
-        operation,
-        parameters,
-        metrics,
-        actions,
-        removed,
-        reads,
-        extension.with(member, value),
-        afterMillis,
-        cleanup,
-        preservesRowIds,
-        droppedFeature);
+    return with(parts -> parts.extension = extension.with(member, value));
   }
 
   public Change after(long millis) {
-    return new Change(
-        operation,
-        parameters,
-        metrics,
-        actions,
-        removed,
-        reads,
-        extension,
-        millis,
-        cleanup,
-        preservesRowIds,
-        droppedFeature);
+    return with(parts -> parts.afterMillis = millis);
   }
 
   public Change withoutRowIds() {
-    return new Change(
-        operation,
-        parameters,
-        metrics,
-        actions,
-        removed,
-        reads,
-        extension,
-        afterMillis,
-        cleanup,
-        false,
-        droppedFeature);
+    return with(parts -> parts.preservesRowIds = false);
   }
 
   public Change withoutCleanup() {
-    return new Change(
-        operation,
-        parameters,
-        metrics,
-        actions,
-        removed,
-        reads,
-        extension,
-        afterMillis,
-        Cleanup.NEVER,
-        preservesRowIds,
-        droppedFeature);
+    return with(parts -> parts.cleanup = Cleanup.NEVER);
   }
 
   /**
@@ -210,18 +112,12 @@ public record Change(
   public Change dropping(TableFeature feature) {
     Map<String, String> named = new HashMap<>(parameters);
     named.put("featureName", feature.featureName());
-    return new Change(
-        "DROP FEATURE",
-        named,
-        metrics,
-        actions,
-        removed,
-        reads,
-        extension,
-        afterMillis,
-        cleanup,
-        preservesRowIds,
-        Optional.of(feature));
+    return with(
+        parts -> {
+          parts.operation = "DROP FEATURE";
+          parts.parameters = named;
+          parts.droppedFeature = Optional.of(feature);
+        });
   }
 
   /** Tells whether the change only adds data, having read none. */
@@ -244,5 +140,51 @@ public record Change(
       }
     }
     return found;
+  }
+
+  private Change with(Consumer<Parts> edit) {
+    Parts parts = new Parts(this);
+    edit.accept(parts);
+    return new Change(
+        parts.operation,
+        parts.parameters,
+        parts.metrics,
+        parts.actions,
+        parts.removed,
+        parts.reads,
+        parts.extension,
+        parts.afterMillis,
+        parts.cleanup,
+        parts.preservesRowIds,
+        parts.droppedFeature);
+  }
+
+  /** A change while it is being copied. */
+  private static final class Parts {
+    String operation;
+    Map<String, String> parameters;
+    Map<String, String> metrics;
+    List<Action> actions;
+    RemovedFiles removed;
+    ReadSet reads;
+    JsonObject extension;
+    long afterMillis;
+    Cleanup cleanup;
+    boolean preservesRowIds;
+    Optional<TableFeature> droppedFeature;
+
+    Parts(Change from) {
+      operation = from.operation;
+      parameters = from.parameters;
+      metrics = from.metrics;
+      actions = from.actions;
+      removed = from.removed;
+      reads = from.reads;
+      extension = from.extension;
+      afterMillis = from.afterMillis;
+      cleanup = from.cleanup;
+      preservesRowIds = from.preservesRowIds;
+      droppedFeature = from.droppedFeature;
+    }
   }
 }

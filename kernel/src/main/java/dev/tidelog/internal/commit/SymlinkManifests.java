@@ -12,6 +12,7 @@ import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.log.TableLog;
 import dev.tidelog.internal.parquet.ColumnMapping;
@@ -62,7 +63,7 @@ public final class SymlinkManifests {
     if (!isWanted(state)) {
       return;
     }
-    if (!change.all(Metadata.class).isEmpty() || state.root().list(TableRoot.MANIFESTS).isEmpty()) {
+    if (!change.all(Metadata.class).isEmpty() || !hasAny(state.root())) {
       refresh(log, state);
       return;
     }
@@ -81,12 +82,29 @@ public final class SymlinkManifests {
     return state.metadata().isEnabled(TableProperties.SYMLINK_MANIFESTS);
   }
 
+  private static boolean hasAny(TableRoot root) {
+    boolean[] found = {false};
+    root.list(
+        TableRoot.MANIFESTS,
+        "",
+        first -> {
+          found[0] = true;
+          return false;
+        });
+    return found[0];
+  }
+
   /** Writes the manifests at some paths, or with null all of them. */
   private static void write(TableLog log, LogState from, @Nullable Set<String> paths) {
     LogState state = from;
-    for (int round = 0;
-        round < MAX_ROUNDS && isWanted(state) && (paths == null || !paths.isEmpty());
-        round++) {
+    for (int round = 0; isWanted(state) && (paths == null || !paths.isEmpty()); round++) {
+      if (round == MAX_ROUNDS) {
+        Warnings.warn(
+            "Other writers kept overtaking the symlink manifests of "
+                + state.root()
+                + ", so one may be out of date until the next commit to its partition.");
+        return;
+      }
       new SymlinkManifests(state).write(paths);
       LogState latest = log.latest();
       if (latest.isSameCommitAs(state)) {
@@ -177,7 +195,7 @@ public final class SymlinkManifests {
       String value = PartitionValues.text(partition, column);
       path.append(escape(column))
           .append('=')
-          .append(value == null ? "__HIVE_DEFAULT_PARTITION__" : escape(value))
+          .append(value == null ? PartitionValues.NULL_IN_FOLDER : escape(value))
           .append('/');
     }
     return path + FILE;

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads partition values from Hive's folder names, such as {@code day=2024-01-31/city=Oslo}. */
 final class PartitionFolders {
-  private static final String NULL = "__HIVE_DEFAULT_PARTITION__";
 
   private PartitionFolders() {}
 
@@ -58,7 +57,8 @@ final class PartitionFolders {
   private static @Nullable Object value(Field column, String text, String path) {
     Object value;
     try {
-      value = PartitionValues.parse(column, text.equals(NULL) ? null : text);
+      value =
+          PartitionValues.parse(column, text.equals(PartitionValues.NULL_IN_FOLDER) ? null : text);
     } catch (TidelogException e) {
       throw unfit(column, text, path);
     }

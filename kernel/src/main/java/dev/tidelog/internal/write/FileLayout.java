@@ -227,7 +227,7 @@ public final class FileLayout {
       if (path.length() < MAX_FOLDER_PATH) {
         path.append(escape(name))
             .append('=')
-            .append(value == null ? "__HIVE_DEFAULT_PARTITION__" : escape(value))
+            .append(value == null ? PartitionValues.NULL_IN_FOLDER : escape(value))
             .append('/');
       }
     }

@@ -17,6 +17,7 @@ enum Workload {
   MERGE,
   MERGE_GROWTH,
   COPY,
+  WAREHOUSE,
   MILLION_COMMITS,
   WRITER_HEAP,
   HEAP_LIMITS;
@@ -34,6 +35,7 @@ enum Workload {
       case REWRITES -> new DuckDbWorkloads(bench).rewrites();
       case MERGE -> new MergeWorkloads(bench).besideSpark();
       case MERGE_GROWTH -> new MergeWorkloads(bench).growth();
+      case WAREHOUSE -> new WarehouseWorkloads(bench).all();
       case COPY -> new DataWorkloads(bench).copy();
       case MILLION_COMMITS -> new GrowthWorkloads(bench).millionCommits();
       case WRITER_HEAP -> new GrowthWorkloads(bench).writerHeap();

@@ -13,8 +13,8 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -51,12 +51,14 @@ public final class Recursive {
   }
 
   /** Runs work on the table at a location, or on each beneath it, and prints the result. */
-  public Exit run(Session session, String location, Function<String, TableReport> work) {
+  public Exit run(
+      Session session, String location, BiFunction<String, TableOptions, TableReport> work) {
     return requested
         ? print(
             session,
-            warehouse(location, session.tableOptions()).run((name, table) -> work.apply(table)))
-        : work.apply(location).print(session);
+            warehouse(location, session.tableOptions())
+                .run(table -> work.apply(table.location(), table.options())))
+        : work.apply(location, session.tableOptions()).print(session);
   }
 
   /** Prints one entry for each table, and returns the worst of their statuses. */

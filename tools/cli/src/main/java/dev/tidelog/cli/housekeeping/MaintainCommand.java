@@ -46,17 +46,18 @@ final class MaintainCommand extends Subcommand {
       if (locations.size() > 1) {
         throw new UsageException("--recursive takes one folder.");
       }
-      return recursive.run(session, locations.get(0), table -> maintain(table, session));
+      return recursive.run(
+          session, locations.get(0), (table, shared) -> maintain(Table.open(table, shared)));
     }
     return Recursive.print(
         session,
         locations.stream()
-            .map(table -> TableResult.of(Stores.redact(table), () -> maintain(table, session)))
+            .map(table -> TableResult.of(Stores.redact(table), () -> maintain(session.open(table))))
             .toList());
   }
 
-  private TableReport maintain(String location, Session session) {
-    try (Table table = session.open(location)) {
+  private TableReport maintain(Table table) {
+    try (table) {
       Maintenance maintenance = Maintenance.of(table);
       Maintenance.Report report =
           dryRun.isRequested() ? maintenance.planMaintain() : maintenance.maintain();

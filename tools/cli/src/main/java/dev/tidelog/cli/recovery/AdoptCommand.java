@@ -58,7 +58,12 @@ final class AdoptCommand extends TableCommand {
     return recursive.run(
         session,
         location,
-        table -> report(adopt(RecoveryCommands.toChange(session, table, dryRun))));
+        (table, shared) ->
+            report(
+                adopt(
+                    dryRun.isRequested()
+                        ? Recovery.at(table, shared).dryRun()
+                        : Recovery.at(table, shared))));
   }
 
   private TableReport report(AdoptReport report) {

@@ -65,9 +65,7 @@ final class CheckCommand extends TableCommand {
     Depth depth = logOnly ? Depth.LOG : options.depth();
     if (against == null && publicKey == null) {
       return recursive.run(
-          session,
-          location,
-          table -> report(Recovery.at(table, session.tableOptions()).check(depth)));
+          session, location, (table, shared) -> report(Recovery.at(table, shared).check(depth)));
     }
     Attestation attestation = attestation();
     if (!recursive.isRequested()) {

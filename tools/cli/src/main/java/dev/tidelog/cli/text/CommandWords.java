@@ -35,11 +35,15 @@ public final class CommandWords {
           entry(
               "give its rows with Statement.using", "as csv.`FILE`, json.`FILE` or parquet.`FILE`"),
           entry("Table.converting", "'tidelog convert'"),
-          entry("Replication.copy", "'tidelog copy'"),
+          entry("Replication.(copy|verify)", "'tidelog $1'"),
+          entry("Replication.withPruneAfter", "--prune-after"),
+          entry("Replication.withMaterialize", "--materialize"),
           entry("Replication.withResync", "--resync"),
           entry("Replication.withPrune", "--prune"),
           entry("Write.clustering", "'tidelog compact --cluster-by'"),
-          entry("Replication.withDamagedFilesSkipped|VacuumWindow.forced", "--force"),
+          entry(
+              "Replication.withDamagedFilesSkipped|VacuumWindow.forced|Warehouse.promoteDespiteDamage",
+              "--force"),
           entry("Maintenance.(pin|unpin)", "'tidelog $1'"),
           entry("RetentionPolicy.keep", "--count and --granularity"),
           entry("RetentionPolicy.onColumn", "--column"),
