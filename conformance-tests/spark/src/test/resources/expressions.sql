@@ -133,3 +133,14 @@ unix_timestamp(at)
 (d, f) IN ((CAST('NaN' AS DOUBLE), 0F), (-2.5D, 0.1F))
 (day, at, b) IN ((DATE'1582-10-10', TIMESTAMP'2000-01-01 00:00:00', true))
 (i + 1, id) IN ((11, 2L), (i + 1, 4L))
+at + INTERVAL 36 HOURS
+at - INTERVAL '1' MONTH
+INTERVAL 1 YEAR 2 MONTHS + ntz
+ntz - INTERVAL '1 day -90 minutes'
+day + INTERVAL -2 WEEKS
+day - INTERVAL 1 YEAR
+day + INTERVAL 1 SECOND
+a < array(1, 0)
+a <=> array(1, NULL)
+named_struct('x', i, 'y', s) = named_struct('x', 10, 'y', s)
+named_struct('x', i, 'y', d) >= named_struct('x', 0, 'y', d)

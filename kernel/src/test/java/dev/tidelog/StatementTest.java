@@ -22,6 +22,7 @@ import dev.tidelog.schema.TableDefinition;
 import dev.tidelog.work.Operation;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -235,6 +236,26 @@ class StatementTest {
     assertThat(lines(table)).containsExactly("1,{x=1, y=2},[1, 2],7");
     execute("MERGE WITH SCHEMA EVOLUTION" + merge + "*");
     assertThat(lines(table)).containsExactly("1,{x=5, y=2, z=6},[1, 2],7,8");
+  }
+
+  @Test
+  void timesMoveByIntervalsAndStructsAreComparedWhole() {
+    table =
+        Table.create(
+            root.toString(),
+            define("at timestamp, a struct<x: int, y: int>")
+                .withProperty("delta.columnMapping.mode", "name"));
+    execute(
+        "MERGE INTO t USING (SELECT '2024-03-30 12:00:00Z' AS at) s ON false WHEN NOT MATCHED THEN INSERT (at, a) VALUES (at, named_struct('x', 1, 'y', NULL))");
+    String merge =
+        "MERGE INTO t USING (SELECT named_struct('x', %d, 'y', CAST(NULL AS INT)) AS a) s ON true WHEN MATCHED AND t.a <> s.a THEN UPDATE SET a = coalesce(s.a, t.a), at = at + INTERVAL 1 DAY";
+    for (int x = 1; x <= 2; x++) {
+      table
+          .write()
+          .executing(Statement.parse(merge.formatted(x), ZoneId.of("Europe/Oslo")))
+          .commit();
+    }
+    assertThat(lines(table)).containsExactly("2024-03-31T11:00:00Z,{x=2, y=null}");
   }
 
   @Test

@@ -18,7 +18,6 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -108,27 +107,11 @@ public record Assignments(ZoneId zone, boolean evolves) {
   }
 
   private Expression cast(Expression value, DataType type, String name) {
-    if (isSameShape(value.type(), type)) {
+    if (TypeRules.isSameShape(value.type(), type)) {
       return value;
     }
     UnaryOperator<@Nullable Object> conversion = conversion(value.type(), type, name);
     return Invocation.strict(type, List.of(value), values -> conversion.apply(values[0]));
-  }
-
-  private static boolean isSameShape(DataType given, DataType wanted) {
-    if (given instanceof Schema from && wanted instanceof Schema to) {
-      return from.size() == to.size()
-          && IntStream.range(0, to.size())
-              .allMatch(
-                  i ->
-                      from.field(i).name().equalsIgnoreCase(to.field(i).name())
-                          && isSameShape(from.field(i).type(), to.field(i).type()));
-    } else if (given instanceof ArrayType from && wanted instanceof ArrayType to) {
-      return isSameShape(from.element(), to.element());
-    } else if (given instanceof MapType from && wanted instanceof MapType to) {
-      return isSameShape(from.key(), to.key()) && isSameShape(from.value(), to.value());
-    }
-    return given.equals(wanted);
   }
 
   private UnaryOperator<@Nullable Object> conversion(DataType given, DataType wanted, String name) {
@@ -137,7 +120,7 @@ public record Assignments(ZoneId zone, boolean evolves) {
   }
 
   private UnaryOperator<Object> ofPresent(DataType given, DataType wanted, String name) {
-    if (given == PrimitiveType.VOID || isSameShape(given, wanted)) {
+    if (given == PrimitiveType.VOID || TypeRules.isSameShape(given, wanted)) {
       return value -> value;
     } else if (given instanceof Schema from && wanted instanceof Schema to) {
       return ofStruct(from, to, name);

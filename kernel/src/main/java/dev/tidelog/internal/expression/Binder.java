@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -116,6 +117,17 @@ final class Binder {
     }
     Term.Call call = (Term.Call) term;
     List<Term> arguments = call.arguments();
+    boolean adds = call.function().equals("+");
+    if (adds || call.function().equals("-")) {
+      int side = adds && IntervalLiteral.of(arguments.get(0)).isPresent() ? 0 : 1;
+      Optional<IntervalLiteral> interval = IntervalLiteral.of(arguments.get(side));
+      if (interval.isPresent()) {
+        return interval.get().addedTo(bind(arguments.get(1 - side)), adds ? 1 : -1, zone);
+      }
+    }
+    if (IntervalLiteral.of(call).isPresent()) {
+      throw Refusals.unsupported("an INTERVAL that is not added to a time");
+    }
     Expression bound =
         call.function().equals("in")
                 && arguments.size() > 1

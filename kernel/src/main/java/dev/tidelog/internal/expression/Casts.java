@@ -28,6 +28,8 @@ public final class Casts {
       return operand;
     } else if (source == PrimitiveType.VOID) {
       return new Expression.Constant(null, target);
+    } else if (TypeRules.isSameShape(source, target)) {
+      return Invocation.strict(target, List.of(operand), values -> values[0]);
     }
     UnaryOperator<Object> conversion = conversion(source, target, zone);
     return Invocation.strict(

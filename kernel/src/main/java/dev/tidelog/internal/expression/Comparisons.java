@@ -31,6 +31,15 @@ final class Comparisons {
     } else if (left instanceof Constant && !(right instanceof Constant)) {
       return compare(mirrored(operator), right, left);
     }
+    if (!TypeRules.isOrdered(left.type())
+        && NestedFunctions.areComparable(left.type(), right.type())) {
+      Expression order =
+          Invocation.strict(
+              PrimitiveType.INTEGER,
+              List.of(left, right),
+              values -> NestedFunctions.compare(values[0], values[1]));
+      return new Expression.Comparison(operator, order, new Constant(0, PrimitiveType.INTEGER));
+    }
     if (!TypeRules.isOrdered(left.type()) || !TypeRules.isOrdered(right.type())) {
       throw Refusals.unsupported("a comparison of " + left.type() + " with " + right.type());
     }

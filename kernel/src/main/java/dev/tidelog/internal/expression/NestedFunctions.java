@@ -2,6 +2,7 @@ package dev.tidelog.internal.expression;
 
 import dev.tidelog.data.Row;
 import dev.tidelog.schema.ArrayType;
+import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.MapType;
 import dev.tidelog.schema.Schema;
@@ -14,7 +15,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The functions that make structs, arrays and maps. */
+/** The functions that make structs, arrays and maps, and the order of the first two. */
 final class NestedFunctions {
   private NestedFunctions() {}
 
@@ -99,5 +100,42 @@ final class NestedFunctions {
             .mapToObj(i -> call.get(2 * i + first))
             .toList(),
         call.zone());
+  }
+
+  /**
+   * Tells whether two structs or two arrays can be compared. Structs go by position, and maps have
+   * no order.
+   */
+  static boolean areComparable(DataType a, DataType b) {
+    if (a instanceof Schema x && b instanceof Schema y) {
+      return x.size() == y.size()
+          && IntStream.range(0, x.size())
+              .allMatch(
+                  i ->
+                      !TypeRules.isCollated(x.field(i))
+                          && !TypeRules.isCollated(y.field(i))
+                          && areComparable(x.field(i).type(), y.field(i).type()));
+    } else if (a instanceof ArrayType x && b instanceof ArrayType y) {
+      return areComparable(x.element(), y.element());
+    }
+    return (TypeRules.isOrdered(a) && a.equals(b))
+        || (TypeRules.isWhole(a) && TypeRules.isWhole(b));
+  }
+
+  /** Compares member by member. Inside a struct or an array, null equals null and comes first. */
+  static int compare(@Nullable Object a, @Nullable Object b) {
+    if (a == null || b == null) {
+      return Boolean.compare(a != null, b != null);
+    }
+    if (!(a instanceof Row || a instanceof List)) {
+      return ValueOrder.compare(a, b);
+    }
+    return Arrays.compare(members(a), members(b), NestedFunctions::compare);
+  }
+
+  private static @Nullable Object[] members(Object value) {
+    return value instanceof Row row
+        ? IntStream.range(0, row.schema().size()).mapToObj(row::get).toArray()
+        : ((List<?>) value).toArray();
   }
 }

@@ -15,11 +15,14 @@ import static dev.tidelog.schema.PrimitiveType.TIMESTAMP_NTZ;
 import static dev.tidelog.schema.PrimitiveType.VARIANT;
 import static dev.tidelog.schema.PrimitiveType.VOID;
 
+import dev.tidelog.schema.ArrayType;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.DecimalType;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.IntervalType;
+import dev.tidelog.schema.MapType;
 import dev.tidelog.schema.PrimitiveType;
+import dev.tidelog.schema.Schema;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,6 +36,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The families of types, and the type in which two of them meet. */
@@ -157,9 +161,29 @@ public final class TypeRules {
         : new DecimalType(WHOLE_DIGITS.get(WHOLE.indexOf(exact)), 0);
   }
 
+  /**
+   * Tells whether two types differ at most in letter case, metadata and what may be null, so that
+   * their values are alike.
+   */
+  static boolean isSameShape(DataType a, DataType b) {
+    if (a instanceof Schema x && b instanceof Schema y) {
+      return x.size() == y.size()
+          && IntStream.range(0, y.size())
+              .allMatch(
+                  i ->
+                      x.field(i).name().equalsIgnoreCase(y.field(i).name())
+                          && isSameShape(x.field(i).type(), y.field(i).type()));
+    } else if (a instanceof ArrayType x && b instanceof ArrayType y) {
+      return isSameShape(x.element(), y.element());
+    } else if (a instanceof MapType x && b instanceof MapType y) {
+      return isSameShape(x.key(), y.key()) && isSameShape(x.value(), y.value());
+    }
+    return a.equals(b);
+  }
+
   /** Returns the type to which Spark, in ANSI mode, converts both. */
   static DataType common(DataType a, DataType b) {
-    if (a.equals(b) || b == VOID) {
+    if (isSameShape(a, b) || b == VOID) {
       return a;
     } else if (a == VOID) {
       return b;

@@ -184,11 +184,11 @@ class ExpressionTest {
         "soundex(s) = 'a'; soundex",
         "at < current_timestamp; current_timestamp",
         "at < now(); now",
-        "at > at - interval 1 day; INTERVAL",
+        "at > at - interval 1 month 2 days; interval 1 month",
         "date_format(at, 'EEE') = 'Sun'; EEE",
         "extract(second from at) = 0; SECOND",
         "tags[0] = 1; [",
-        "tags = tags; array"
+        "map(1, 2) = map(1, 2); map"
       })
   void whatWouldDifferFromSparkIsRefusedByName(String sql, String name) {
     assertFails(ErrorCode.UNSUPPORTED_FEATURE, () -> Expression.parse(sql, SCHEMA))

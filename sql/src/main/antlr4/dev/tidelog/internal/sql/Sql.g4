@@ -372,7 +372,8 @@ primary returns [Term value]
   | choice {$value = $choice.value;}
   | EXTRACT open identifier FROM expressions close
     {$value = extract($identifier.value, $expressions.value);}
-  | INTERVAL (STRING | MINUS NUMBER WORD | NUMBER) {refuse("an INTERVAL literal");}
+  | INTERVAL (STRING (WORD (WORD WORD)?)? | (MINUS? NUMBER WORD)+)
+    {$value = call("interval literal", new Term.Literal(textFrom($INTERVAL)));}
   | operandName
     ( open (expressions)? close
       {$value = function($operandName.parts, $expressions.ctx == null ? List.of() : $expressions.value);}

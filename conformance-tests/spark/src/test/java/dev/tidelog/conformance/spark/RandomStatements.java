@@ -35,11 +35,11 @@ final class RandomStatements {
           "test",
               choices(
                   "@id % 3 = #digit % 3; @qty > #digit; @city = 'Oslo'; @city IS NULL; @id IN (#digit, 11, NULL); NOT (@qty <=> @id); "
-                      + "@addr.no < 5; @id < 6 AND @city <> 'Rome'; @price > 9.5 OR @id = #digit; @id BETWEEN #digit AND 12"),
+                      + "@addr.no < 5; @addr <> @addr; @tags <=> @tags; @tags < array(5);  @id < 6 AND @city <> 'Rome'; @price > 9.5 OR @id = #digit; @id BETWEEN #digit AND 12"),
           "set",
               choices(
                   "qty = #number; t.qty = #number, city = #text; id = #number, qty = t.id; price = @price * 1.105; city = #text; "
-                      + "addr.no = #number; addr.street = 'new', addr.no = #number; addr = NULL; addr = @addr; addr = named_struct('no', #number, 'street', @city); "
+                      + "addr.no = #number; addr.street = 'new', addr.no = #number; addr = NULL; addr = @addr; addr = coalesce(@addr, @addr);  addr = named_struct('no', #number, 'street', @city); "
                       + "tags = array(#digit, @id); tags = @tags, price = #number"),
           "insert",
               choices(

@@ -14,6 +14,8 @@ import dev.tidelog.ingest.InputFormat;
 import dev.tidelog.ingest.InputListener;
 import dev.tidelog.ingest.InputOptions;
 import dev.tidelog.ingest.Suggestion;
+import dev.tidelog.schema.Field;
+import dev.tidelog.schema.Schema;
 import dev.tidelog.storage.Stores;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -127,6 +129,17 @@ final class InputFlags {
    */
   InputFiles openWithAllColumns(List<String> arguments, Session session) {
     return open(arguments, options(session).withExtraColumns(ExtraColumns.ADD), session);
+  }
+
+  /**
+   * Returns a table's columns as a source has them, where a row that is not stored may lack any
+   * value.
+   */
+  static Schema ofSource(Schema table) {
+    return new Schema(
+        table.fields().stream()
+            .map(field -> new Field(field.name(), field.type(), true, field.metadata()))
+            .toList());
   }
 
   private static InputFiles open(List<String> arguments, InputOptions options, Session session) {

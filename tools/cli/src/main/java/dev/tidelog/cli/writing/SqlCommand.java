@@ -65,7 +65,10 @@ final class SqlCommand extends Subcommand {
       input.format = format;
 
       try (InputFiles files = input.openWithAllColumns(List.of(source.get(1)), session)) {
-        return execute(statement.using(() -> files.into(table.latest().schema())), table, session);
+        return execute(
+            statement.using(() -> files.into(InputFlags.ofSource(table.latest().schema()))),
+            table,
+            session);
       }
     }
   }

@@ -65,7 +65,7 @@ final class UpsertCommand extends TableCommand {
       Write write = application.applyTo(dryRun.write(table));
       Upsert upsert =
           (input.mergeSchema ? write.mergeSchema() : write)
-              .upsert(() -> files.into(table.latest().schema()))
+              .upsert(() -> files.into(InputFlags.ofSource(table.latest().schema())))
               .key(NameList.split(keys, table.latest().schema().names()));
       upsert = latestBy == null ? upsert : upsert.latestBy(latestBy);
       upsert =

@@ -20,7 +20,7 @@ class ChangingRowsTest {
   @BeforeEach
   void create() {
     table = folder.resolve("a table");
-    Cli.ok("create", table, "--schema", "id long, seq long, at timestamp");
+    Cli.ok("create", table, "--schema", "id long not null, seq long, at timestamp");
   }
 
   private Path file(String content) throws IOException {
@@ -76,5 +76,21 @@ class ChangingRowsTest {
         .containsExactly("committed", 1L, 0L, 0L);
     assertThat(Cli.ok("read", table, "--format", "jsonl").out()).contains("2024-01-30T23:00:00");
     assertThat(Cli.refused("INVALID_INPUT", "sql", "DELETE FROM sales")).contains("delta.`PATH`");
+  }
+
+  @Test
+  void aDeleteEventNeedNotFillTheColumnsThatAreNotNull() throws IOException {
+    Cli.ok("append", table, file("id,seq\n1,1\n"));
+    assertThat(
+            counts(
+                Cli.json(
+                    "upsert",
+                    table,
+                    file("id,seq,op\n,1,d\n"),
+                    "--key",
+                    "seq",
+                    "--delete-when",
+                    "op = 'd'")))
+        .containsExactly("committed", 0L, 0L, 1L);
   }
 }
