@@ -88,7 +88,7 @@ record IntervalLiteral(long months, Duration time, boolean inDays) {
     }
     DataType type =
         subject.type() == PrimitiveType.DATE && !inDays ? PrimitiveType.TIMESTAMP : subject.type();
-    long days = time.getSeconds() < 0 ? -time.negated().toDays() : time.toDays();
+    long days = time.isNegative() ? -time.negated().toDays() : time.toDays();
     Duration rest = time.minusDays(days).multipliedBy(sign);
     return Invocation.strict(
         type,
