@@ -16,7 +16,7 @@
     <dependency>
       <groupId>dev.tidelog</groupId>
       <artifactId>tidelog-kernel</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
     </dependency>
     <!-- The logging backend is the user's choice. -->
     <dependency>
