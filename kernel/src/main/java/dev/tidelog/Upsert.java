@@ -24,11 +24,21 @@ public final class Upsert implements Operation<ChangeResult> {
   private final Write write;
   private final Supplier<Rows> source;
   private final UpsertRules rules;
+  private final boolean lastWins;
 
   Upsert(Write write, Supplier<Rows> source, UpsertRules rules) {
+    this(write, source, rules, false);
+  }
+
+  private Upsert(Write write, Supplier<Rows> source, UpsertRules rules, boolean lastWins) {
     this.write = write;
     this.source = source;
     this.rules = rules;
+    this.lastWins = lastWins;
+  }
+
+  private Upsert with(UpsertRules changed) {
+    return new Upsert(write, source, changed, lastWins);
   }
 
   /** Names the columns that identify a row. It must be called. */
@@ -38,9 +48,7 @@ public final class Upsert implements Operation<ChangeResult> {
 
   /** Names the columns that identify a row. It must be called. */
   public Upsert key(List<String> columns) {
-    return new Upsert(
-        write,
-        source,
+    return with(
         new UpsertRules(
             List.copyOf(columns),
             rules.latestBy(),
@@ -57,9 +65,7 @@ public final class Upsert implements Operation<ChangeResult> {
    * upsert inserts it again. Where that can happen, mark rows as deleted in a column instead.
    */
   public Upsert latestBy(String column) {
-    return new Upsert(
-        write,
-        source,
+    return with(
         new UpsertRules(rules.keys(), column, rules.deleteWhen(), rules.ignoresExtraColumns()));
   }
 
@@ -68,9 +74,7 @@ public final class Upsert implements Operation<ChangeResult> {
    * filter's columns.
    */
   public Upsert deleteWhen(Filter condition) {
-    return new Upsert(
-        write,
-        source,
+    return with(
         new UpsertRules(rules.keys(), rules.latestBy(), condition, rules.ignoresExtraColumns()));
   }
 
@@ -79,8 +83,15 @@ public final class Upsert implements Operation<ChangeResult> {
    * Write#mergeSchema}.
    */
   public Upsert ignoreExtraColumns() {
-    return new Upsert(
-        write, source, new UpsertRules(rules.keys(), rules.latestBy(), rules.deleteWhen(), true));
+    return with(new UpsertRules(rules.keys(), rules.latestBy(), rules.deleteWhen(), true));
+  }
+
+  /**
+   * Takes the rows as events in their order, so that the last one for a key wins. A {@link
+   * #latestBy} column still comes first.
+   */
+  public Upsert lastWins() {
+    return new Upsert(write, source, rules, true);
   }
 
   /** Does the same as {@link #commit}. */
@@ -100,6 +111,8 @@ public final class Upsert implements Operation<ChangeResult> {
 
   private ChangeResult run(Write options) {
     Rows rows = source.get();
-    return Write.closing(rows, () -> RowChanges.run(options.writer(), rules.of(rows)));
+    return Write.closing(
+        rows,
+        () -> RowChanges.run(options.writer(), lastWins ? rules.ofEvents(rows) : rules.of(rows)));
   }
 }

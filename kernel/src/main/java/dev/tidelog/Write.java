@@ -10,17 +10,21 @@ import dev.tidelog.internal.definition.TableEdit;
 import dev.tidelog.internal.expression.Scope;
 import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.io.Warnings;
+import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.merge.UpsertRules;
 import dev.tidelog.internal.operation.Alteration;
 import dev.tidelog.internal.operation.Compaction;
 import dev.tidelog.internal.operation.Insertion;
 import dev.tidelog.internal.operation.OperationRunner;
 import dev.tidelog.internal.operation.Restoration;
+import dev.tidelog.internal.operation.TaskCommit;
 import dev.tidelog.internal.pins.Holds;
 import dev.tidelog.internal.retention.StoredPolicy;
 import dev.tidelog.internal.sql.ChangeSyntax;
 import dev.tidelog.internal.table.TableContext;
+import dev.tidelog.internal.write.TaskTarget;
 import dev.tidelog.internal.write.WriteSettings;
+import dev.tidelog.schema.Schema;
 import dev.tidelog.schema.TableDefinition;
 import dev.tidelog.work.Operation;
 import java.util.Collection;
@@ -119,6 +123,41 @@ public final class Write {
     } catch (TidelogException failure) {
       return CompletableFuture.failedFuture(failure);
     }
+  }
+
+  /**
+   * Returns a task with which any process writes files for the table as it is defined now. It takes
+   * the {@link #targetFileSize}, and no other option. A table with identity columns refuses.
+   */
+  public WriteTask task() {
+    return new WriteTask(TaskTarget.of(writable(), settings));
+  }
+
+  /**
+   * Returns a task that keeps rows of any columns in the table's folder, in their order, until one
+   * place reads them back for an upsert or a merge. A vacuum removes those that are left behind.
+   */
+  public WriteTask stagingTask(Schema columns) {
+    return new WriteTask(TaskTarget.staging(writable(), settings, columns));
+  }
+
+  private LogState writable() {
+    return Interrupts.explaining(
+        () -> {
+          LogState latest = table.log().latest();
+          table.committer().requireWritable(latest);
+          return latest;
+        });
+  }
+
+  /**
+   * Appends the files that {@linkplain #task tasks} wrote, in one commit. It fails with {@code
+   * CONFLICT} if the table has since got columns or constraints for which they were not checked.
+   * The files stay after any failure. Give an {@link #application} to make a repeat safe.
+   */
+  public WriteResult commit(Collection<WrittenFiles> files) {
+    return writer()
+        .follow(new TaskCommit(files.stream().map(WrittenFiles::output).toList())::prepare);
   }
 
   /** Replaces all rows. */

@@ -8,6 +8,7 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.io.Environment;
 import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.rows.JavaNames;
 import dev.tidelog.internal.rows.RowRules;
 import dev.tidelog.internal.write.BatchPipe;
 import dev.tidelog.internal.write.FileLayout;
@@ -55,10 +56,12 @@ public final class WriteTask implements Serializable {
 
   /** Writes rows and closes them. If it fails, it leaves no file. */
   public WrittenFiles write(Rows rows, TableOptions options) {
-    try (rows;
-        Writer writer = open(rows.schema(), options)) {
-      writer.write(rows);
-      return writer.finish();
+    try (rows) {
+      Rows aligned = JavaNames.align(rows, schema());
+      try (Writer writer = open(aligned.schema(), options)) {
+        writer.write(aligned);
+        return writer.finish();
+      }
     }
   }
 
