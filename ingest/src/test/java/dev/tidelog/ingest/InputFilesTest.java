@@ -130,4 +130,14 @@ class InputFilesTest {
       assertThat(row.get(0)).isEqualTo(text);
     }
   }
+
+  @Test
+  void utf8IsRecognisedWhereverACharacterIsCutByABuffer() throws IOException {
+    Path file = Files.writeString(folder.resolve("euros.csv"), "sign\n" + "€€\n".repeat(100_000));
+    try (InputFiles files = InputFiles.with(DEFAULTS).add(file)) {
+      assertThat(files.inferred().toList())
+          .hasSize(100_000)
+          .allMatch(row -> "€€".equals(row.get(0)));
+    }
+  }
 }

@@ -7,7 +7,6 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
-import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -89,7 +88,9 @@ public final class ColumnBatch {
   /** Returns the rows with these numbers, in this order. No column is copied until it is read. */
   public ColumnBatch select(int... rows) {
     int[] positions = new int[rows.length];
-    Arrays.setAll(positions, i -> position(rows[i]));
+    for (int i = 0; i < positions.length; i++) {
+      positions[i] = position(rows[i]);
+    }
     return new ColumnBatch(schema, vectors, positions.length, positions);
   }
 

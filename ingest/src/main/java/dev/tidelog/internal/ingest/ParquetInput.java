@@ -14,10 +14,12 @@ import dev.tidelog.internal.ingest.spelling.FileSpelling;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.Schema;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -96,6 +98,13 @@ final class ParquetInput implements SurveyedFile {
       } else if (at >= 0) {
         others.add(i);
       }
+    }
+    if (others.isEmpty() && !Arrays.asList(ready).contains(null)) {
+      rowNumber += batch.size();
+      return ColumnBatch.of(
+          schema,
+          batch.size(),
+          Arrays.stream(ready).map(Objects::requireNonNull).toArray(ColumnVector[]::new));
     }
     RowBuffer rows = new RowBuffer(schema, ready, batch.size());
     @Nullable Object[] values = new Object[constants.length];

@@ -124,6 +124,16 @@ public final class Batching {
 
   /** Returns the rows of a batch whose bits are set. */
   public static ColumnBatch select(ColumnBatch batch, BitSet rows) {
-    return rows.cardinality() == batch.size() ? batch : batch.select(rows.stream().toArray());
+    int count = rows.cardinality();
+    if (count == batch.size()) {
+      return batch;
+    }
+    int[] positions = new int[count];
+    for (int filled = 0, from = rows.nextSetBit(0); from >= 0; from = rows.nextSetBit(from)) {
+      for (int end = rows.nextClearBit(from); from < end; from++) {
+        positions[filled++] = from;
+      }
+    }
+    return batch.select(positions);
   }
 }

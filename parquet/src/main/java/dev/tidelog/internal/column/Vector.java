@@ -111,6 +111,10 @@ public abstract sealed class Vector implements ColumnVector
 
   /** Returns the mask for a selection, and checks that its positions exist. */
   final boolean @Nullable [] nullsAt(int[] positions) {
+    if (nulls == null) {
+      requirePositions(positions);
+      return null;
+    }
     boolean[] selected = null;
     for (int i = 0; i < positions.length; i++) {
       if (isNull(positions[i])) {
@@ -119,6 +123,12 @@ public abstract sealed class Vector implements ColumnVector
       }
     }
     return selected;
+  }
+
+  private void requirePositions(int[] positions) {
+    for (int position : positions) {
+      Objects.checkIndex(position, size);
+    }
   }
 
   @Override

@@ -45,6 +45,9 @@ final class PageEncoder {
   private final Codec codec;
   private final Executor workers;
 
+  /** It goes by this file's pages alone, so that the same rows always give the same bytes. */
+  private boolean hadLargePage;
+
   PageEncoder(Codec codec, Executor workers) {
     this.codec = codec;
     this.workers = workers;
@@ -56,17 +59,19 @@ final class PageEncoder {
 
   /** Takes over the body, which must not change afterwards. */
   Pending submit(PageHeader header, ByteSink body) {
-    FutureTask<Page> task = new FutureTask<>(() -> encode(header, body));
+    hadLargePage |= Zstandard.isLarge(body.size());
+    boolean prefersNative = hadLargePage;
+    FutureTask<Page> task = new FutureTask<>(() -> encode(header, body, prefersNative));
     if (body.size() >= WORTH_A_THREAD) {
       workers.execute(task);
     }
     return new Pending(task, body.size());
   }
 
-  private Page encode(PageHeader header, ByteSink plain) throws IOException {
+  private Page encode(PageHeader header, ByteSink plain, boolean prefersNative) throws IOException {
     ByteSink scratch = Objects.requireNonNullElseGet(IDLE.poll(), ByteSink::new);
     scratch.resize(0);
-    compress(plain, scratch);
+    compress(plain, scratch, prefersNative);
     int stored = scratch.size();
     CRC32 crc = new CRC32();
     crc.update(scratch.array(), 0, stored);
@@ -81,11 +86,12 @@ final class PageEncoder {
     return new Page(page.flip(), head + plain.size());
   }
 
-  private void compress(ByteSink plain, ByteSink scratch) throws IOException {
+  private void compress(ByteSink plain, ByteSink scratch, boolean prefersNative)
+      throws IOException {
     switch (codec) {
       case UNCOMPRESSED -> scratch.write(plain.array(), 0, plain.size());
       case SNAPPY -> block(new SnappyCompressor(), plain, scratch);
-      case ZSTD -> Zstandard.compress(plain, scratch);
+      case ZSTD -> Zstandard.compress(plain, scratch, prefersNative);
       case LZ4_RAW -> block(new Lz4Compressor(), plain, scratch);
       case GZIP -> {
         try (OutputStream gzip = new GZIPOutputStream(scratch, 8192)) {

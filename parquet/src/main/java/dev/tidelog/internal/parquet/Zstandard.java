@@ -11,8 +11,9 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
- * Zstandard, by the native library for large pages and in Java for the rest. The native one is
- * several times faster, but loading it would be felt in a short command, and can be forbidden.
+ * Zstandard, in Java until there is a large page and by the native library from then on. The native
+ * one is several times faster, but loading it would be felt in a short command, and can be
+ * forbidden.
  */
 final class Zstandard {
   private static final int NATIVE_FROM_BYTES = 32 << 10;
@@ -23,14 +24,21 @@ final class Zstandard {
   /** Making one costs more than a small page does. A thread-local would pin the class loader. */
   private static final Queue<ZstdDecompressor> IDLE = new ConcurrentLinkedQueue<>();
 
+  private static volatile boolean isLoaded;
+
   private Zstandard() {}
 
-  static void compress(ByteSink plain, ByteSink target) {
+  /** Whether a page is worth loading the native library for. */
+  static boolean isLarge(int size) {
+    return size >= NATIVE_FROM_BYTES;
+  }
+
+  static void compress(ByteSink plain, ByteSink target, boolean prefersNative) {
     int size = plain.size();
     int room = size + size / 128 + 512;
     target.reserve(room);
     long stored =
-        size >= NATIVE_FROM_BYTES && Library.LOADED
+        prefersNative && Library.LOADED
             ? Zstd.compressByteArray(target.array(), 0, room, plain.array(), 0, size, LEVEL)
             : new ZstdCompressor().compress(plain.array(), 0, size, target.array(), 0, room);
     target.resize(Math.toIntExact(stored));
@@ -39,7 +47,7 @@ final class Zstandard {
   /** Returns how many bytes came out, which is at most {@code size}. */
   static int expand(byte[] stored, int start, int length, byte[] page, int size)
       throws IOException {
-    if (size < NATIVE_FROM_BYTES || !Library.LOADED) {
+    if (!(isLoaded || (isLarge(size) && Library.LOADED))) {
       ZstdDecompressor inJava = Objects.requireNonNullElseGet(IDLE.poll(), ZstdDecompressor::new);
       try {
         return inJava.decompress(stored, start, length, page, 0, size);
@@ -61,6 +69,7 @@ final class Zstandard {
     private static boolean load() {
       try {
         Native.load();
+        isLoaded = true;
         return true;
       } catch (LinkageError unavailable) {
         return false;

@@ -5,12 +5,15 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.LineNumberReader;
-import java.io.Reader;
-import java.io.Writer;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
 import java.nio.charset.StandardCharsets;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,6 +26,8 @@ import java.util.regex.Pattern;
 final class DefaultEncoding {
   private static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
   private static final Pattern NON_ASCII = Pattern.compile("[\\x80-\\xff]+");
+
+  private static final int STRETCH_BYTES = 1 << 16;
 
   private DefaultEncoding() {}
 
@@ -43,8 +48,8 @@ final class DefaultEncoding {
         > Math.max(head.length() / 8, 8 * Math.min(zeros[0], zeros[1]))) {
       return zeros[0] > zeros[1] ? StandardCharsets.UTF_16BE : StandardCharsets.UTF_16LE;
     }
-    try (Reader text = new InputStreamReader(file.open(), UTF_8.newDecoder())) {
-      text.transferTo(Writer.nullWriter());
+    try (InputStream in = file.open()) {
+      requireUtf8(in);
       return UTF_8;
     } catch (CharacterCodingException notUtf8) {
       requireWestern(file);
@@ -52,6 +57,29 @@ final class DefaultEncoding {
       return WINDOWS_1252;
     } catch (IOException e) {
       throw file.unreadable(e);
+    }
+  }
+
+  /**
+   * Decodes only the stretches that are not ASCII, since one thread reads the whole file for this.
+   */
+  private static void requireUtf8(InputStream in) throws IOException {
+    CharsetDecoder decoder = UTF_8.newDecoder();
+    ByteBuffer bytes = ByteBuffer.allocate(STRETCH_BYTES);
+    CharBuffer ignored = CharBuffer.allocate(STRETCH_BYTES);
+    for (boolean atEnd = false; !atEnd; bytes.compact()) {
+      bytes
+          .limit(
+              bytes.position() + in.readNBytes(bytes.array(), bytes.position(), bytes.remaining()))
+          .rewind();
+      atEnd = bytes.limit() < bytes.capacity();
+      if (!atEnd && Words.areAscii(bytes.array())) {
+        bytes.position(bytes.limit());
+      }
+      CoderResult result = decoder.decode(bytes, ignored.clear(), atEnd);
+      if (result.isError()) {
+        result.throwException();
+      }
     }
   }
 

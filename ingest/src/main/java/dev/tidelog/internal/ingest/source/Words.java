@@ -43,4 +43,13 @@ final class Words {
       }
     }
   }
+
+  /** The array must hold whole words. */
+  static boolean areAscii(byte[] bytes) {
+    long all = 0;
+    for (int i = 0; i < bytes.length; i += Long.BYTES) {
+      all |= at(bytes, i);
+    }
+    return (all & TOP_BITS) == 0;
+  }
 }
