@@ -27,7 +27,7 @@ record CommitWorkloads(Bench bench) {
     Fixtures fixtures = bench.fixtures();
     Path table = fixtures.scratch("commits");
     int end = WARM_UP_RUNS + bench.runs();
-    Bench longer = new Bench(fixtures, bench.launcher(), end - 1);
+    Bench longer = bench.withRuns(end - 1);
     List<Samples> rates =
         longer.alternateFromCold(
             longer.probe(Contender.Name.TIDELOG, Probe.Task.BARE_LOOP, table, fixtures.size(3000)),

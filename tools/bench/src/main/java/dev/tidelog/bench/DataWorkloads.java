@@ -14,33 +14,51 @@ record DataWorkloads(Bench bench) {
   private static final int FILE_BYTES = 1 << 20;
 
   /** Both engines scan the table that Kernel wrote. */
-  List<Result> rows() throws IOException {
-    int rows = bench.fixtures().size(10_000_000);
+  Iterable<Result> rows() throws IOException {
     Path table = bench.fixtures().scratch("rows");
-    Path ours = bench.fixtures().scratch("our-rows");
+    return Bench.oneByOne(() -> appends(table), () -> scans(table));
+  }
+
+  private List<Result> appends(Path kernels) throws IOException {
+    int rows = bench.fixtures().size(10_000_000);
     List<Samples> appends =
         bench.alternate(
-            bench.probe(Contender.Name.TIDELOG, Probe.Task.APPEND, ours, rows),
-            bench.probe(Contender.Name.KERNEL, Probe.Task.APPEND_BATCHES, table, rows),
+            bench.probe(
+                Contender.Name.TIDELOG,
+                Probe.Task.APPEND,
+                bench.fixtures().scratch("our-rows"),
+                rows),
+            bench.probe(Contender.Name.KERNEL, Probe.Task.APPEND_BATCHES, kernels, rows),
             bench.probe(
                 Contender.Name.TIDELOG,
                 Probe.Task.APPEND_BATCHES,
                 bench.fixtures().scratch("our-batches"),
                 rows));
+    return List.of(
+        Result.speedUp(
+            "append 10 million rows of 8 mixed columns as rows",
+            appends.get(0),
+            appends.get(1),
+            1.5),
+        Result.speedUp("append them as batches", appends.get(2), appends.get(1), 3));
+  }
+
+  private List<Result> scans(Path table) throws IOException {
     List<Samples> scans =
         bench.alternate(
             bench.probe(Contender.Name.TIDELOG, Probe.Task.SCAN, table),
             bench.probe(Contender.Name.KERNEL, Probe.Task.SCAN, table));
-    return List.of(
-        Result.speedUp("scan 10 million rows of 8 mixed columns", scans.get(0), scans.get(1), 2),
-        Result.speedUp("append them as rows", appends.get(0), appends.get(1), 1.5),
-        Result.speedUp("append them as batches", appends.get(2), appends.get(1), 3));
+    return List.of(Result.speedUp("scan them", scans.get(0), scans.get(1), 2));
   }
 
-  List<Result> copy() throws IOException {
+  Iterable<Result> copy() throws IOException {
     int files = bench.fixtures().size(2000);
     Path source = bench.fixtures().kept("files-" + files, table -> fill(table, files));
     Path replica = bench.fixtures().scratch("replica");
+    return Bench.oneByOne(() -> copies(source, replica), () -> proofs(source, replica));
+  }
+
+  private List<Result> copies(Path source, Path replica) throws IOException {
     Probe.Step clear =
         () -> {
           Fixtures.delete(replica);
@@ -51,12 +69,6 @@ record DataWorkloads(Bench bench) {
             clear,
             shell("cp -r \"$1\" \"$2\" && sync", source, replica),
             bench.tidelog("copy", source, replica, "--json"));
-    List<Samples> proofs =
-        bench.inTurn(
-            () -> {},
-            shell("find \"$1\" \"$2\" -type f -exec sha256sum {} +", source, replica),
-            bench.tidelog("verify", source, replica, "--deep", "--json"));
-    Fixtures.delete(replica);
     return List.of(
         Result.cost(
             "`copy` of 2 GB in 2,000 files",
@@ -64,7 +76,20 @@ record DataWorkloads(Bench bench) {
             "`cp -r` and `sync`",
             copies.get(0),
             "ms",
-            1.25),
+            1.25));
+  }
+
+  private List<Result> proofs(Path source, Path replica) throws IOException {
+    // Whichever side makes its last copy, the one that is proved must be ours.
+    Fixtures.delete(replica);
+    Bench.timed(bench.tidelog("copy", source, replica, "--json"));
+    List<Samples> proofs =
+        bench.inTurn(
+            () -> {},
+            shell("find \"$1\" \"$2\" -type f -exec sha256sum {} +", source, replica),
+            bench.tidelog("verify", source, replica, "--deep", "--json"));
+    Fixtures.delete(replica);
+    return List.of(
         Result.cost(
             "`verify --deep` of that copy",
             proofs.get(1),

@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -34,71 +36,78 @@ record DuckDbWorkloads(Bench bench) {
   private static final String COLUMNS =
       "{id: 'BIGINT', quantity: 'INTEGER', price: 'DOUBLE', city: 'VARCHAR', code: 'VARCHAR', paid: 'BOOLEAN', day: 'DATE', 'at': 'TIMESTAMPTZ'}";
 
-  List<Result> loads() throws IOException {
+  /** A command of ours: its row's name, its target, what it needs first, and its words. */
+  private record Entrant(
+      String workload, double target, Probe.Step prepare, ProcessBuilder command) {}
+
+  Iterable<Result> loads() throws IOException {
     Path csv = text("rows.csv", CSV_HEADER, CSV_PARTS);
     Path json = text("rows.jsonl", "", JSON_PARTS);
     Path parquet = parquet();
     Path table = table();
     Probe.Step none = () -> {};
-    return List.of(
-        race(
-            "load 5 million rows of CSV into a new table",
-            1.5,
-            none,
-            "FROM read_csv(" + DuckDb.literal(csv) + ")",
-            "append",
-            table,
-            csv),
-        race(
-            "the same as JSON Lines",
-            1.5,
-            none,
-            "FROM read_json(" + DuckDb.literal(json) + ")",
-            "append",
-            table,
-            json),
-        race(
-            "the CSV into an existing table",
-            1.25,
-            () -> Table.create(table.toString(), MixedRows.SCHEMA).close(),
-            "FROM read_csv(" + DuckDb.literal(csv) + ", columns = " + COLUMNS + ", header = true)",
-            "append",
-            table,
-            csv),
-        race("load 10 million rows of Parquet", 1, none, all(parquet), "append", table, parquet));
+    Probe.Step create = () -> Table.create(table.toString(), MixedRows.SCHEMA).close();
+    return Bench.oneByOne(
+        () ->
+            race(
+                "FROM read_csv(" + DuckDb.literal(csv) + ")",
+                new Entrant(
+                    "load 5 million rows of CSV into a new table",
+                    1.5,
+                    none,
+                    bench.tidelog("append", table, csv))),
+        () ->
+            race(
+                "FROM read_json(" + DuckDb.literal(json) + ")",
+                new Entrant(
+                    "the same as JSON Lines", 1.5, none, bench.tidelog("append", table, json))),
+        () ->
+            race(
+                "FROM read_csv("
+                    + DuckDb.literal(csv)
+                    + ", columns = "
+                    + COLUMNS
+                    + ", header = true)",
+                new Entrant(
+                    "the CSV into an existing table",
+                    1.25,
+                    create,
+                    bench.tidelog("append", table, csv))),
+        () ->
+            race(
+                all(parquet),
+                new Entrant(
+                    "load 10 million rows of Parquet",
+                    1,
+                    none,
+                    bench.tidelog("append", table, parquet))));
   }
 
-  List<Result> rewrites() throws IOException {
+  Iterable<Result> rewrites() throws IOException {
     Path source = tenFiles();
     Path table = table();
-    Probe.Step link = () -> link(source, table);
+    Probe.Step link = () -> Fixtures.link(source, table);
     Probe.Step withVectors =
         () -> {
           link.run();
           Bench.timed(bench.tidelog("set", table, "delta.enableDeletionVectors=true"));
         };
     String all = all(source.resolve("*.parquet"));
-    String kept = all + " WHERE quantity <> 7";
-    return List.of(
-        race("compact 10 files of a million rows", 0.5, link, all, "compact", table),
-        race(
-            "delete one row in 1,000 from each, by rewriting",
-            1,
-            link,
-            kept,
-            "delete",
-            table,
-            "--where",
-            "quantity = 7"),
-        race(
-            "the same with deletion vectors",
-            0.25,
-            withVectors,
-            kept,
-            "delete",
-            table,
-            "--where",
-            "quantity = 7"));
+    ProcessBuilder delete = bench.tidelog("delete", table, "--where", "quantity = 7");
+    return Bench.oneByOne(
+        () ->
+            race(
+                all,
+                new Entrant(
+                    "compact 10 files of a million rows",
+                    0.5,
+                    link,
+                    bench.tidelog("compact", table))),
+        () ->
+            race(
+                all + " WHERE quantity <> 7",
+                new Entrant("delete one row in 1,000 from each, by rewriting", 1, link, delete),
+                new Entrant("the same with deletion vectors", 0.25, withVectors, delete)));
   }
 
   private Path table() throws IOException {
@@ -109,28 +118,41 @@ record DuckDbWorkloads(Bench bench) {
     return "FROM read_parquet(" + DuckDb.literal(parquet) + ")";
   }
 
-  /** Runs both in turn, and fails unless they leave the same rows. */
-  private Result race(
-      String workload, double target, Probe.Step prepare, String query, Object... command)
-      throws IOException {
-    List<Double> ours = new ArrayList<>();
+  /** Runs DuckDB's query and our commands in turn, and fails unless all leave the same rows. */
+  private List<Result> race(String query, Entrant... entrants) throws IOException {
+    List<List<Double>> ours =
+        Stream.of(entrants).<List<Double>>map(entrant -> new ArrayList<>()).toList();
     List<Double> theirs = new ArrayList<>();
+    List<Result> results = new ArrayList<>();
     Path table = table();
     Path output = bench.fixtures().scratch("duckdb.parquet");
-    for (int run = 0; run < bench.runs(); run++) {
-      Fixtures.delete(table);
-      prepare.run();
-      Fixtures.flush();
-      ours.addAll(Bench.timed(bench.tidelog(command)).values());
+    Supplier<String> expected = () -> MixedRows.answerOf(ParquetFiles.read(output));
+    for (int run = 1; run <= bench.runs(); run++) {
       Fixtures.delete(output);
       Fixtures.flush();
       theirs.addAll(Bench.timed(DuckDb.copy(query, output)).values());
+      for (int i = 0; i < entrants.length; i++) {
+        Fixtures.delete(table);
+        entrants[i].prepare().run();
+        Fixtures.flush();
+        ours.get(i).addAll(Bench.timed(entrants[i].command()).values());
+        if (run == bench.runs()) {
+          CompletableFuture<String> answer = CompletableFuture.supplyAsync(expected);
+          Samples tidelog = new Samples(ours.get(i), answerOf(table));
+          Samples duckDb = new Samples(theirs, answer.join());
+          tidelog.requireSameAnswer(duckDb);
+          results.add(
+              Result.cost(
+                  entrants[i].workload(), tidelog, "DuckDB", duckDb, "ms", entrants[i].target()));
+        }
+      }
     }
-    try (Table written = Table.open(table.toString())) {
-      Samples tidelog = new Samples(ours, MixedRows.answerOf(written.latest().scan().rows()));
-      Samples duckDb = new Samples(theirs, MixedRows.answerOf(ParquetFiles.read(output)));
-      tidelog.requireSameAnswer(duckDb);
-      return Result.cost(workload, tidelog, "DuckDB", duckDb, "ms", target);
+    return results;
+  }
+
+  private static String answerOf(Path path) {
+    try (Table table = Table.open(path.toString())) {
+      return MixedRows.answerOf(table.latest().scan().rows());
     }
   }
 
@@ -179,16 +201,5 @@ record DuckDbWorkloads(Bench bench) {
                 }
               }
             });
-  }
-
-  /** Makes a table that shares the files of another. */
-  private static void link(Path source, Path table) throws IOException {
-    try (Stream<Path> paths = Files.walk(source)) {
-      for (Path path : paths.toList()) {
-        Path same = table.resolve(source.relativize(path));
-        var unused =
-            Files.isDirectory(path) ? Files.createDirectories(same) : Files.createLink(same, path);
-      }
-    }
   }
 }

@@ -20,8 +20,7 @@ record Fixtures(Path folder, int shrink) {
   /** Returns a log of commits alone. */
   Path log(int commits, int filesPerCommit) throws IOException {
     return kept(
-        "log-" + commits + "x" + filesPerCommit,
-        table -> SyntheticLog.write(table, commits, filesPerCommit));
+        "log-" + commits + "x" + filesPerCommit, table -> fill(table, commits, filesPerCommit));
   }
 
   /** Returns the same log with a checkpoint of its last version, which Tidelog wrote. */
@@ -29,15 +28,24 @@ record Fixtures(Path folder, int shrink) {
     return kept(
         "checkpointed-" + commits + "x" + filesPerCommit,
         table -> {
-          SyntheticLog.write(table, commits, filesPerCommit);
+          fill(table, commits, filesPerCommit);
           new TidelogContender().checkpoint(table);
         });
+  }
+
+  /** Logs of large commits share their files, which saves time and room in the system's cache. */
+  private void fill(Path table, int commits, int filesPerCommit) throws IOException {
+    if (filesPerCommit > 1 && commits < LogWorkloads.WIDER_COMMITS) {
+      linkCommits(log(LogWorkloads.WIDER_COMMITS, filesPerCommit), table, 0, commits);
+    } else {
+      SyntheticLog.write(table, commits, filesPerCommit);
+    }
   }
 
   Path kept(String name, Maker maker) throws IOException {
     Path table = folder.resolve(name);
     if (!Files.exists(table)) {
-      Path partial = scratch("partial");
+      Path partial = scratch("partial-" + name);
       maker.make(partial);
       Files.move(partial, table);
       flush();
@@ -73,5 +81,16 @@ record Fixtures(Path folder, int shrink) {
       }
     }
     return tree;
+  }
+
+  /** Makes a table that shares the files of another. */
+  static void link(Path source, Path table) throws IOException {
+    try (Stream<Path> paths = Files.walk(source)) {
+      for (Path path : paths.toList()) {
+        Path same = table.resolve(source.relativize(path));
+        var unused =
+            Files.isDirectory(path) ? Files.createDirectories(same) : Files.createLink(same, path);
+      }
+    }
   }
 }

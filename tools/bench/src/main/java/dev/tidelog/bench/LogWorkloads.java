@@ -11,56 +11,68 @@ record LogWorkloads(Bench bench) {
   static final int LONG_COMMITS = 100_000;
   static final int WIDE_COMMITS = 100;
   static final int WIDE_FILES = 10_000;
+
+  /** The commits of the log that begins with {@code wide}. */
+  static final int WIDER_COMMITS = WIDE_COMMITS + 10;
+
   static final int LOOKUPS = 10_000;
 
-  List<Result> lookups() throws IOException {
+  Iterable<Result> lookups() throws IOException {
     int commits = bench.fixtures().size(LONG_COMMITS);
     Path table = bench.fixtures().checkpointed(commits, 1);
-    return List.of(
-        versus(
-            "version for a time in `long`, warm handle",
-            bench.probe(Contender.Name.TIDELOG, Probe.Task.WARM_LOOKUPS, table, commits, LOOKUPS),
-            bench.probe(Contender.Name.KERNEL, Probe.Task.WARM_LOOKUPS, table, commits, 1),
-            1000),
-        versus(
-            "the same, on a new handle",
-            bench.probe(
-                Contender.Name.TIDELOG,
-                Probe.Task.NEW_HANDLE_LOOKUPS,
-                table,
-                commits,
-                LOOKUPS / 10),
-            bench.probe(Contender.Name.KERNEL, Probe.Task.NEW_HANDLE_LOOKUPS, table, commits, 1),
-            100));
+    return Bench.oneByOne(
+        () ->
+            versus(
+                "version for a time in `long`, warm handle",
+                bench.probe(
+                    Contender.Name.TIDELOG, Probe.Task.WARM_LOOKUPS, table, commits, LOOKUPS),
+                bench.probe(Contender.Name.KERNEL, Probe.Task.WARM_LOOKUPS, table, commits, 1),
+                1000),
+        () ->
+            versus(
+                "the same, on a new handle",
+                bench.probe(
+                    Contender.Name.TIDELOG,
+                    Probe.Task.NEW_HANDLE_LOOKUPS,
+                    table,
+                    commits,
+                    LOOKUPS / 10),
+                bench.probe(
+                    Contender.Name.KERNEL, Probe.Task.NEW_HANDLE_LOOKUPS, table, commits, 1),
+                100));
   }
 
-  List<Result> files() throws IOException {
+  Iterable<Result> files() throws IOException {
     int files = bench.fixtures().size(WIDE_FILES);
     Path checkpointed = bench.fixtures().checkpointed(WIDE_COMMITS, files);
-    return List.of(
-        both(
-            "all files of `wide` with statistics, from a checkpoint",
-            5,
-            Probe.Task.FILES,
-            checkpointed),
-        both(
-            "the same, from JSON commits",
-            4,
-            Probe.Task.FILES,
-            bench.fixtures().log(WIDE_COMMITS, files)),
-        both(
-            "files of `wide` in one partition and a range of `id`",
-            10,
-            Probe.Task.SELECTED_FILES,
-            checkpointed,
-            WIDE_COMMITS * files));
+    return Bench.oneByOne(
+        () ->
+            both(
+                "all files of `wide` with statistics, from a checkpoint",
+                5,
+                Probe.Task.FILES,
+                checkpointed),
+        () ->
+            both(
+                "the same, from JSON commits",
+                4,
+                Probe.Task.FILES,
+                bench.fixtures().log(WIDE_COMMITS, files)),
+        () ->
+            both(
+                "files of `wide` in one partition and a range of `id`",
+                10,
+                Probe.Task.SELECTED_FILES,
+                checkpointed,
+                WIDE_COMMITS * files));
   }
 
-  List<Result> checkpoints() throws IOException {
-    return List.of(
-        checkpoint("checkpoint of `wide` from its commits", 3, 0, WIDE_COMMITS),
-        checkpoint(
-            "the next checkpoint, after 10 more commits", 10, WIDE_COMMITS, WIDE_COMMITS + 10));
+  Iterable<Result> checkpoints() {
+    return Bench.oneByOne(
+        () -> checkpoint("checkpoint of `wide` from its commits", 3, 0, WIDE_COMMITS),
+        () ->
+            checkpoint(
+                "the next checkpoint, after 10 more commits", 10, WIDE_COMMITS, WIDER_COMMITS));
   }
 
   List<Result> describe() throws IOException {
@@ -86,10 +98,10 @@ record LogWorkloads(Bench bench) {
             4));
   }
 
-  private Result checkpoint(String workload, double target, int before, int commits)
+  private List<Result> checkpoint(String workload, double target, int before, int commits)
       throws IOException {
     Fixtures fixtures = bench.fixtures();
-    Path log = fixtures.log(WIDE_COMMITS + 10, fixtures.size(WIDE_FILES));
+    Path log = fixtures.log(WIDER_COMMITS, fixtures.size(WIDE_FILES));
     return versus(
         workload,
         bench.probe(
@@ -109,7 +121,7 @@ record LogWorkloads(Bench bench) {
         target);
   }
 
-  private Result both(String workload, double target, Probe.Task task, Object... arguments)
+  private List<Result> both(String workload, double target, Probe.Task task, Object... arguments)
       throws IOException {
     return versus(
         workload,
@@ -118,9 +130,10 @@ record LogWorkloads(Bench bench) {
         target);
   }
 
-  private Result versus(String workload, ProcessBuilder ours, ProcessBuilder kernel, double target)
+  private List<Result> versus(
+      String workload, ProcessBuilder ours, ProcessBuilder kernel, double target)
       throws IOException {
     List<Samples> times = bench.alternate(ours, kernel);
-    return Result.speedUp(workload, times.get(0), times.get(1), target);
+    return List.of(Result.speedUp(workload, times.get(0), times.get(1), target));
   }
 }

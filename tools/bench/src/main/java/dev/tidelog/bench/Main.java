@@ -23,7 +23,8 @@ public final class Main implements Callable<Integer> {
 
   @Option(
       names = "--runs",
-      description = "Counted runs after one warm-up (default: ${DEFAULT-VALUE}).")
+      description =
+          "Counted runs after one warm-up; a slow side makes fewer (default: ${DEFAULT-VALUE}).")
   private int runs = 5;
 
   @Option(names = "--shrink", description = "Divides every size by this, for a quick trial.")
@@ -45,19 +46,28 @@ public final class Main implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() {
     Bench bench =
         new Bench(new Fixtures(folder.toAbsolutePath(), shrink), launcher.toAbsolutePath(), runs);
     System.out.printf(
         Locale.ROOT,
-        "%d processors, JDK %s. Medians of %d runs, with their range.%n%n",
+        "%d processors, JDK %s. Medians of up to %d runs, with their range.%n%n",
         Runtime.getRuntime().availableProcessors(),
         Runtime.version(),
         runs);
     System.out.println(Result.HEADER);
+    int failed = 0;
     for (Workload workload : workloads) {
-      workload.run(bench).forEach(System.out::println);
+      try {
+        double millis = Probe.millis(() -> workload.run(bench).forEach(System.out::println));
+        System.err.printf(Locale.ROOT, "%s took %.0f s.%n", workload, millis / 1000);
+      } catch (IOException | RuntimeException failure) {
+        // The other workloads are still worth having.
+        System.out.println("| " + workload + " | | | | | **failed** |");
+        failure.printStackTrace(System.err);
+        failed++;
+      }
     }
-    return 0;
+    return failed == 0 ? 0 : 1;
   }
 }

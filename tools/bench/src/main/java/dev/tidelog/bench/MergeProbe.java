@@ -2,7 +2,6 @@ package dev.tidelog.bench;
 
 import dev.tidelog.Table;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -34,7 +33,8 @@ public final class MergeProbe {
         Integer.parseInt(words[1]),
         () -> {
           Fixtures.delete(table[0]);
-          table[0] = linked(Path.of(words[2]), Path.of(words[4], "run-" + run[0]++));
+          table[0] = Path.of(words[4], "run-" + run[0]++);
+          Fixtures.link(Path.of(words[2]), table[0]);
           String sql = SQL.formatted(table[0], words[3]);
           return Probe.millis(
               () -> {
@@ -59,17 +59,6 @@ public final class MergeProbe {
         table.write().upsert(rows.latest().scan().rows()).key("id").run();
       }
     }
-  }
-
-  private static Path linked(Path from, Path to) throws IOException {
-    try (Stream<Path> files = Files.walk(from)) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
-        Path link = to.resolve(from.relativize(file));
-        Files.createDirectories(link.getParent());
-        Files.createLink(link, file);
-      }
-    }
-    return to;
   }
 
   private static Object startSpark() throws IOException {

@@ -63,12 +63,14 @@ record MergeWorkloads(Bench bench) {
         source(
             "merge-large-" + rows,
             LongStream.range(0, rows).map(i -> rows / 2 + i * 7_368_787 % rows));
+    // Each of these is long enough to warm its own JVM, and so runs once.
+    MergeWorkloads once = new MergeWorkloads(bench.withRuns(0));
     List<Samples> large =
         digested(
-            bench.alternate(
-                probe(MergeProbe.Engine.MERGE, "512m", table, source),
-                probe(MergeProbe.Engine.UPSERT, "512m", table, source),
-                probe(MergeProbe.Engine.MERGE, "3g", table, source)));
+            once.bench.alternateFromCold(
+                once.probe(MergeProbe.Engine.MERGE, "512m", table, source),
+                once.probe(MergeProbe.Engine.UPSERT, "512m", table, source),
+                once.probe(MergeProbe.Engine.MERGE, "3g", table, source)));
     large.forEach(large.get(2)::requireSameAnswer);
     return List.of(
         Result.cost(
@@ -106,8 +108,8 @@ record MergeWorkloads(Bench bench) {
                       TableDefinition.of(MixedRows.SCHEMA)
                           .withProperty(
                               "delta.enableDeletionVectors", Boolean.toString(vectors)))) {
-                for (long file = 0; file < files; file++) {
-                  table.append(rows(LongStream.range(file * size, (file + 1) * size), 0));
+                for (int file = 0; file < files; file++) {
+                  table.write().append(TidelogContender.batches(file * size, (file + 1) * size));
                 }
               }
             });
@@ -132,13 +134,13 @@ record MergeWorkloads(Bench bench) {
                         path.toString(),
                         TableDefinition.of(MixedRows.SCHEMA),
                         TableOptions.defaults())
-                    .append(rows(ids, 1)));
+                    .append(rows(ids)));
   }
 
-  /** Returns rows with the values of the rows so many further on. */
-  private static Rows rows(LongStream ids, int shift) {
+  /** Returns rows with the values of the next row. */
+  private static Rows rows(LongStream ids) {
     return Rows.of(
-        MixedRows.SCHEMA, ids.mapToObj(id -> MixedRows.row(id, id + shift)).iterator(), () -> {});
+        MixedRows.SCHEMA, ids.mapToObj(id -> MixedRows.row(id, id + 1)).iterator(), () -> {});
   }
 
   private ProcessBuilder probe(MergeProbe.Engine engine, String heap, Path table, Path source)
@@ -187,7 +189,7 @@ record MergeWorkloads(Bench bench) {
 
   /** Puts the digest of each probe's last table in place of its path. */
   private static List<Samples> digested(List<Samples> probes) {
-    return probes.stream()
+    return probes.parallelStream()
         .map(
             samples ->
                 new Samples(

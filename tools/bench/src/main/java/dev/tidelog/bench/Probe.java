@@ -49,6 +49,9 @@ public final class Probe {
     double measure() throws IOException;
   }
 
+  /** The order to make no more runs, and to give the answer. */
+  static final String ENOUGH = "enough";
+
   private static final long LOOKUP_SEED = 5;
 
   private final Contender engine;
@@ -185,8 +188,11 @@ public final class Probe {
     BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     for (int i = 0; i <= runs; i++) {
       System.out.println("ready");
-      if (orders.readLine() == null) {
+      String order = orders.readLine();
+      if (order == null) {
         throw new IOException("The benchmark has stopped");
+      } else if (order.equals(ENOUGH)) {
+        return;
       }
       System.out.println(run.measure());
     }

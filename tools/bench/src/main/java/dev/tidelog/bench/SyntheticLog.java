@@ -2,14 +2,16 @@ package dev.tidelog.bench;
 
 import dev.tidelog.schema.Schema;
 import java.io.IOException;
-import java.io.Writer;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.UUID;
+import java.util.stream.IntStream;
 
 /** Writes a log with in-commit timestamps and no data files. Commits come in bursts. */
 final class SyntheticLog {
@@ -19,11 +21,14 @@ final class SyntheticLog {
   private static final Schema SCHEMA =
       Schema.parse("id long, name string, amount double, day date");
 
-  private final Random random = new Random(7);
+  private final SplittableRandom random;
   private final int filesPerCommit;
   private long file;
 
-  private SyntheticLog(int filesPerCommit) {
+  /** Each commit has a generator of its own, so that they can be made side by side. */
+  private SyntheticLog(int version, int filesPerCommit) {
+    this.random = new SplittableRandom(version);
+    this.file = (version - 1L) * filesPerCommit;
     this.filesPerCommit = filesPerCommit;
   }
 
@@ -45,14 +50,21 @@ final class SyntheticLog {
 
   /** Writes versions 0 to {@code commits - 1}. A longer log starts with a shorter one. */
   static void write(Path table, int commits, int filesPerCommit) throws IOException {
-    SyntheticLog log = new SyntheticLog(filesPerCommit);
+
     long[] times = times(commits);
     Files.createDirectories(table.resolve("_delta_log"));
-    for (int version = 0; version < commits; version++) {
-      try (Writer out = Files.newBufferedWriter(commit(table, version))) {
-        out.write(log.commit(version, times[version]).replace('\'', '"'));
-      }
-    }
+    IntStream.range(0, commits)
+        .parallel()
+        .forEach(
+            version -> {
+              String lines =
+                  new SyntheticLog(version, filesPerCommit).commit(version, times[version]);
+              try {
+                Files.writeString(commit(table, version), lines.replace('\'', '"'));
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            });
   }
 
   static Path commit(Path table, long version) {

@@ -1,16 +1,18 @@
 package dev.tidelog.bench;
 
 import java.io.IOException;
-import java.util.List;
 
 /** The workloads, each of which gives one or more rows of the table. */
 enum Workload {
   COMMITS,
+  WARM_COMMITS,
   LOOKUPS,
+  LOOKUP_READS,
   FILES,
   CHECKPOINTS,
   DESCRIBE,
   ROWS,
+  SINK,
   ARROW,
   LOADS,
   REWRITES,
@@ -22,14 +24,17 @@ enum Workload {
   WRITER_HEAP,
   HEAP_LIMITS;
 
-  List<Result> run(Bench bench) throws IOException {
+  Iterable<Result> run(Bench bench) throws IOException {
     return switch (this) {
       case COMMITS -> new CommitWorkloads(bench).rates();
+      case WARM_COMMITS -> new CommitWorkloads(bench).warmRates();
+      case LOOKUP_READS -> new LookupReads().count(bench.fixtures());
       case LOOKUPS -> new LogWorkloads(bench).lookups();
       case FILES -> new LogWorkloads(bench).files();
       case CHECKPOINTS -> new LogWorkloads(bench).checkpoints();
       case DESCRIBE -> new LogWorkloads(bench).describe();
       case ROWS -> new DataWorkloads(bench).rows();
+      case SINK -> SinkWorkloads.run(bench);
       case ARROW -> ArrowProbe.besideDuckDb(bench);
       case LOADS -> new DuckDbWorkloads(bench).loads();
       case REWRITES -> new DuckDbWorkloads(bench).rewrites();
