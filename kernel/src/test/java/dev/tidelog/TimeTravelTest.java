@@ -348,6 +348,28 @@ class TimeTravelTest {
   }
 
   @Test
+  void aHandleThatHasSearchedOftenReadsAtMostEightCommitsHoweverUnevenTheTimes()
+      throws IOException {
+    long[] times = new long[4000];
+    for (int version = 1; version < times.length; version++) {
+      times[version] = times[version - 1] + (version % 97 == 0 ? 5_000_000 : 2);
+    }
+    log.born(times);
+    StoreSpy spy = new StoreSpy();
+    try (Table table = log.open(TableOptions.defaults().withStores(spy))) {
+      for (int version = 0; version < 1200; version++) {
+        assertThat(before(table, times[version])).isEqualTo(version);
+      }
+      for (int version = times.length - 2; version >= 1200; version -= 41) {
+        spy.takeCalls();
+        assertThat(before(table, times[version] + 1)).isEqualTo(version);
+        // One more read finds that no commit follows the head.
+        assertThat(spy.takeCalls()).filteredOn("read"::equals).hasSizeLessThanOrEqualTo(8 + 1);
+      }
+    }
+  }
+
+  @Test
   void aSearchStartsBetweenTheTimesThatTheHandleKnowsThoughTheLogHasGrown() throws IOException {
     StoreSpy spy = new StoreSpy();
     try (Table table = log.bornWith(1000).open(TableOptions.defaults().withStores(spy))) {

@@ -139,6 +139,25 @@ public final class CommitTimes {
     return cache.stamps.around(millis, first, end);
   }
 
+  /** Reads at most so many of the evenly spaced times from which later searches start. */
+  void readLandmarks(long first, int count) {
+    for (int i = 0; i < count; i++) {
+      OptionalLong version =
+          cache.stamps.nextLandmark(Math.max(first, enablement.firstVersion()), head.version());
+      if (version.isEmpty()) {
+        return;
+      }
+      try {
+        find(version.getAsLong());
+      } catch (TidelogException failure) {
+        // Damage is for the search that needs this commit to report.
+        if (!LogErrors.isDamage(failure)) {
+          throw failure;
+        }
+      }
+    }
+  }
+
   /** Tells whether a commit names another as its predecessor, or names none. */
   static boolean vouches(CommitInfo later, CommitMark earlier, TableRoot root) {
     String hash = later.previousHash();

@@ -5,10 +5,19 @@ import java.util.OptionalLong;
 
 /**
  * The in-commit timestamps that a handle has read, in order, so that a search can start between the
- * two nearest to its time. When full it forgets every second one, and so still spans the whole log.
+ * two nearest to its time. Evenly spaced versions are landmarks. When full it forgets all but
+ * those, and so still spans the whole log.
  */
 final class KnownStamps {
-  static final int MAX_KNOWN = 1 << 14;
+  static final int MAX_KNOWN = 1 << 15;
+
+  /** A handle that has read this many stamps searches often enough to repay reading landmarks. */
+  private static final int LANDMARKS_FROM = 1024;
+
+  /** The distance between landmarks. It doubles when they alone would take most of the room. */
+  private long spacing = 64;
+
+  private long offeredBelow;
 
   private long[] versions = new long[32];
   private long[] stamps = new long[32];
@@ -50,6 +59,18 @@ final class KnownStamps {
     return Arrays.copyOfRange(versions, Math.max(from, after - 1), Math.min(to, after + 1));
   }
 
+  /** Offers each unknown landmark from {@code first} up to and without {@code end} once. */
+  synchronized OptionalLong nextLandmark(long first, long end) {
+    long version = -Math.floorDiv(-Math.max(first, offeredBelow), spacing) * spacing;
+    for (; rising && size >= LANDMARKS_FROM && version < end; version += spacing) {
+      offeredBelow = version + 1;
+      if (of(version).isEmpty()) {
+        return OptionalLong.of(version);
+      }
+    }
+    return OptionalLong.empty();
+  }
+
   private int firstFrom(long version) {
     int at = Arrays.binarySearch(versions, 0, size, version);
     return at < 0 ? -at - 1 : at;
@@ -57,14 +78,23 @@ final class KnownStamps {
 
   private void makeRoom() {
     if (size == MAX_KNOWN) {
-      size /= 2;
-      for (int i = 0; i < size; i++) {
-        versions[i] = versions[2 * i + 1];
-        stamps[i] = stamps[2 * i + 1];
+      for (keepLandmarks(); size > MAX_KNOWN * 3 / 4; keepLandmarks()) {
+        spacing *= 2;
       }
     } else if (size == versions.length) {
       versions = Arrays.copyOf(versions, 2 * size);
       stamps = Arrays.copyOf(stamps, 2 * size);
     }
+  }
+
+  private void keepLandmarks() {
+    int kept = 0;
+    for (int i = 0; i < size; i++) {
+      if (versions[i] % spacing == 0) {
+        versions[kept] = versions[i];
+        stamps[kept++] = stamps[i];
+      }
+    }
+    size = kept;
   }
 }

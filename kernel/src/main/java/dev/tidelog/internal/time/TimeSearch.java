@@ -24,6 +24,11 @@ final class TimeSearch {
 
   private static final int MAX_GUESSES = 6;
 
+  /**
+   * The commits that a search between two landmarks reads at most. Its caller has read the head.
+   */
+  private static final int WARM_READS = 7;
+
   private final CommitTimes times;
   private final TableRoot root;
   private final CommitLog commitLog;
@@ -33,6 +38,7 @@ final class TimeSearch {
 
   private final LongSupplier earliestNow;
   private long lowestProbed = Long.MAX_VALUE;
+  private int reads;
 
   /** Searches from {@code earliest}, which a cleanup may have moved on to {@code earliestNow}. */
   TimeSearch(CommitTimes times, long earliest, LongSupplier earliestNow, Instant asked) {
@@ -102,6 +108,13 @@ final class TimeSearch {
     return now != earliest && (lowestProbed <= now || now < earliest);
   }
 
+  /** On local disk, spends the reads that this search did not need on making later ones short. */
+  void readAhead() {
+    if (root.isLocal()) {
+      times.readLandmarks(earliest, WARM_READS - reads);
+    }
+  }
+
   private Optional<CommitTime> probe(long version) {
     lowestProbed = Math.min(lowestProbed, version);
     return times.find(version);
@@ -156,13 +169,16 @@ final class TimeSearch {
     int guesses = root.isLocal() && count > GUESS_WITHIN ? MAX_GUESSES : 0;
     for (int step = 0; high - low > 1; step++) {
       long middle = (low + high) >> 1;
-      if (step < known.length && known[step] > low && known[step] < high) {
+      boolean isKnown = step < known.length && known[step] > low && known[step] < high;
+      if (isKnown) {
         middle = known[step];
       } else if (guesses > 0 && low >= 0 && high < count && high - low <= GUESS_WITHIN) {
         guesses--;
         long ahead = Math.round((millis - lowMillis) / (highMillis - lowMillis) * (high - low));
-        middle = Math.max(low + 1, Math.min(high - 1, low + ahead));
+        long widest = widestRest(high - low);
+        middle = Math.max(high - widest, Math.min(low + widest, low + ahead));
       }
+      reads += isKnown ? 0 : 1;
       Optional<CommitTime> time = probe(versionAt.applyAsLong(middle));
       if (time.isEmpty()) {
         return OptionalLong.empty();
@@ -175,6 +191,12 @@ final class TimeSearch {
       }
     }
     return OptionalLong.of(low);
+  }
+
+  /** Returns how much of a range a guess may leave, so that halving still ends within the bound. */
+  private long widestRest(long range) {
+    long affordable = reads < WARM_READS ? 1L << (WARM_READS - reads - 1) : 0;
+    return range <= 2 * affordable ? Math.min(affordable, range - 1) : range - 1;
   }
 
   private CommitTime requirePresent(CommitTime found) {

@@ -101,6 +101,7 @@ public final class Timeline {
         continue;
       }
       if (!search.restsOnCleanedVersions()) {
+        search.readAhead();
         return answer;
       } else if (searches == MAX_SEARCHES) {
         throw search.beforeEarliest();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
@@ -44,7 +45,23 @@ class KnownStampsTest {
 
     long[] kept = LongStream.range(0, count).filter(at -> known.of(at).isPresent()).toArray();
 
-    assertThat(kept).hasSize(KnownStamps.MAX_KNOWN / 2 + 1).startsWith(1, 3).endsWith(count - 1);
+    assertThat(kept).hasSize(KnownStamps.MAX_KNOWN / 64 + 1).startsWith(0, 64).endsWith(count - 1);
     assertThat(LongStream.of(kept)).allSatisfy(at -> assertThat(known.of(at)).hasValue(7 * at));
+  }
+
+  @Test
+  void aLogWithMoreLandmarksThanRoomGetsThemFurtherApart() {
+    long end = 200L * KnownStamps.MAX_KNOWN;
+    assertThat(known.nextLandmark(0, end)).isEmpty();
+    LongStream.range(0, 1024).forEach(version -> known.remember(version, version));
+
+    for (OptionalLong next = known.nextLandmark(0, end);
+        next.isPresent();
+        next = known.nextLandmark(0, end)) {
+      known.remember(next.getAsLong(), next.getAsLong());
+    }
+
+    assertThat(LongStream.range(0, end / 256).filter(i -> known.of(256 * i).isEmpty())).isEmpty();
+    assertThat(known.of(64)).isEmpty();
   }
 }
