@@ -3,10 +3,12 @@ package dev.tidelog.simulation;
 import dev.tidelog.Table;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.history.Commit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -96,6 +98,48 @@ abstract class Actor {
       }
     }
     return Optional.empty();
+  }
+
+  /** Runs an operation that makes at most one commit, and holds its answer against the ledger. */
+  final void commit(String name, Function<Operation, Optional<Commit>> work) {
+    Optional<ErrorCode> error =
+        attempt(
+            name,
+            operation -> requireAsAcknowledged(operation, work.apply(operation)),
+            code -> code == ErrorCode.CONFLICT);
+    Operation operation = machine.operation();
+    operation.refused = error.filter(code -> code != ErrorCode.OUTCOME_UNKNOWN).isPresent();
+    world.require(
+        !operation.refused || operation.versions.isEmpty(),
+        Invariant.NO_REFUSED_COMMIT_APPEARS,
+        () -> operation + " was refused with " + error + ", but is version " + operation.versions);
+    requireNotDoubled(operation);
+  }
+
+  private void requireAsAcknowledged(Operation operation, Optional<Commit> commit) {
+    requireNotDoubled(operation);
+    operation.refused = commit.isEmpty();
+    world.require(
+        operation.versions.equals(commit.map(Commit::version).stream().toList()),
+        Invariant.NO_ACKNOWLEDGED_COMMIT_IS_LOST,
+        () -> operation + " was acknowledged as " + commit + ", but made " + operation.versions);
+    for (long number : operation.versions) {
+      Version version = ledger.at(number);
+      world.require(
+          !version.isStamped()
+              || commit
+                  .map(made -> made.timestamp().toEpochMilli())
+                  .equals(Optional.of(version.stamp())),
+          Invariant.A_TIME_KEEPS_ITS_ANSWER,
+          () -> operation + " was told another time than the log has: " + commit);
+    }
+  }
+
+  private void requireNotDoubled(Operation operation) {
+    world.require(
+        operation.versions.size() <= 1,
+        Invariant.NO_COMMIT_IS_DOUBLED,
+        () -> operation + " made the versions " + operation.versions);
   }
 
   /** Tells whether a cleanup has passed the version that was the latest when this call began. */

@@ -64,7 +64,8 @@ final class Inspector {
         });
   }
 
-  private <T> Optional<T> read(Volume volume, long version, Function<Snapshot, T> work) {
+  /** Returns what some work makes of a version, or empty if the read fails. */
+  <T> Optional<T> read(Volume volume, long version, Function<Snapshot, T> work) {
     TableOptions options = new Machine(quiet, "inspector", List.of(volume)).options();
     try (Table table = Table.open(volume.root().toString(), options)) {
       return Optional.of(work.apply(version == LATEST ? table.latest() : table.atVersion(version)));

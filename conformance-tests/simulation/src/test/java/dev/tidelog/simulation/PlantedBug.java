@@ -82,6 +82,12 @@ record PlantedBug(
               "",
               Invariant.COMMITS_ARE_SERIALIZABLE),
           of(
+              "a merge ignores the rows that a winner added",
+              "merge/Winners",
+              "unseen.put(path, add);",
+              "unseen.remove(path);",
+              Invariant.COMMITS_ARE_SERIALIZABLE),
+          of(
               "the search by time is off by one",
               "time/TimeSearch",
               "time.get().timestamp().toEpochMilli() <= millis",

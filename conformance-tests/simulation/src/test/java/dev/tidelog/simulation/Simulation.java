@@ -6,7 +6,8 @@ import java.util.function.Consumer;
 
 /**
  * One run of the real kernel in a simulated world. The same seed gives the same run: an even one a
- * {@link ConcurrentRun}, and an odd one an {@link OperatorRun}.
+ * {@link ConcurrentRun} or, one time in ten, a {@link KeyedRun}, and an odd one an {@link
+ * OperatorRun}.
  */
 public final class Simulation {
   private Simulation() {}
@@ -41,7 +42,9 @@ public final class Simulation {
   private static Outcome play(long seed, Optional<Consumer<String>> trace)
       throws InterruptedException {
     World world = new World(seed, trace);
-    if (seed % 2 == 0) {
+    if (seed % 20 == 8) {
+      new KeyedRun(world).play();
+    } else if (seed % 2 == 0) {
       new ConcurrentRun(world).play();
     } else {
       new OperatorRun(world).play();

@@ -43,6 +43,13 @@ class SimulationTest {
             "data file deleted",
             "partition files dropped",
             "timestamps turned on",
+            "done: upsert",
+            "done: upsertOnce",
+            "done: merge",
+            "done: update",
+            "keyed: deletion vector",
+            "keyed: followed another commit",
+            "keyed: audited",
             "done: pin",
             "done: sink",
             "sink stopped",
@@ -144,7 +151,7 @@ class SimulationTest {
 
   @Test
   void oneSeedGivesTheSameTraceTwiceAndAnotherSeedDoesNot() throws InterruptedException {
-    for (long seed : List.of(5L, 6L)) {
+    for (long seed : List.of(5L, 6L, 8L)) {
       assertThat(trace(seed))
           .hasSizeGreaterThan(200)
           .isEqualTo(trace(seed))

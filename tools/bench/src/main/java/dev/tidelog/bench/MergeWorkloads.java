@@ -28,14 +28,18 @@ record MergeWorkloads(Bench bench) {
 
   List<Result> besideSpark() throws IOException {
     Path source = scattered(FILES);
+    // A run of Spark takes up to a minute, so only one follows its warm-up.
+    MergeWorkloads once = new MergeWorkloads(new Bench(bench.fixtures(), bench.launcher(), 1));
     List<Result> results = new ArrayList<>();
     for (boolean vectors : List.of(true, false)) {
       Path table = table(FILES, vectors);
       List<Samples> times =
           digested(
-              bench.alternate(
-                  probe(MergeProbe.Engine.MERGE, "3g", table, source),
-                  probe(MergeProbe.Engine.SPARK, "3g", table, source)));
+              List.of(
+                  bench.alternate(probe(MergeProbe.Engine.MERGE, "3g", table, source)).get(0),
+                  once.bench()
+                      .alternate(once.probe(MergeProbe.Engine.SPARK, "3g", table, source))
+                      .get(0)));
       times.get(0).requireSameAnswer(times.get(1));
       results.add(
           new Result(
