@@ -33,4 +33,6 @@ module dev.tidelog.parquet {
       dev.tidelog.unity;
   exports dev.tidelog.internal.parquet to
       dev.tidelog;
+  exports dev.tidelog.internal.source to
+      dev.tidelog;
 }

@@ -107,7 +107,7 @@ public final class Write {
 
   /** Adds rows. Appends do not conflict with each other. */
   public WriteResult append(Rows rows) {
-    return closing(rows, () -> writer().run(job -> Insertion.append(job, rows)));
+    return closing(rows, () -> writer().append(rows));
   }
 
   /**

@@ -60,7 +60,7 @@ class ArchitectureTest {
             "deletes or overwrites",
             access ->
                 (access.getTargetOwner().isAssignableTo(Store.class)
-                        && Set.of("delete", "replace").contains(access.getName()))
+                        && Set.of("delete", "deleteFile", "replace").contains(access.getName()))
                     || (access.getTargetOwner().getPackageName().matches("java\\.(io|nio\\..*)")
                         && access.getTargetOwner().getSimpleName().startsWith("File")
                         && !access.getTargetOwner().getSimpleName().endsWith("Exception")

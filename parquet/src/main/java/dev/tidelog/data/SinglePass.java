@@ -2,7 +2,7 @@ package dev.tidelog.data;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
-import dev.tidelog.internal.column.RepeatableRows;
+import dev.tidelog.internal.source.Repeatable;
 import dev.tidelog.schema.Schema;
 import java.util.Collection;
 import java.util.Iterator;
@@ -42,7 +42,7 @@ class SinglePass<T> implements Iterable<T> {
   }
 
   /** The rows of a collection. */
-  static final class OfCollection extends OfRows implements RepeatableRows {
+  static final class OfCollection extends OfRows implements Repeatable<Rows> {
     private final Collection<Row> rows;
 
     OfCollection(Schema schema, Collection<Row> rows) {

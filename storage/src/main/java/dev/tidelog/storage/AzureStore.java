@@ -108,8 +108,8 @@ final class AzureStore extends HadoopStore {
   }
 
   @Override
-  public void deleteFile(String path) throws IOException {
-    requests.delete(path);
+  public boolean deleteFile(String path) throws IOException {
+    return requests.delete(path);
   }
 
   @Override

@@ -34,7 +34,16 @@ public final class HadoopStores {
 
   private static Store connect(URI location, Configuration given) throws IOException {
     URI root = Locations.parse(location.toString());
-    Configuration configuration = ConnectorDefaults.forRoot(root, given);
+    // A connector may ask its server about the account before anything is asked of it.
+    Runnable connected = new WaitNotices(root).await("connect to", "");
+    try {
+      return load(root, ConnectorDefaults.forRoot(root, given));
+    } finally {
+      connected.run();
+    }
+  }
+
+  private static Store load(URI root, Configuration configuration) throws IOException {
     FileSystem fs;
     try {
       fs = FileSystem.newInstance(root, configuration);

@@ -19,6 +19,13 @@ final class LimitedStore implements Store {
 
   private interface Step {
     void run() throws IOException;
+
+    default Call<Boolean> asCall() {
+      return () -> {
+        run();
+        return true;
+      };
+    }
   }
 
   private final Store store;
@@ -26,9 +33,13 @@ final class LimitedStore implements Store {
   private final WaitNotices notices;
 
   LimitedStore(Store store, Semaphore turns) {
+    this(store, turns, new WaitNotices(store.root()));
+  }
+
+  LimitedStore(Store store, Semaphore turns, WaitNotices notices) {
     this.store = store;
     this.turns = turns;
-    this.notices = new WaitNotices(store.root());
+    this.notices = notices;
   }
 
   @Override
@@ -63,12 +74,12 @@ final class LimitedStore implements Store {
 
   @Override
   public RangeReader openRanges(String path, long size) throws IOException {
-    RangeReader reader = inTurn(() -> store.openRanges(path, size));
+    RangeReader reader = watched("read", path, () -> store.openRanges(path, size));
     return new RangeReader() {
       @Override
       public void readFully(long position, byte[] target, int offset, int length)
           throws IOException {
-        stepInTurn(() -> reader.readFully(position, target, offset, length));
+        watchedStep("read", path, () -> reader.readFully(position, target, offset, length));
       }
 
       @Override
@@ -120,7 +131,7 @@ final class LimitedStore implements Store {
 
   @Override
   public void sync(String path) throws IOException {
-    stepInTurn(() -> store.sync(path));
+    watchedStep("look at", path, () -> store.sync(path));
   }
 
   @Override
@@ -129,8 +140,8 @@ final class LimitedStore implements Store {
   }
 
   @Override
-  public void deleteFile(String path) throws IOException {
-    stepInTurn(() -> store.deleteFile(path));
+  public boolean deleteFile(String path) throws IOException {
+    return watched("delete", path, () -> store.deleteFile(path));
   }
 
   @Override
@@ -171,11 +182,11 @@ final class LimitedStore implements Store {
   }
 
   private void stepInTurn(Step step) throws IOException {
-    inTurn(
-        () -> {
-          step.run();
-          return true;
-        });
+    inTurn(step.asCall());
+  }
+
+  private void watchedStep(String verb, String path, Step step) throws IOException {
+    watched(verb, path, step.asCall());
   }
 
   /** Makes a call that a healthy store answers at once. */

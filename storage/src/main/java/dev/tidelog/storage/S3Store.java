@@ -161,9 +161,10 @@ final class S3Store extends HadoopStore {
   }
 
   @Override
-  public void deleteFile(String path) throws IOException {
+  public boolean deleteFile(String path) throws IOException {
     requireWritable();
     requests.delete(key(path));
+    return true;
   }
 
   @Override

@@ -78,9 +78,13 @@ public interface Store extends Closeable {
   /** Deletes a file, a link or an empty folder, and tells whether it was there. */
   boolean delete(String path) throws IOException;
 
-  /** Deletes what the caller has seen to be a file, if it is still there, without looking first. */
-  default void deleteFile(String path) throws IOException {
-    delete(path);
+  /**
+   * Deletes what the caller has seen to be a file, without looking again.
+   *
+   * @return false if it was gone already and the store says so, which S3 does not
+   */
+  default boolean deleteFile(String path) throws IOException {
+    return delete(path);
   }
 
   /** Sets a file's modification time, and tells whether this store can do that. */

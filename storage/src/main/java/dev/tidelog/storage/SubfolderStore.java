@@ -93,8 +93,8 @@ record SubfolderStore(URI root, Store parent, String folder) implements Store {
   }
 
   @Override
-  public void deleteFile(String path) throws IOException {
-    parent.deleteFile(inParent(path));
+  public boolean deleteFile(String path) throws IOException {
+    return parent.deleteFile(inParent(path));
   }
 
   @Override

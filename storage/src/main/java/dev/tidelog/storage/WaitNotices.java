@@ -1,20 +1,30 @@
 package dev.tidelog.storage;
 
 import java.net.URI;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
 /** Says what a store is waiting for, since a connector can retry for minutes without a word. */
 final class WaitNotices {
-  private static final long QUIET_SECONDS = 10;
+  private static final Duration QUIET = Duration.ofSeconds(10);
 
   private final URI root;
+  private final Duration quiet;
+  private final Consumer<String> warnings;
   private final AtomicLong nextNotice = new AtomicLong(System.nanoTime());
 
   WaitNotices(URI root) {
+    this(root, QUIET, message -> LoggerFactory.getLogger("dev.tidelog").warn("{}", message));
+  }
+
+  WaitNotices(URI root, Duration quiet, Consumer<String> warnings) {
     this.root = root;
+    this.quiet = quiet;
+    this.warnings = warnings;
   }
 
   /** Reports a request that has failed and will be sent again. */
@@ -37,15 +47,15 @@ final class WaitNotices {
       return () -> {};
     }
     CompletableFuture<Boolean> answered = new CompletableFuture<>();
-    remind(answered, verb + " " + root + path, QUIET_SECONDS);
+    remind(answered, verb + " " + root + path, quiet);
     return () -> answered.complete(true);
   }
 
-  private void remind(CompletableFuture<Boolean> answered, String request, long seconds) {
+  private void remind(CompletableFuture<Boolean> answered, String request, Duration waited) {
     var unused =
         answered
             .copy()
-            .completeOnTimeout(false, QUIET_SECONDS, TimeUnit.SECONDS)
+            .completeOnTimeout(false, quiet.toNanos(), TimeUnit.NANOSECONDS)
             .thenAccept(
                 inTime -> {
                   if (!inTime) {
@@ -53,9 +63,9 @@ final class WaitNotices {
                         "Still trying to "
                             + request
                             + " after "
-                            + seconds
+                            + waited.toSeconds()
                             + " s. Check that the store is up and can be reached.");
-                    remind(answered, request, seconds + QUIET_SECONDS);
+                    remind(answered, request, waited.plus(quiet));
                   }
                 });
   }
@@ -64,9 +74,8 @@ final class WaitNotices {
   private void warn(String message) {
     long now = System.nanoTime();
     long due = nextNotice.get();
-    if (now - due >= 0
-        && nextNotice.compareAndSet(due, now + TimeUnit.SECONDS.toNanos(QUIET_SECONDS) / 2)) {
-      LoggerFactory.getLogger("dev.tidelog").warn("{}", Secrets.hide(message));
+    if (now - due >= 0 && nextNotice.compareAndSet(due, now + quiet.toNanos() / 2)) {
+      warnings.accept(Secrets.hide(message));
     }
   }
 }

@@ -19,6 +19,7 @@ import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryNotEmptyException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -27,11 +28,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.s3a.S3AFileSystem;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("server")
 @EnabledIf(value = "isConfigured", disabledReason = "needs -Pstores and TIDELOG_S3_ENDPOINT")
@@ -77,10 +81,10 @@ class S3StoreTest {
     }
   }
 
-  @Test
-  void aDirectoryBucketIsRefusedByName() {
-    assertThatThrownBy(
-            () -> connect(ENDPOINT, Stores.locate("s3a://b--usw2-az1--x-s3/t"), Map.of()))
+  @ParameterizedTest
+  @ValueSource(strings = {"s3a://b--usw2-az1--x-s3/t", "s3a://point--usw2-az1--xa-s3/t"})
+  void aDirectoryBucketIsRefusedByName(String location) {
+    assertThatThrownBy(() -> connect(ENDPOINT, Stores.locate(location), Map.of()))
         .isInstanceOf(UnsupportedStoreException.class)
         .hasMessageContaining("directory bucket");
   }
@@ -167,6 +171,22 @@ class S3StoreTest {
       proxy.inject(CONFLICT, THROTTLE, THROTTLE, CONFLICT);
       assertThat(store.createIfAbsent("0", content)).isTrue();
       assertThat(proxy.drain()).hasSize(5).containsOnly("PUT");
+    }
+
+    @Test
+    void aRetryNamesTheRequestAndItsCause() throws IOException {
+      store.replace("f", content);
+      List<String> warnings = new ArrayList<>();
+      S3Requests requests =
+          new S3Requests(
+              (S3AFileSystem) ((S3Store) store).fs,
+              new WaitNotices(store.root(), Duration.ofHours(1), warnings::add));
+      proxy.inject(CUT_BODY, CUT_BODY, CUT_BODY, CUT_BODY, CUT_BODY, CUT_BODY);
+      assertThat(requests.get(store.root().getPath().substring(1) + "f", 0, 3)).hasSize(3);
+      assertThat(warnings)
+          .singleElement()
+          .asString()
+          .contains("Could not read s3a://", "/f (attempt 1: ", "Trying again");
     }
 
     @Test

@@ -229,7 +229,7 @@ abstract class StoreContract {
     store.replace("d/f", text("abc"));
     assertThat(store.statFile("d/f").map(Entry::size)).contains(3L);
     assertThat(store.statFile("d")).isEmpty();
-    store.deleteFile("d/f");
+    assertThat(store.deleteFile("d/f")).isTrue();
     store.deleteFile("d/f");
     assertThat(store.statFile("d/f")).isEmpty();
   }

@@ -46,7 +46,7 @@ public final class DeletionTally implements Serializable {
 
   private boolean delete(TableRoot root, String path, long size, Deleter.Reason reason) {
     try {
-      if (root.deleter().delete(path, reason)) {
+      if (root.deleter().deleteListed(path, reason)) {
         deleted.add(path);
         bytes += size;
       }

@@ -83,6 +83,15 @@ public final class Deleter {
     return root.doing("delete", path, Store::delete);
   }
 
+  /**
+   * Does the same for a file that a listing has shown, which saves a remote store a request. On S3,
+   * one that has gone since then counts as deleted.
+   */
+  public boolean deleteListed(String path, Reason reason) {
+    require(reason, path);
+    return root.doing("delete", path, root.isLocal() ? Store::delete : Store::deleteFile);
+  }
+
   /** Removes a folder that deletions may have emptied, and tells whether they had. */
   public boolean removeIfEmpty(String folder) {
     try {

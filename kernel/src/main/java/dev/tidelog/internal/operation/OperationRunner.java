@@ -9,7 +9,6 @@ import dev.tidelog.history.WriteResult;
 import dev.tidelog.history.WriteResult.Outcome;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.AppTransaction;
-import dev.tidelog.internal.column.RepeatableRows;
 import dev.tidelog.internal.commit.ApplicationVersions;
 import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.commit.Committed;
@@ -21,6 +20,7 @@ import dev.tidelog.internal.expression.Refusals;
 import dev.tidelog.internal.log.CatalogCommitLog;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.reachability.ForeignFiles;
+import dev.tidelog.internal.source.Repeatable;
 import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.internal.write.StagedFiles;
 import dev.tidelog.internal.write.WriteSettings;
@@ -69,7 +69,7 @@ public final class OperationRunner {
         .committer()
         .writing(
             () -> {
-              if (!(rows instanceof RepeatableRows repeatable)
+              if (!(rows instanceof Repeatable<?> repeatable)
                   || settings.preview()
                   || !settings.applications().isEmpty()) {
                 return prepareAndCommit(job -> Insertion.append(job, rows));
@@ -88,7 +88,7 @@ public final class OperationRunner {
                     || table.log().latest().isSameCommitAs(guess.get())) {
                   throw failure;
                 }
-                return prepareAndCommit(job -> Insertion.append(job, repeatable.again()));
+                return prepareAndCommit(job -> Insertion.append(job, (Rows) repeatable.again()));
               }
             });
   }

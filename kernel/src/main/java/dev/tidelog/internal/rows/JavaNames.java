@@ -2,8 +2,8 @@ package dev.tidelog.internal.rows;
 
 import dev.tidelog.data.Row;
 import dev.tidelog.data.Rows;
-import dev.tidelog.internal.column.RepeatableRows;
 import dev.tidelog.internal.io.Iterators;
+import dev.tidelog.internal.source.Repeatable;
 import dev.tidelog.schema.ArrayType;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;
@@ -124,7 +124,7 @@ public final class JavaNames {
     return value;
   }
 
-  private record FromObjects(Rows rows, Supplier<Rows> source) implements RepeatableRows {
+  private record FromObjects(Rows rows, Supplier<Rows> source) implements Rows, Repeatable<Rows> {
     @Override
     public Rows again() {
       return marked(source);

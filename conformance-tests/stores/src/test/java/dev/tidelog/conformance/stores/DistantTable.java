@@ -18,14 +18,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
@@ -38,9 +31,6 @@ final class DistantTable implements AutoCloseable {
 
   record Event(long id, boolean keep) {}
 
-  /** How many commits each side of a race made. */
-  record Shares(int busyHandle, int secondWriter) {}
-
   private static final Instant LONG_AGO = Instant.parse("2024-01-01T00:00:00Z");
 
   private final LatencyProxy proxy = Site.proxy();
@@ -48,7 +38,8 @@ final class DistantTable implements AutoCloseable {
 
   private final String location = Site.S3.newLocation();
 
-  private Duration roundTrip = Duration.ZERO;
+  private final String replica = Site.S3.newLocation();
+  private boolean inWaves;
 
   DistantTable() throws IOException {
     TableOptions then = Site.options().withClock(Clock.fixed(LONG_AGO, ZoneOffset.UTC));
@@ -63,9 +54,15 @@ final class DistantTable implements AutoCloseable {
         .withProperty("delta.enableDeletionVectors", "false");
   }
 
-  /** Sets the latency for the workloads that follow. */
-  DistantTable away(Duration latency) {
-    roundTrip = latency;
+  /** Answers the workloads that follow in {@link Waves}, so that round trips can be counted. */
+  DistantTable inWaves() {
+    inWaves = true;
+    return this;
+  }
+
+  /** Answers them at once, which is enough to count requests. */
+  DistantTable atOnce() {
+    inWaves = false;
     return this;
   }
 
@@ -104,9 +101,15 @@ final class DistantTable implements AutoCloseable {
     }
   }
 
+  Traffic copy() {
+    return measure(
+        () ->
+            assertThat(Replication.between(location, replica, options).copy().version())
+                .isEqualTo(COMMITS));
+  }
+
+  /** Compares the table with what {@link #copy} made. */
   Traffic verify() {
-    String replica = Site.S3.newLocation();
-    Replication.between(location, replica, Site.options()).copy();
     return measure(
         () ->
             assertThat(
@@ -127,7 +130,9 @@ final class DistantTable implements AutoCloseable {
 
   /** Appends twice, and measures the second. */
   Traffic warmAppend() {
-    try (Table table = open()) {
+    // The read before a commit is sent again if a second has passed, which a wave may take.
+    Clock still = Clock.fixed(Instant.now(), ZoneOffset.UTC);
+    try (Table table = Table.open(location, options.withClock(still))) {
       table.append(List.of(new Event(-1, true)));
       return measure(() -> table.append(List.of(new Event(-2, true))));
     }
@@ -152,42 +157,8 @@ final class DistantTable implements AutoCloseable {
     }
   }
 
-  /** On a new table, races one thread against six that share a handle, until {@code isOver}. */
-  Shares race(Predicate<Shares> isOver) {
-    String raced = Site.S3.newLocation();
-    AtomicInteger busy = new AtomicInteger();
-    AtomicInteger second = new AtomicInteger();
-    Supplier<Shares> shares = () -> new Shares(busy.get(), second.get());
-    ExecutorService threads = Executors.newCachedThreadPool();
-    try (Table shared = Table.create(raced, definition(), options);
-        Table other = Table.open(raced, options)) {
-      measure(
-          () ->
-              CompletableFuture.allOf(
-                      IntStream.range(0, 7)
-                          .mapToObj(
-                              thread ->
-                                  CompletableFuture.runAsync(
-                                      () -> {
-                                        while (!isOver.test(shares.get())) {
-                                          (thread == 0 ? other : shared)
-                                              .append(List.of(new Event(thread, true)));
-                                          if (!isOver.test(shares.get())) {
-                                            (thread == 0 ? second : busy).incrementAndGet();
-                                          }
-                                        }
-                                      },
-                                      threads))
-                          .toArray(CompletableFuture<?>[]::new))
-                  .join());
-    } finally {
-      threads.shutdownNow();
-    }
-    return shares.get();
-  }
-
-  Traffic measure(Runnable work) {
-    return proxy.during(roundTrip, work);
+  private Traffic measure(Runnable work) {
+    return inWaves ? proxy.inWaves(work) : proxy.during(Duration.ZERO, work);
   }
 
   private Table open() {

@@ -38,7 +38,8 @@ final class LatencyProxy implements AutoCloseable {
             return thread;
           });
   private final Queue<Traffic.Request> answered = new ConcurrentLinkedQueue<>();
-  private volatile Duration latency = Duration.ZERO;
+  private final Waves waves = new Waves();
+  private volatile Step delay = () -> {};
 
   LatencyProxy(String upstream) throws IOException {
     this.upstream = URI.create(upstream);
@@ -57,14 +58,23 @@ final class LatencyProxy implements AutoCloseable {
 
   /** Runs some work with the store so far away, and returns what it sent. */
   Traffic during(Duration roundTrip, Runnable work) {
+    return record(() -> Thread.sleep(roundTrip.toMillis()), work);
+  }
+
+  /** Runs some work with its requests answered in {@link Waves}, and returns what it sent. */
+  Traffic inWaves(Runnable work) {
+    return record(waves::awaitNext, work);
+  }
+
+  private Traffic record(Step beforeEachRequest, Runnable work) {
     answered.clear();
-    latency = roundTrip;
+    delay = beforeEachRequest;
     long start = System.nanoTime();
     try {
       work.run();
       return new Traffic(List.copyOf(answered), Duration.ofNanos(System.nanoTime() - start));
     } finally {
-      latency = Duration.ZERO;
+      delay = () -> {};
     }
   }
 
@@ -89,7 +99,7 @@ final class LatencyProxy implements AutoCloseable {
                 range.find() ? range.group(1) : "",
                 System.nanoTime(),
                 0));
-        Thread.sleep(latency.toMillis());
+        delay.run();
         server.getOutputStream().write(head.getBytes(ISO_8859_1));
         for (long left = length.find() ? Long.parseLong(length.group(1)) : 0; left > 0; ) {
           int count = in.read(buffer, 0, (int) Math.min(buffer.length, left));
@@ -112,6 +122,7 @@ final class LatencyProxy implements AutoCloseable {
         Traffic.Request request = open.getAndSet(null);
         if (request != null) {
           answered.add(request.answeredAt(System.nanoTime()));
+          waves.answered();
         }
         client.getOutputStream().write(buffer, 0, count);
       }
@@ -130,11 +141,11 @@ final class LatencyProxy implements AutoCloseable {
     return head.toString();
   }
 
-  private interface Pump {
+  private interface Step {
     void run() throws IOException, InterruptedException;
   }
 
-  private void run(Pump pump) {
+  private void run(Step pump) {
     threads.execute(
         () -> {
           try {

@@ -11,6 +11,8 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.LongStream;
 
@@ -28,47 +30,61 @@ public final class StoreBenchmark {
 
   private StoreBenchmark() {}
 
-  /** Takes any of {@code requests}, {@code race}, {@code copy} and {@code memory}, or runs all. */
-  public static void main(String[] arguments) throws Exception {
-    List<String> parts =
-        arguments.length > 0 ? List.of(arguments) : List.of("requests", "race", "copy", "memory");
-    try (DistantTable table = new DistantTable().away(ROUND_TRIP)) {
-      if (parts.contains("requests")) {
-        requests(table);
-      }
-      if (parts.contains("race")) {
-        long end = System.nanoTime() + RACE.toNanos();
-        print("a second writer beside 6 threads", table.race(shares -> System.nanoTime() > end));
-      }
-      if (parts.contains("copy")) {
-        copy(table);
-      }
-    }
-    if (parts.contains("memory")) {
-      for (Site site : List.of(Site.S3, Site.AZURE, Site.GOOGLE)) {
-        print(
-            "400 MB over 100 partitions in 256 MB, " + site,
-            WideAppendProcess.run(site.newLocation()) ? "fits" : "fails");
+  /** Takes any of {@code race}, {@code copy}, {@code requests} and {@code memory}. */
+  public static void main(String[] parts) throws Exception {
+    try (LatencyProxy proxy = Site.proxy()) {
+      for (String part : parts) {
+        switch (part) {
+          case "race" -> race(proxy);
+          case "copy" -> copy(proxy);
+          case "requests" -> requests();
+          case "memory" -> memory();
+          default ->
+              throw new IllegalArgumentException(
+                  "There is no part '" + part + "'. Choose from race, copy, requests and memory.");
+        }
       }
     }
   }
 
-  private static void requests(DistantTable table) {
-    table.scan(options -> options);
-    List<Traffic> reads = table.openAndReadTwice();
-    print("open, and read one id", reads.get(0));
-    print("the same read again", reads.get(1));
-    print("read all 160 files", table.scan(options -> options));
-    print("changes of 160 versions", table.changes());
-    print("verify", table.verify());
-    print("delete from 100 files", table.delete());
-    print("a warm append", table.warmAppend());
-    print("compact 162 files", table.compact());
-    print("cleanup of 100 commits", table.cleanup());
+  private static void race(LatencyProxy proxy) {
+    long end = System.nanoTime() + RACE.toNanos();
+    WriterRace.Shares shares = WriterRace.run(proxy, ROUND_TRIP, sofar -> System.nanoTime() > end);
+    print(
+        "a second writer beside 6 threads",
+        "%d commits against %d; at least a quarter: %s"
+            .formatted(
+                shares.secondWriter(),
+                shares.busyHandle(),
+                verdict(shares.total() > 0 && 4 * shares.secondWriter() >= shares.total())));
+  }
+
+  private static void memory() throws IOException, InterruptedException {
+    for (Site site : List.of(Site.S3, Site.AZURE, Site.GOOGLE)) {
+      print(
+          "400 MB over 100 partitions in 256 MB, " + site,
+          WideAppendProcess.run(site.newLocation()) ? "fits" : "fails");
+    }
+  }
+
+  private static void requests() throws IOException {
+    try (DistantTable table = new DistantTable().inWaves()) {
+      print("read all 160 files", table.scan(options -> options));
+      List<Traffic> reads = table.openAndReadTwice();
+      print("open, and read one id", reads.get(0));
+      print("the same read again", reads.get(1));
+      print("changes of 160 versions", table.changes());
+      table.atOnce().copy();
+      print("verify", table.inWaves().verify());
+      print("delete from 100 files", table.delete());
+      print("a warm append", table.warmAppend());
+      print("compact 162 files", table.compact());
+      print("cleanup of 100 commits", table.cleanup());
+    }
   }
 
   /** Copies from local disk, so that rclone too must send every byte, and cannot ask S3 to copy. */
-  private static void copy(DistantTable distant) throws IOException {
+  private static void copy(LatencyProxy proxy) throws IOException {
     Path source = Files.createTempDirectory(Path.of("target"), "source").toAbsolutePath();
     try (Table table =
         Table.create(source.toString(), DistantTable.definition().partitionedBy("id"))) {
@@ -79,19 +95,46 @@ public final class StoreBenchmark {
                 .toList());
       }
     }
+    TableOptions options = Site.through(proxy).withRequestsInFlight(IN_FLIGHT);
+    // This copy warms the JVM, and is the source of the last one.
     String inS3 = Site.S3.newLocation();
-    Replication.between(source.toString(), inS3, Site.options()).copy();
-    TableOptions options = Site.through(distant.proxy()).withRequestsInFlight(IN_FLIGHT);
+    Replication.between(source.toString(), inS3, options).copy();
+    List<Traffic> ours = new ArrayList<>();
+    List<Traffic> theirs = new ArrayList<>();
     for (int run = 0; run < RUNS; run++) {
-      print(
-          "copy, disk to S3",
-          distant.measure(
+      ours.add(
+          proxy.during(
+              ROUND_TRIP,
               Replication.between(source.toString(), Site.S3.newLocation(), options)::copy));
-      print("rclone copy, disk to S3", distant.measure(() -> rclone(source, distant.proxy())));
+      theirs.add(proxy.during(ROUND_TRIP, () -> rclone(source, proxy)));
     }
-    print(
+    Duration ourTime = printMedian("copy, disk to S3", ours);
+    Duration theirTime = printMedian("rclone copy, disk to S3", theirs);
+    print("no slower than rclone", verdict(ourTime.compareTo(theirTime) <= 0));
+    printMedian(
         "copy, S3 to S3",
-        distant.measure(Replication.between(inS3, Site.S3.newLocation(), options)::copy));
+        List.of(
+            proxy.during(
+                ROUND_TRIP, Replication.between(inS3, Site.S3.newLocation(), options)::copy)));
+  }
+
+  private static Duration printMedian(String workload, List<Traffic> runs) {
+    List<Traffic> sorted = runs.stream().sorted(Comparator.comparing(Traffic::elapsed)).toList();
+    Traffic median = sorted.get(sorted.size() / 2);
+    print(
+        workload,
+        "%d ms (%d-%d), %d requests %s"
+            .formatted(
+                median.elapsed().toMillis(),
+                sorted.get(0).elapsed().toMillis(),
+                sorted.get(sorted.size() - 1).elapsed().toMillis(),
+                median.size(),
+                median.byKind()));
+    return median.elapsed();
+  }
+
+  private static String verdict(boolean isMet) {
+    return isMet ? "met" : "missed";
   }
 
   private static void rclone(Path source, LatencyProxy proxy) {

@@ -85,7 +85,7 @@ record Traffic(List<Request> requests, Duration elapsed) {
 
   @Override
   public String toString() {
-    return "%d requests %s, %d serial, at most %d in flight, %d ms"
-        .formatted(size(), byKind(), serialRoundTrips(), mostInFlight(), elapsed.toMillis());
+    return "%d requests %s, %d serial, at most %d in flight"
+        .formatted(size(), byKind(), serialRoundTrips(), mostInFlight());
   }
 }

@@ -33,9 +33,10 @@ class CommandWordsTest {
 
   @Test
   void theLibrariesNameNoFlagAndNoCommand() throws IOException {
+    // The name of an S3 directory bucket ends in --x-s3 or --xa-s3, and those are no flags.
     Pattern flagOrCommand =
         Pattern.compile(
-            "(?<!-)--[a-z]|\\btidelog (?!version \")[a-z]|\\b[Rr]un (check|repair|copy|verify|adopt|promote)\\b");
+            "(?<!-)--(?!xa?-s3\\b)[a-z]|\\btidelog (?!version \")[a-z]|\\b[Rr]un (check|repair|copy|verify|adopt|promote)\\b");
     assertThat(libraryStrings())
         .hasSizeGreaterThan(1000)
         .filteredOn(flagOrCommand.asPredicate())
