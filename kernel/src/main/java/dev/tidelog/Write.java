@@ -7,6 +7,7 @@ import dev.tidelog.filter.Filter;
 import dev.tidelog.history.WriteResult;
 import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.definition.TableEdit;
+import dev.tidelog.internal.erasure.Erasure;
 import dev.tidelog.internal.expression.Scope;
 import dev.tidelog.internal.io.Interrupts;
 import dev.tidelog.internal.io.Warnings;
@@ -284,6 +285,29 @@ public final class Write {
     List<String> order = List.copyOf(columns);
     return new Described<>(
         this, runner -> runner.run(job -> Compaction.prepare(job, where, order)));
+  }
+
+  /**
+   * Describes removing rows from every file of the table, for a legal request. If the history holds
+   * anything of them, <b>all earlier versions are given up</b>, with time travel and the change
+   * feed, so preview it first. The filter is recorded nowhere.
+   *
+   * <p>It makes up to three commits. After a crash, run it again with the same filter. It fails
+   * with {@code UNSAFE_OPERATION} while a pin needs those versions. Stop other engines' writers
+   * first: one that is in the middle of a commit can lose it.
+   */
+  public Operation<ErasureReport> erasing(Filter where) {
+    return new Operation<>() {
+      @Override
+      public ErasureReport preview() {
+        return dryRun().erasing(where).commit();
+      }
+
+      @Override
+      public ErasureReport commit() {
+        return new ErasureReport(Erasure.run(table, settings, where));
+      }
+    };
   }
 
   /**

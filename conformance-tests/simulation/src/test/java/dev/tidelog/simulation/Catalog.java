@@ -48,6 +48,9 @@ final class Catalog {
   /** The versions whose edit the operator has asked to accept. */
   final Set<Long> accepted = new TreeSet<>();
 
+  /** The rows that the running erasure may destroy, even where they are set aside. */
+  final Set<Long> erased = new TreeSet<>();
+
   Request request = Request.NO_CHANGE;
   int damages;
   boolean logWasDamaged;

@@ -154,6 +154,7 @@ final class CommandRunner {
       boolean excused =
           catalog.gapWasFilled
               || catalog.editedAway.contains(row)
+              || catalog.erased.contains(row)
               || (!old.setAside().contains(row)
                   && (head.dropped.contains(row)
                       || (effect == Effect.TRANSFERS && otherHead.dropped.contains(row))

@@ -29,6 +29,9 @@ final class ConcurrentRun {
     actors.add(new Housekeeper(site, "housekeeper2"));
     Curator curator = new Curator(site);
     actors.add(curator);
+    if (scenario.has(Scenario.Trait.ERASURE)) {
+      actors.add(new Eraser(site));
+    }
     if (scenario.has(Scenario.Trait.COPY)) {
       actors.add(new Copier(site));
       actors.add(new ReplicaReader(site));

@@ -23,6 +23,10 @@ final class Custody implements Volume.Observer {
   private final Set<Long> acknowledgedRestores = new HashSet<>();
   private final Set<String> acknowledgedPins = new HashSet<>();
   private long retainedFrom;
+
+  /** The version before which an erasure has given up the history. */
+  private long erasedBefore;
+
   private long cleanedThrough = -1;
 
   Custody(World world, Volume volume, Ledger ledger) {
@@ -98,6 +102,10 @@ final class Custody implements Volume.Observer {
     if (isData(path)) {
       authors.put(path, by);
     } else if (ledger.head().commit() == file) {
+      if (ledger.head().info().object("tidelog").get("erasure") != null) {
+        erasedBefore = ledger.head().number();
+        retainedFrom = Math.max(retainedFrom, erasedBefore);
+      }
       world.require(
           Collections.disjoint(ledger.head().added(), withdrawn),
           Invariant.RETAINED_VERSIONS_STAY_READABLE,
@@ -139,11 +147,12 @@ final class Custody implements Volume.Observer {
     if (adding.isEmpty()) {
       withdrawn.add(path);
     }
+    // An erasure may take a file in flight, and must then keep its writer from committing.
     world.require(
-        !adding.isEmpty() || authors.get(path) == by,
+        !adding.isEmpty() || authors.get(path) == by || by.name.startsWith("erase"),
         Invariant.RETAINED_VERSIONS_STAY_READABLE,
         () -> by + " deleted " + path + ", which is young enough to be in flight");
-    for (Version version : ledger.from(ledger.heldAt(cutoff))) {
+    for (Version version : ledger.from(Math.max(erasedBefore, ledger.heldAt(cutoff)))) {
       if (version.files().contains(path) && isOwedToAnUnsettledRestore(adding, version, by)) {
         world.count("restore in flight for longer than its hold");
         forfeited.add(path);

@@ -19,6 +19,8 @@ enum Invariant {
   /** What check and verify report agrees with really reading each version. */
   VERDICTS_ARE_TRUE,
   FOREIGN_FILES_ARE_UNTOUCHED,
+  /** After an erasure that reports no failure, no file of the table holds the row. */
+  ERASED_ROWS_ARE_GONE,
   /** No copy demotes the live primary or takes its commits, and Tidelog commits to no replica. */
   ROLES_ARE_RESPECTED,
   A_COPY_EQUALS_ITS_SOURCE,

@@ -20,6 +20,7 @@ final class OperatorRun {
   private final TableCommands tables;
   private final RecoveryCommands recovery;
   private final Verdicts verdicts;
+  private final Erasures erasures;
   private final Monitor monitor;
   private final OtherEngine engine;
   private final Evidence evidence;
@@ -37,6 +38,7 @@ final class OperatorRun {
     this.tables = new TableCommands(deployment, runner);
     this.recovery = new RecoveryCommands(deployment, runner);
     this.verdicts = new Verdicts(deployment, runner);
+    this.erasures = new Erasures(deployment, runner);
     this.monitor = new Monitor(deployment);
     this.engine = new OtherEngine(deployment);
     this.evidence = new Evidence(deployment, runner);
@@ -84,6 +86,10 @@ final class OperatorRun {
   }
 
   private void episode() {
+    if (world.chance(0.02)) {
+      erase(deployment.pick(0.8));
+    }
+
     switch (world.random().nextInt(24)) {
       case 0, 1, 2 -> write(deployment.pick(0.75));
       case 3, 4, 5 -> recovery.copy(recovery.someOptions(0.3));
@@ -136,7 +142,21 @@ final class OperatorRun {
       case 4, 5, 6 -> tables.pinOrUnpin(site);
       case 7 -> tables.restore(site);
       case 8 -> tables.compact(site);
+      case 9 -> erase(site);
       default -> tables.adopt(site);
+    }
+  }
+
+  /** Whatever else the operator runs must hold on an erased table. */
+  private void erase(Location site) {
+    if (world.chance(0.5)) {
+      evidence.attest(site);
+    }
+    if (erasures.erase(site).isPresent()) {
+      evidence.checkAgainst(site);
+      tables.vacuum(site);
+      recovery.copy(recovery.someOptions(0.6));
+      judge();
     }
   }
 

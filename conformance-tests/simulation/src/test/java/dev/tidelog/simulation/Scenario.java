@@ -41,6 +41,7 @@ record Scenario(
     PINS,
     RESTORES,
     RETENTION,
+    ERASURE,
     SINKS,
     COPY
   }
@@ -48,7 +49,8 @@ record Scenario(
   static Scenario draw(RandomGenerator random) {
     Set<Trait> traits = EnumSet.noneOf(Trait.class);
     for (Trait trait : Trait.values()) {
-      if (random.nextInt(100) < (trait == Trait.LATE_TIMESTAMPS ? 20 : 55)) {
+      if (random.nextInt(100)
+          < (trait == Trait.LATE_TIMESTAMPS || trait == Trait.ERASURE ? 20 : 55)) {
         traits.add(trait);
       }
     }

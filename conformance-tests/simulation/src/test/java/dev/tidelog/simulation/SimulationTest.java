@@ -139,6 +139,8 @@ class SimulationTest {
         "plain copy",
         "checkpoint protection");
     events.add("outage: log cleaned past the standby");
+    add(events, "erased ", "at once", "after a fault");
+    events.add("done: erase");
     return events;
   }
 

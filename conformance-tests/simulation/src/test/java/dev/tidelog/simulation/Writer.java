@@ -119,7 +119,8 @@ final class Writer extends Actor {
       throw new TidelogException(
           ErrorCode.STORAGE_FAILURE, "The engine could not write " + path, e);
     }
-    return DataFile.of(path, bytes.length, Map.of("day", day.toString()), Sha256.of(bytes));
+    return DataFile.of(path, bytes.length, Map.of("day", day.toString()), Sha256.of(bytes))
+        .withStatistics("{\"numRecords\":1}");
   }
 
   private LocalDate someDay() {

@@ -231,6 +231,15 @@ public final class Committer implements AutoCloseable {
   }
 
   /**
+   * Waits for the checkpoints and checksum files that earlier commits have left to the background.
+   */
+  public void awaitPostCommitTasks() {
+    if (!postCommit.isRunningHere()) {
+      postCommit.await();
+    }
+  }
+
+  /**
    * Refuses new commits, waits for those that were accepted and for the upkeep after them, and
    * closes the store. A listener would wait for itself, so for it the background does the waiting.
    */

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -208,5 +209,22 @@ public final class SymlinkManifests {
         .replaceAll(
             found ->
                 "%" + HexFormat.of().withUpperCase().toHexDigits((byte) found.group().charAt(0)));
+  }
+
+  /**
+   * Deletes the manifests of partitions that are gone, where they were generated once and are not
+   * kept up to date.
+   */
+  public static void removeStale(LogState state) {
+    SymlinkManifests manifests = new SymlinkManifests(state);
+    Set<String> stale =
+        manifests.stored(TableRoot.MANIFESTS).collect(Collectors.toCollection(TreeSet::new));
+    if (isWanted(state) || stale.isEmpty() || state.metadata().partitionColumns().isEmpty()) {
+      return;
+    }
+    try (Stream<AddFile> files = state.files(FileProjection.FILES_WITHOUT_STATISTICS)) {
+      files.forEach(file -> stale.remove(manifests.pathOf(file.partitionValues())));
+    }
+    stale.forEach(path -> manifests.write(path, List.of()));
   }
 }

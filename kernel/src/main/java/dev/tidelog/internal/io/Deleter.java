@@ -1,6 +1,7 @@
 package dev.tidelog.internal.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
@@ -11,7 +12,11 @@ import dev.tidelog.storage.Store;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /**
@@ -45,6 +50,8 @@ public final class Deleter {
     EXPIRED_LOG,
     /** This process made the file, and it never became part of the table. */
     UNCOMMITTED,
+    /** The file was set aside, and may hold rows that are being erased. */
+    ERASED,
     /**
      * It is a record of ours, a symlink manifest or the checkpoint hint, and holds no rows and no
      * history.
@@ -59,6 +66,7 @@ public final class Deleter {
         case EXPIRED_DATA, ORPHAN -> !inLog && !inRecords;
         case EXPIRED_LOG -> inLog;
         case UNCOMMITTED -> !inRecords;
+        case ERASED -> isSetAside(path);
         case OWN_RECORD ->
             HINT.matcher(path).matches()
                 || path.startsWith(TableRoot.MANIFESTS + "/")
@@ -90,6 +98,28 @@ public final class Deleter {
   public boolean deleteListed(String path, Reason reason) {
     require(reason, path);
     return root.doing("delete", path, root.isLocal() ? Store::delete : Store::deleteFile);
+  }
+
+  /** Removes the folders above some deleted files that are now empty. Object stores have none. */
+  public void removeEmptiedFolders(Collection<String> deleted) {
+    if (!List.of("file", "hdfs").contains(root.store().root().getScheme())) {
+      return;
+    }
+    TreeSet<String> folders = new TreeSet<>();
+    deleted.forEach(path -> addParent(path, folders));
+    while (!folders.isEmpty()) {
+      String folder = requireNonNull(folders.pollLast());
+      if (removeIfEmpty(folder)) {
+        addParent(folder, folders);
+      }
+    }
+  }
+
+  private static void addParent(String path, Set<String> folders) {
+    int slash = path.lastIndexOf('/');
+    if (slash > 0) {
+      folders.add(path.substring(0, slash));
+    }
   }
 
   /** Removes a folder that deletions may have emptied, and tells whether they had. */

@@ -8,7 +8,6 @@ import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.AppTransaction;
 import dev.tidelog.internal.action.CheckpointMetadata;
-import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.action.FileAction;
 import dev.tidelog.internal.action.FileProjection;
 import dev.tidelog.internal.action.RemoveFile;
@@ -38,9 +37,6 @@ public final class Checkpointer {
   /** Smaller row groups are decoded and merged, so that they do not pile up. */
   private static final int MIN_ROWS_TO_REUSE = 5000;
 
-  /** The member of {@code commitInfo.tidelog} by which an erasure gives up all earlier versions. */
-  public static final String ERASURE = "erasure";
-
   private final LogState state;
   private final boolean dropsTombstones;
   private final TableRoot root;
@@ -53,7 +49,8 @@ public final class Checkpointer {
   private Checkpointer(LogState state) {
     this.state = state;
     this.root = state.root();
-    this.dropsTombstones = isErasure(state.commitInfo());
+    // The paths of tombstones could spell erased values.
+    this.dropsTombstones = ErasureMark.isIn(state.commitInfo());
 
     state.protocol().requireKnownToWriters(root.toString());
     // A fast clock must not expire anything early, whether it is ours or the committer's.
@@ -104,14 +101,6 @@ public final class Checkpointer {
         .deleter()
         .replace(state.log().checkpointPath(state.version()), writer::writeTo, kept);
     return writer.written();
-  }
-
-  /**
-   * Tells whether a commit ends an erasure. Its checkpoint has no tombstones, whose paths could
-   * spell erased values.
-   */
-  public static boolean isErasure(CommitInfo info) {
-    return info.extension().get(ERASURE) != null;
   }
 
   private Checkpoint written() {

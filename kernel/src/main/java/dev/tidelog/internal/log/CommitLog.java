@@ -117,7 +117,7 @@ public interface CommitLog {
         .map(lines -> lines.stream(ActionLines.Decoder.ALL));
   }
 
-  /** Does the same for a log compaction. */
+  /** Does the same for a log compaction, or for a commit that was set aside. */
   default Optional<Stream<Action>> actions(LogFile compaction) {
     return ActionLines.open(root(), compaction.path())
         .map(lines -> lines.stream(ActionLines.Decoder.ALL));

@@ -1,7 +1,5 @@
 package dev.tidelog.internal.vacuum;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.expiry.DeleteTask;
@@ -16,10 +14,7 @@ import dev.tidelog.internal.reachability.Reachability;
 import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.work.TaskRunner;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,7 +65,7 @@ public final class BatchedDeletion {
       due += unneeded.size();
       run(tasks(unneeded));
     }
-    removeEmptiedFolders(tally.deleted());
+    root.deleter().removeEmptiedFolders(tally.deleted());
     return due == files.size() && !tally.hasFailures();
   }
 
@@ -127,28 +122,6 @@ public final class BatchedDeletion {
     try (ReadAhead<DeletionTally> results =
         root.requestEach(tasks.iterator(), TASKS_AT_ONCE, task -> task.runOn(root))) {
       results.forEachRemaining(tally::add);
-    }
-  }
-
-  /** Removes the folders above some deleted files that are now empty. Object stores have none. */
-  public void removeEmptiedFolders(Collection<String> deleted) {
-    if (!List.of("file", "hdfs").contains(root.store().root().getScheme())) {
-      return;
-    }
-    TreeSet<String> folders = new TreeSet<>();
-    deleted.forEach(path -> addParent(path, folders));
-    while (!folders.isEmpty()) {
-      String folder = requireNonNull(folders.pollLast());
-      if (root.deleter().removeIfEmpty(folder)) {
-        addParent(folder, folders);
-      }
-    }
-  }
-
-  private static void addParent(String path, Set<String> folders) {
-    int slash = path.lastIndexOf('/');
-    if (slash > 0) {
-      folders.add(path.substring(0, slash));
     }
   }
 }

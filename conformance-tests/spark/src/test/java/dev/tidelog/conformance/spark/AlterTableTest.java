@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.tidelog.Snapshot;
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.filter.Filter;
 import dev.tidelog.schema.ArrayType;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.Field;
@@ -115,6 +116,9 @@ class AlterTableTest extends OnSharedTable {
         RENAME COLUMN n TO m
         ! DROP FEATURE clustering
         """);
+    shared.table().write().erasing(Filter.eq("id", 2)).commit();
+    assertThat(shared.reopen().query("SELECT id FROM $t"))
+        .containsExactly(List.of(1L), List.of(1L));
   }
 
   /** Each line of the script is a clause. One that starts with {@code !} must be refused. */

@@ -9,6 +9,7 @@ import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
+import dev.tidelog.internal.log.ErasureMark;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
@@ -65,6 +66,7 @@ public final class InventoryCheck {
   private final LogInventory log;
   private final Findings findings = new Findings();
   private long proved;
+  private long erasedBefore = -1;
   private @Nullable Duration shortestRetention;
 
   private InventoryCheck(TableContext table, Inventory attested) {
@@ -175,6 +177,7 @@ public final class InventoryCheck {
   }
 
   private void checkCommits() {
+    VersionSet erased = new VersionSet();
     VersionTimes times = new VersionTimes(table, log);
     // Listed again, since a cleanup may have passed commits between the listing and their turn.
     List<VersionRange> rebuildable = log.files().list().rebuildable();
@@ -196,6 +199,8 @@ public final class InventoryCheck {
             "Version " + version + " is not the commit that was attested.");
       } else if (start > 0 && version <= start && isPastRetention(madeBy)) {
         cleaned.add(version);
+      } else if (start > 0 && version < start && version < erasedBefore()) {
+        erased.add(version);
       } else if (version <= log.latest()) {
         error(
             FindingCode.COMMIT_MISSING,
@@ -208,6 +213,21 @@ public final class InventoryCheck {
                     : "no checkpoint stands in for it."));
       }
     }
+    erased
+        .ranges()
+        .forEach(
+            range ->
+                findings.add(
+                    Findings.warning(
+                        FindingCode.NOT_PROVABLE,
+                        null,
+                        range.first(),
+                        "Version "
+                            + range
+                            + " was given up by the erasure in version "
+                            + erasedBefore()
+                            + ", and is no longer provable.",
+                        "Make sure that this erasure was asked for, and attest again.")));
     cleaned
         .ranges()
         .forEach(
@@ -264,6 +284,13 @@ public final class InventoryCheck {
     Duration age = Duration.ofMillis(root.environment().clock().millis() - millis).plus(CLOCK_SKEW);
     return millis != Long.MAX_VALUE
         && (age.compareTo(attested.logRetention()) >= 0 || age.compareTo(shortestRetention()) >= 0);
+  }
+
+  private long erasedBefore() {
+    if (erasedBefore < 0) {
+      erasedBefore = ErasureMark.newestIn(log.files());
+    }
+    return erasedBefore;
   }
 
   /** A later commit may have shortened the retention, which is there for all to see. */

@@ -16,8 +16,8 @@ import java.util.TreeMap;
  * When a replica first saw each thing go from its source, so that it can keep that for a while of
  * its own. If the record is lost, every wait begins again.
  */
-final class PruneWindow {
-  private static final RecordFile FILE = RecordFile.named("removed.json", 512 << 20);
+public final class PruneWindow {
+  public static final RecordFile FILE = RecordFile.named("removed.json", 512 << 20);
 
   private final TableRoot replica;
   private final String tableId;

@@ -131,6 +131,10 @@ final class Pruning {
 
   private void delete(List<Garbage> dataFiles, List<String> logFiles, long first) {
     dataFiles.forEach(file -> delete(file.path(), file.reason()));
+    if (!preview) {
+      // A partition's folder spells its value, which an erasure may have taken.
+      replica.deleter().removeEmptiedFolders(dataFiles.stream().map(Garbage::path).toList());
+    }
     if (!preview && replicaLog.hint().read().orElse(first) < first) {
       replicaLog.hint().delete();
     }

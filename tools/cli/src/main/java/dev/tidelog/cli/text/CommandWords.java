@@ -40,6 +40,7 @@ public final class CommandWords {
           entry("Replication.withMaterialize", "--materialize"),
           entry("Replication.withResync", "--resync"),
           entry("Replication.withPrune", "--prune"),
+          entry("TableFollower.release", "'tidelog release'"),
           entry("Write.clustering", "'tidelog compact --cluster-by'"),
           entry(
               "Replication.withDamagedFilesSkipped|VacuumWindow.forced|Warehouse.promoteDespiteDamage",

@@ -15,6 +15,7 @@ public final class WritingCommands {
               OverwriteCommand.class,
               UpsertCommand.class,
               DeleteCommand.class,
+              EraseCommand.class,
               SqlCommand.class,
               SetCommand.class,
               UnsetCommand.class,

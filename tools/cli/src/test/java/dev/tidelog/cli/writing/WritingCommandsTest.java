@@ -156,6 +156,21 @@ class WritingCommandsTest {
   }
 
   @Test
+  void erasingNeedsForceAndItsDryRunNamesTheVersions() throws IOException {
+    loadThreeCities();
+    assertThat(Cli.refused("UNSAFE_OPERATION", "erase", table, "--where", "id = 1"))
+        .contains("--force");
+    assertThat(Cli.ok("erase", table, "--where", "id = 1", "--dry-run").out())
+        .contains("Versions 0 to 1 would be given up", "--prune-after", "append-only")
+        .doesNotContain("Replication.");
+    assertThat(rows()).hasSize(3);
+    Cli.Run erased = Cli.json("erase", table, "--where", "id = 1", "--force");
+    assertThat(List.of(erased.at("rowsDeleted"), erased.at("earliestVersion")))
+        .containsExactly(1L, 2L);
+    assertThat(rows()).containsExactly("2,Bergen", "3,Oslo");
+  }
+
+  @Test
   void propertiesAreSetAndUnset() {
     Cli.json("create", table, "--schema", "id long", "--property", "owner=a=b");
     Cli.json("set", table, "team=blue");
