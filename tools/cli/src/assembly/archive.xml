@@ -16,7 +16,7 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
-        <include>docs/*.md</include>
+        <include>docs/**/*.md</include>
       </includes>
     </fileSet>
     <!-- The lists of the connectors' jars, and their parent, which has their versions. -->
