@@ -66,7 +66,7 @@ public record DeltaProperty(String key, Treatment treatment, Values values) {
           of("dropFeatureTruncateHistory.retentionDuration", IGNORED, INTERVAL),
           of("enableChangeDataCapture", HONOURED, FLAG),
           of("enableChangeDataFeed", HONOURED, FLAG),
-          of("enableDeletionVectors", IGNORED, FLAG),
+          of("enableDeletionVectors", HONOURED, FLAG),
           of("enableExpiredLogCleanup", HONOURED, FLAG),
           of("enableFullRetentionRollback", IGNORED, FLAG),
           of("enableIcebergCompatV1", REFUSED, FLAG),

@@ -8,7 +8,6 @@ import dev.tidelog.cli.frame.Terminal;
 import dev.tidelog.cli.housekeeping.HousekeepingCommands;
 import dev.tidelog.cli.reading.ReadingCommands;
 import dev.tidelog.cli.recovery.RecoveryCommands;
-import dev.tidelog.cli.retention.RetentionCommands;
 import dev.tidelog.cli.text.EscapingStream;
 import dev.tidelog.cli.writing.WritingCommands;
 import java.util.List;
@@ -47,7 +46,6 @@ public final class Main {
             ReadingCommands.GROUP,
             WritingCommands.GROUP,
             HousekeepingCommands.GROUP,
-            RetentionCommands.GROUP,
             RecoveryCommands.GROUP);
     return new Dispatcher(groups, terminal).run(arguments);
   }

@@ -14,6 +14,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
@@ -121,13 +123,31 @@ class DocExamplesTest {
   @Test
   void everyLinkBetweenPagesLeadsSomewhere() throws IOException {
     List<Path> targets = new ArrayList<>();
-    for (String page : pages()) {
-      Pattern.compile("]\\(([^):#]+)[^):]*\\)")
-          .matcher(Files.readString(PROJECT.resolve(page)))
-          .results()
-          .forEach(link -> targets.add(PROJECT.resolve(page).resolveSibling(link.group(1))));
+    List<Path> pages = new ArrayList<>(List.of(PROJECT.resolve("README.md")));
+    try (Stream<Path> docs = Files.walk(PROJECT.resolve("docs"))) {
+      docs.filter(doc -> doc.toString().endsWith(".md")).forEach(pages::add);
+    }
+    for (Path page : pages) {
+      Matcher link =
+          Pattern.compile("]\\(([^):#]*)(?:#([^):]+))?\\)").matcher(Files.readString(page));
+      while (link.find()) {
+        Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+        targets.add(target);
+        if (link.group(2) != null) {
+          assertThat(anchorsOf(target)).as("%s in %s", link.group(), page).contains(link.group(2));
+        }
+      }
     }
     assertThat(targets).isNotEmpty().allSatisfy(target -> assertThat(target).exists());
+  }
+
+  /** Returns a page's headings as GitHub spells them in a link. */
+  private static List<String> anchorsOf(Path page) throws IOException {
+    return Files.readAllLines(page).stream()
+        .filter(line -> line.matches("#+ .*"))
+        .map(
+            line -> line.replaceAll("^#+ |[^\\w -]", "").replace(' ', '-').toLowerCase(Locale.ROOT))
+        .toList();
   }
 
   @Test

@@ -1,6 +1,9 @@
 package dev.tidelog.cli.housekeeping;
 
 import dev.tidelog.cli.frame.CommandGroup;
+import dev.tidelog.cli.retention.RetainCommand;
+import dev.tidelog.cli.writing.CheckpointCommand;
+import dev.tidelog.cli.writing.CompactCommand;
 import java.util.List;
 
 /** The housekeeping commands, in the order of the help. */
@@ -10,8 +13,11 @@ public final class HousekeepingCommands {
           "Housekeeping",
           List.of(
               MaintainCommand.class,
-              CleanupCommand.class,
+              RetainCommand.class,
+              CompactCommand.class,
               VacuumCommand.class,
+              CheckpointCommand.class,
+              CleanupCommand.class,
               PinCommand.class,
               UnpinCommand.class,
               ReleaseCommand.class,

@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
       "  tidelog retain /data/t --dry-run",
       "  tidelog retain /data/t --count 30 --granularity day --time-zone America/Los_Angeles"
     })
-final class RetainCommand extends TableCommand {
+public final class RetainCommand extends TableCommand {
   @Option(names = "--count", paramLabel = "N", description = "The whole periods to keep.")
   private @Nullable Integer count;
 

@@ -10,7 +10,7 @@ import picocli.CommandLine.Command;
     name = "checkpoint",
     description = "Write a checkpoint of the latest version, so that it opens faster.",
     footer = "  tidelog checkpoint sales")
-final class CheckpointCommand extends TableCommand {
+public final class CheckpointCommand extends TableCommand {
   @Override
   protected Exit run(Session session) {
     try (Table table = session.openToChange(location)) {

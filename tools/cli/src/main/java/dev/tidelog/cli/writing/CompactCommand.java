@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
       "  tidelog compact sales --cluster-by customer,day",
       "  tidelog compact events --where \"at_day = '2025-06-01'\" --dry-run"
     })
-final class CompactCommand extends TableCommand {
+public final class CompactCommand extends TableCommand {
   @Mixin private final Where where = new Where();
 
   @Option(

@@ -19,9 +19,7 @@ public final class WritingCommands {
               SqlCommand.class,
               SetCommand.class,
               UnsetCommand.class,
-              RestoreCommand.class,
-              CompactCommand.class,
-              CheckpointCommand.class));
+              RestoreCommand.class));
 
   private WritingCommands() {}
 }
