@@ -13,9 +13,11 @@ import dev.tidelog.Replication;
 import dev.tidelog.Retention;
 import dev.tidelog.Table;
 import dev.tidelog.TableOptions;
+import dev.tidelog.Warehouse;
 import dev.tidelog.data.Row;
 import dev.tidelog.data.Rows;
 import dev.tidelog.filter.Filter;
+import dev.tidelog.recovery.Cut;
 import dev.tidelog.retention.Granularity;
 import dev.tidelog.retention.RetentionPolicy;
 import dev.tidelog.schema.Schema;
@@ -29,6 +31,7 @@ import java.security.KeyPairGenerator;
 import java.security.NoSuchAlgorithmException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -48,27 +51,23 @@ class SchemasTest {
   private static final Schema EVENTS =
       Schema.parse("id long, at timestamp, s struct<note: string>");
   private static final Map<String, String> SCHEMA_BY_PATH =
-      Map.of(
-          "_delta_log/\\d{20}\\.json",
-          "action",
-          "_delta_log/\\d{20}\\.crc",
-          "version-checksum",
-          "_delta_log/_last_checkpoint",
-          "last-checkpoint",
-          "_tidelog/replica\\.json",
-          "replica",
-          "_tidelog/intents/.*\\.json",
-          "intent",
-          "_tidelog/accepted\\.json",
-          "accepted",
-          "_tidelog/lineage\\.json",
-          "lineage",
-          "_tidelog/forks/[^/]*/_tidelog/fork\\.json",
-          "fork",
-          "_tidelog/materialized\\.json",
-          "materialized",
-          "_tidelog/pins\\.json",
-          "pins");
+      Map.ofEntries(
+          Map.entry("_delta_log/\\d{20}\\.json", "action"),
+          Map.entry("_delta_log/\\d{20}\\.crc", "version-checksum"),
+          Map.entry("_delta_log/_last_checkpoint", "last-checkpoint"),
+          Map.entry("_tidelog/replica\\.json", "replica"),
+          Map.entry("_tidelog/intents/.*\\.json", "intent"),
+          Map.entry("_tidelog/accepted\\.json", "accepted"),
+          Map.entry("_tidelog/lineage\\.json", "lineage"),
+          Map.entry("_tidelog/forks/[^/]*/_tidelog/fork\\.json", "fork"),
+          Map.entry("_tidelog/materialized\\.json", "materialized"),
+          Map.entry("_tidelog/pins\\.json", "pins"),
+          Map.entry("_tidelog/current\\.json", "current"),
+          Map.entry("_tidelog/append-only\\.json", "append-only"),
+          Map.entry("_tidelog/removed\\.json", "removed"),
+          Map.entry("_tidelog/replica-pins/.*\\.json", "replica-pin"),
+          Map.entry("_tidelog/restored\\.json", "restored"),
+          Map.entry("_delta_log/_tidelog_accepted", "accepted-notice"));
 
   /** What was written, by the name of its schema. A file that has none stands under its path. */
   private static final Map<String, List<JsonNode>> WRITTEN = new TreeMap<>();
@@ -90,6 +89,7 @@ class SchemasTest {
       promoted.write().set(Map.of("forked", "yes"));
     }
     Replication.between(source.toString(), replica, options).withResync().withMaterialize().copy();
+    defendAndRestore(source.toString(), replica, folder.resolve("restored").toString(), options);
     ByteArrayOutputStream signed = new ByteArrayOutputStream();
     Attestation.of(replica, options)
         .sign(KeyPairGenerator.getInstance("Ed25519").generateKeyPair().getPrivate(), signed);
@@ -122,7 +122,8 @@ class SchemasTest {
   void everyKindOfFileHasASchemaAndASample() {
     assertThat(WRITTEN.keySet())
         .containsExactlyInAnyOrderElementsOf(
-            Stream.concat(SCHEMA_BY_PATH.values().stream(), Stream.of("statistics", "attestation"))
+            Stream.concat(
+                    SCHEMA_BY_PATH.values().stream(), Stream.of("statistics", "attestation", "cut"))
                 .toList());
     assertThat(WRITTEN.get("action").stream().map(line -> line.fieldNames().next()).distinct())
         .containsExactlyInAnyOrder(
@@ -185,6 +186,20 @@ class SchemasTest {
       Maintenance.of(table).unpin("audit");
       table.checkpoint();
     }
+  }
+
+  private static void defendAndRestore(
+      String source, String replica, String target, TableOptions options) throws IOException {
+    Replication.between(source, replica, options)
+        .withAppendOnly()
+        .withPruneAfter(Duration.ofDays(30))
+        .copy();
+    try (Table table = Table.open(replica, options)) {
+      Maintenance.of(table).pin("own", table.latest());
+    }
+    Cut cut = Warehouse.at(source, options).cut(Instant.now());
+    note("cut", Specification.JSON.readTree(cut.toJson()));
+    Replication.between(source, target, options).asOf(cut.instant()).copy();
   }
 
   /** Only a log of some length has its pins cached. */
