@@ -1,5 +1,7 @@
 package dev.tidelog.cli.frame;
 
+import java.util.Optional;
+import java.util.List;
 import dev.tidelog.Table;
 import dev.tidelog.TableOptions;
 import dev.tidelog.catalog.Catalog;
@@ -93,6 +95,15 @@ public final class Session {
       tableOptions = tableOptions.withConf(pair.getKey(), pair.getValue());
     }
     return catalog == null ? tableOptions : tableOptions.withCatalog(catalog);
+  }
+
+  /** Returns the parts of a name in SQL as one, if {@code --catalog} was given and takes it. */
+  public Optional<String> inCatalog(List<String> parts) {
+    String name = String.join(".", parts);
+    // A quoted part with a dot in it, as in csv.`new.csv`, must not pass for two.
+    return catalog != null && parts.stream().noneMatch(part -> part.contains(".")) && catalog.isName(name)
+        ? Optional.of(name)
+        : Optional.empty();
   }
 
   /** Opens a table to read it. */

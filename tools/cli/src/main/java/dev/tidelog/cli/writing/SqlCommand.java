@@ -41,7 +41,7 @@ final class SqlCommand extends Subcommand {
   @Parameters(
       paramLabel = "STATEMENT",
       description =
-          "A table is delta.`PATH`. A source can also be csv.`FILE`, json.`FILE` or parquet.`FILE`.")
+          "A table is delta.`PATH`, or with --catalog its name. A source can also be csv.`FILE`, json.`FILE` or parquet.`FILE`.")
   private String sql = "";
 
   @Mixin private final ApplicationOptions application = new ApplicationOptions();
@@ -53,12 +53,17 @@ final class SqlCommand extends Subcommand {
       return setPolicy(PolicyStatement.parse(sql), session);
     }
     Statement statement = Statement.parse(sql, session.zone());
-    String path = statement.path().orElseThrow(() -> noCatalog(statement.table()));
+    String path = locate(statement.path(), statement.table(), session);
     List<String> source = statement.source().orElse(List.of());
     InputFormat format =
         source.size() == 2 ? FILE_FORMATS.get(source.get(0).toLowerCase(Locale.ROOT)) : null;
     try (Table table = session.openToChange(path, dryRun)) {
-      if (format == null) {
+      Optional<String> sourceName = session.inCatalog(source);
+      if (sourceName.isPresent()) {
+        try (Table other = session.open(sourceName.get())) {
+          return execute(statement.using(() -> other.latest().scan().rows()), table, session);
+        }
+      } else if (format == null) {
         return execute(statement, table, session);
       }
       InputFlags input = new InputFlags();
@@ -84,7 +89,7 @@ final class SqlCommand extends Subcommand {
           "A policy statement takes neither --dry-run nor --app-id. To preview a policy, run 'tidelog retain --dry-run'.");
     }
     try (Table table =
-        session.openToChange(statement.path().orElseThrow(() -> noCatalog(statement.table())))) {
+        session.openToChange(locate(statement.path(), statement.table(), session))) {
       Retention retention = Retention.of(table);
       long version = statement.policy().map(retention::set).orElseGet(retention::unset);
       Optional<RetentionPolicy> policy = Retention.policyIn(table.atVersion(version).properties());
@@ -99,10 +104,14 @@ final class SqlCommand extends Subcommand {
     }
   }
 
+  private static String locate(Optional<String> path, List<String> name, Session session) {
+    return path.or(() -> session.inCatalog(name)).orElseThrow(() -> noCatalog(name));
+  }
+
   private static RuntimeException noCatalog(List<String> name) {
     return CommandErrors.invalid(
         "There is no catalog here in which to look up "
             + String.join(".", name)
-            + ". Write the table as delta.`PATH`, in quotes that keep the shell from the backquotes.");
+            + ". Write the table as delta.`PATH`, in quotes that keep the shell from the backquotes, or as catalog.schema.table with --catalog.");
   }
 }

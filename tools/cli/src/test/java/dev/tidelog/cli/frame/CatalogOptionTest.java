@@ -1,5 +1,6 @@
 package dev.tidelog.cli.frame;
 
+import java.nio.file.Files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -41,6 +42,14 @@ class CatalogOptionTest {
       Cli.ok("--catalog", url, "set", "main.sales.orders", "owner=sales");
       assertThat(Cli.json("describe", table).at("properties/owner")).isEqualTo("sales");
       assertThat(asked).singleElement().asString().endsWith("/main/schemas/sales/tables/orders");
+
+      // The server gives every name this one table.
+      Cli.ok("append", table, Files.writeString(folder.resolve("ids.csv"), "id\n1\n"));
+      Cli.ok("--catalog", url, "sql", "UPDATE main.sales.orders SET id = 2");
+      Cli.ok("--catalog", url, "sql", "MERGE INTO main.sales.orders t USING main.sales.fresh s ON false WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id + 1)");
+      assertThat(asked.get(asked.size() - 1)).endsWith("/tables/fresh");
+      assertThat(Cli.run("read", table, "--format", "csv").out().lines()).containsExactlyInAnyOrder("id", "2", "3");
+      assertThat(Cli.refused("INVALID_INPUT", "sql", "DELETE FROM main.sales.orders")).contains("--catalog");
     } finally {
       server.stop(0);
     }
