@@ -125,18 +125,9 @@ public record Assignments(ZoneId zone, boolean evolves) {
     } else if (given instanceof Schema from && wanted instanceof Schema to) {
       return ofStruct(from, to, name);
     } else if (given instanceof ArrayType from && wanted instanceof ArrayType to) {
-      UnaryOperator<@Nullable Object> element =
-          conversion(from.element(), to.element(), name + ".element");
-      return value -> ((List<?>) value).stream().map(element).toList();
+      return Casts.ofArray(conversion(from.element(), to.element(), name + ".element"));
     } else if (given instanceof MapType from && wanted instanceof MapType to) {
-      UnaryOperator<@Nullable Object> key = conversion(from.key(), to.key(), name + ".key");
-      UnaryOperator<@Nullable Object> item = conversion(from.value(), to.value(), name + ".value");
-      return value -> {
-        Map<Object, @Nullable Object> map = new LinkedHashMap<>();
-        ((Map<?, ?>) value)
-            .forEach((k, v) -> NestedFunctions.put(map, key.apply(k), item.apply(v)));
-        return map;
-      };
+return Casts.ofMap(conversion(from.key(), to.key(), name + ".key"), conversion(from.value(), to.value(), name + ".value"));
     }
     Schema operand = Schema.of(Field.of(name, given));
     Expression cast =

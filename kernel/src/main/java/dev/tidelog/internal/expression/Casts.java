@@ -1,5 +1,13 @@
 package dev.tidelog.internal.expression;
 
+import java.util.LinkedHashMap;
+import dev.tidelog.schema.MapType;
+import dev.tidelog.data.Row;
+import dev.tidelog.schema.Schema;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
+import dev.tidelog.schema.ArrayType;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidelog.internal.action.PartitionValues;
@@ -22,7 +30,8 @@ import java.util.function.UnaryOperator;
 public final class Casts {
   private Casts() {}
 
-  static Expression cast(Expression operand, DataType target, ZoneId zone) {
+  /** Returns an expression converted to a type. The fields of a struct go by position. */
+public static Expression cast(Expression operand, DataType target, ZoneId zone) {
     DataType source = operand.type();
     if (source.equals(target)) {
       return operand;
@@ -58,7 +67,9 @@ public final class Casts {
       return value -> number((Number) value, target);
     } else if (TypeRules.isNumber(target) && source == PrimitiveType.BOOLEAN) {
       return value -> number((Boolean) value ? 1 : 0, target);
-    } else if (TypeRules.isWhole(target) && source == PrimitiveType.TIMESTAMP) {
+    } else if (TypeRules.isNumber(target) && !TypeRules.isWhole(target) && source == PrimitiveType.TIMESTAMP) {
+return value -> number(TimeArithmetic.micros((Instant) value) / 1e6, target);
+} else if (TypeRules.isWhole(target) && source == PrimitiveType.TIMESTAMP) {
       return value -> number(((Instant) value).getEpochSecond(), target);
     } else if (target == PrimitiveType.TIMESTAMP && TypeRules.isWhole(source)) {
       return value -> Instant.ofEpochSecond(((Number) value).longValue());
@@ -70,11 +81,31 @@ public final class Casts {
       return value -> truth((String) value);
     } else if (target == PrimitiveType.BOOLEAN && TypeRules.isNumber(source)) {
       return value -> ValueOrder.compare(value, 0) != 0;
-    } else if (target == PrimitiveType.BINARY && fromText) {
-      return value -> ((String) value).getBytes(UTF_8);
-    }
-    throw Refusals.unsupported("a cast from " + source + " to " + target);
-  }
+    } else if (target == PrimitiveType.BINARY && fromText) { return value -> ((String) value).getBytes(UTF_8); }
+else if (source instanceof ArrayType from && target instanceof ArrayType to) {
+ return ofArray(inner(from.element(), to.element(), zone));
+} else if (source instanceof MapType from && target instanceof MapType to) {
+ return ofMap(inner(from.key(), to.key(), zone), inner(from.value(), to.value(), zone));
+} else if (source instanceof Schema from && target instanceof Schema to && from.size() == to.size()) {
+ List<UnaryOperator<@Nullable Object>> members = IntStream.range(0, to.size()).mapToObj(i -> inner(from.field(i).type(), to.field(i).type(), zone)).toList();
+ return value -> Row.of(to, IntStream.range(0, to.size()).mapToObj(i -> members.get(i).apply(((Row) value).get(i))).toArray());
+}
+throw Refusals.unsupported("a cast from " + source + " to " + target); }
+
+private static UnaryOperator<@Nullable Object> inner(DataType source, DataType target, ZoneId zone) {
+ if (source == PrimitiveType.VOID || TypeRules.isSameShape(source, target)) { return value -> value; }
+ UnaryOperator<Object> present = conversion(source, target, zone);
+ return value -> value == null ? null : present.apply(value);
+}
+
+static UnaryOperator<Object> ofArray(UnaryOperator<@Nullable Object> element) {
+ return value -> ((List<?>) value).stream().map(element).toList();
+}
+
+static UnaryOperator<Object> ofMap(UnaryOperator<@Nullable Object> key, UnaryOperator<@Nullable Object> item) {
+ return value -> { Map<Object, @Nullable Object> map = new LinkedHashMap<>();
+  ((Map<?, ?>) value).forEach((k, v) -> NestedFunctions.put(map, key.apply(k), item.apply(v))); return map; };
+}
 
   /** Returns the wall-clock time of a date, a local time or an instant. */
   static LocalDateTime local(Object time, ZoneId zone) {

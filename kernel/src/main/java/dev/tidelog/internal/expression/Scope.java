@@ -1,5 +1,6 @@
 package dev.tidelog.internal.expression;
 
+import java.time.LocalDateTime;
 import dev.tidelog.internal.sql.Term;
 import dev.tidelog.internal.sql.Written;
 import dev.tidelog.schema.Schema;
@@ -101,8 +102,9 @@ public final class Scope {
   private static Term withNames(List<Term> members) {
     List<Term> arguments = new ArrayList<>();
     for (int i = 0; i < members.size(); i++) {
-      arguments.add(
-          new Term.Literal(
+if (members.get(i) instanceof Term.Call named && named.function().equals("as") && named.arguments().size() == 2) {
+ arguments.addAll(List.of(named.arguments().get(1), named.arguments().get(0))); continue; }
+arguments.add(new Term.Literal(
               members.get(i) instanceof Term.Name name
                   ? name.parts().get(name.parts().size() - 1)
                   : "col" + (i + 1)));
@@ -114,7 +116,9 @@ public final class Scope {
   private @Nullable Term clock(String function) {
     return switch (function.toLowerCase(Locale.ROOT)) {
       case "current_timestamp", "now" -> new Term.Literal(now);
-      case "current_date" -> new Term.Literal(LocalDate.ofInstant(now, zone));
+      case "localtimestamp" -> new Term.Literal(LocalDateTime.ofInstant(now, zone));
+case "unix_timestamp" -> new Term.Literal(now.getEpochSecond());
+case "current_date", "curdate" -> new Term.Literal(LocalDate.ofInstant(now, zone));
       default -> null;
     };
   }
@@ -132,7 +136,7 @@ public final class Scope {
           "Both the table and the source have a column %s. Give each an alias, and put that before the name.",
           Refusals.quote(name));
     }
-    Term clock = name.equalsIgnoreCase("now") ? null : clock(name);
+    Term clock = name.matches("(?i)current_.*") ? clock(name) : null;
     if (clock != null) {
       return clock;
     }

@@ -1,5 +1,7 @@
 package dev.tidelog.internal.expression;
 
+import java.util.stream.Stream;
+import dev.tidelog.schema.ArrayType;
 import static dev.tidelog.schema.PrimitiveType.BINARY;
 import static dev.tidelog.schema.PrimitiveType.BOOLEAN;
 import static dev.tidelog.schema.PrimitiveType.INTEGER;
@@ -26,7 +28,7 @@ final class TextFunctions {
           case "length", "len", "char_length", "character_length" -> length(call.arity(1, 1));
           case "upper", "ucase" -> mapping(call, text -> text.toUpperCase(Locale.ROOT));
           case "lower", "lcase" -> mapping(call, TextFunctions::lower);
-          case "trim" -> mapping(call, text -> trimEnd(trimStart(text)));
+          case "trim", "btrim" -> mapping(call, text -> trimEnd(trimStart(text)));
           case "ltrim" -> mapping(call, TextFunctions::trimStart);
           case "rtrim" -> mapping(call, TextFunctions::trimEnd);
           case "concat", "||" ->
@@ -35,7 +37,7 @@ final class TextFunctions {
                   textual(call).allAs(STRING),
                   values ->
                       Arrays.stream(values).map(String.class::cast).collect(Collectors.joining()));
-          case "concat_ws" -> joined(textual(call).arity(1, Integer.MAX_VALUE).allAs(STRING));
+          case "concat_ws" -> joined(textual(call).arity(1, Integer.MAX_VALUE).arguments().stream().map(each -> Casts.cast(each, each.type() instanceof ArrayType ? ArrayType.of(STRING) : STRING, call.zone())).toList());
           case "substring", "substr" ->
               textual(call)
                   .returning(
@@ -70,12 +72,12 @@ final class TextFunctions {
           case "contains" -> test(call, String::contains);
           case "like" -> like(call, text -> text);
           case "ilike" -> like(call, TextFunctions::lower);
-          case "rlike", "regexp", "regexp_like" -> regex(call.arity(2, 2));
+          
           default -> null;
         });
   }
 
-  private static Invocation textual(Invocation call) {
+  static Invocation textual(Invocation call) {
     if (call.arguments().stream().anyMatch(each -> each.type() == BINARY)) {
       throw Refusals.unsupported(call.name() + " on binary values");
     }
@@ -88,7 +90,7 @@ final class TextFunctions {
         : call.returning(INTEGER, List.of(STRING), values -> codePoints((String) values[0]));
   }
 
-  private static Expression mapping(Invocation call, UnaryOperator<String> body) {
+  static Expression mapping(Invocation call, UnaryOperator<String> body) {
     return call.returning(STRING, List.of(STRING), values -> body.apply((String) values[0]));
   }
 
@@ -119,7 +121,7 @@ final class TextFunctions {
             operands.get(0).evaluate(row) instanceof String separator
                 ? operands.stream()
                     .skip(1)
-                    .map(each -> each.evaluate(row))
+                    .map(each -> each.evaluate(row)).flatMap(value -> value instanceof List<?> list ? list.stream() : Stream.ofNullable(value))
                     .filter(Objects::nonNull)
                     .map(String::valueOf)
                     .collect(Collectors.joining(separator))
@@ -129,35 +131,15 @@ final class TextFunctions {
   private static Expression like(Invocation call, UnaryOperator<String> fold) {
     String escape =
         call.arity(2, 3).arguments().size() == 3 ? call.constant(2, String.class) : "\\";
-    LikePattern pattern = new LikePattern(fold.apply(call.constant(1, String.class)), escape);
+    if (!(call.get(1) instanceof Expression.Constant)) {
+ return Invocation.strict(BOOLEAN, call.allAs(STRING), values -> new LikePattern(fold.apply((String) values[1]), escape).matches(fold.apply((String) values[0])));
+}
+LikePattern pattern = new LikePattern(fold.apply(call.constant(1, String.class)), escape);
     return Invocation.strict(
         BOOLEAN, call.allAs(STRING), values -> pattern.matches(fold.apply((String) values[0])));
   }
 
-  private static Expression regex(Invocation call) {
-    try {
-      Pattern pattern = Pattern.compile(call.constant(1, String.class));
-      return Invocation.strict(
-          BOOLEAN, call.allAs(STRING), values -> finds(pattern, (String) values[0]));
-    } catch (PatternSyntaxException e) {
-      throw Refusals.invalid(
-          "The regular expression %s is malformed: %s. Correct it.",
-          Refusals.quote(e.getPattern()), e.getDescription());
-    }
-  }
-
-  /** Long text can overflow the stack, since the JDK recurses for each repetition of a group. */
-  private static boolean finds(Pattern pattern, String text) {
-    try {
-      return pattern.matcher(text).find();
-    } catch (StackOverflowError e) {
-      throw Refusals.invalid(
-          "The regular expression %s repeats a group too often in %s. Repeat a character class, such as [ab]*.",
-          Refusals.quote(pattern), Refusals.quote(text));
-    }
-  }
-
-  private static String substring(String text, int position, int length) {
+  static String substring(String text, int position, int length) {
     int size = codePoints(text);
     long start = position > 0 ? position - 1L : position < 0 ? (long) size + position : 0;
     int from = (int) Math.max(0, start);
@@ -167,7 +149,7 @@ final class TextFunctions {
         : text.substring(text.offsetByCodePoints(0, from), text.offsetByCodePoints(0, (int) to));
   }
 
-  private static int codePoints(String text) {
+  static int codePoints(String text) {
     return text.codePointCount(0, text.length());
   }
 

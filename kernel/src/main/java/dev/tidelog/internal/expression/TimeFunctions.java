@@ -1,5 +1,6 @@
 package dev.tidelog.internal.expression;
 
+import java.util.stream.Stream;
 import static dev.tidelog.schema.PrimitiveType.DATE;
 import static dev.tidelog.schema.PrimitiveType.INTEGER;
 import static dev.tidelog.schema.PrimitiveType.LONG;
@@ -13,6 +14,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
 import java.util.List;
@@ -45,39 +47,20 @@ final class TimeFunctions {
           case "hour" -> part(call, LocalDateTime::getHour);
           case "minute" -> part(call, LocalDateTime::getMinute);
           case "second" -> part(call, LocalDateTime::getSecond);
-          case "date", "to_date" -> Casts.cast(call.arity(1, 1).get(0), DATE, call.zone());
-          case "timestamp", "to_timestamp" ->
-              Casts.cast(call.arity(1, 1).get(0), TIMESTAMP, call.zone());
-          case "date_add" -> addDays(call, 1);
-          case "date_sub" -> addDays(call, -1);
-          case "datediff" ->
-              call.returning(
-                  INTEGER,
-                  List.of(DATE, DATE),
-                  values ->
-                      Math.toIntExact(
-                          ChronoUnit.DAYS.between((LocalDate) values[1], (LocalDate) values[0])));
-          // Of the two, only unix_timestamp rounds towards zero before 1970.
+          case "date", "to_date" -> converted(call, DATE);
+          case "timestamp", "to_timestamp" -> converted(call, TIMESTAMP);
+          // Unlike unix_seconds, it rounds towards zero before 1970.
           case "unix_timestamp" ->
               call.returning(
                   LONG,
                   List.of(TIMESTAMP),
                   values -> Instant.EPOCH.until((Instant) values[0], ChronoUnit.SECONDS));
-          case "unix_seconds" -> unixSeconds(call.arity(1, 1));
+          case "from_unixtime" -> format(call.with(TimeArithmetic.fromEpoch(call.with(call.arity(1, 2).get(0)), 1_000_000), call.withDefaults(2, "yyyy-MM-dd HH:mm:ss").get(1)));
           case "date_format" -> format(call.arity(2, 2));
           case "date_trunc" -> truncateTimestamp(call.arity(2, 2));
           case "trunc" -> truncateDate(call.arity(2, 2));
           default -> null;
         });
-  }
-
-  /** Spark does not cast this argument. A constraint that relied on a cast would lock Spark out. */
-  private static Expression unixSeconds(Invocation call) {
-    if (call.get(0).type() != TIMESTAMP) {
-      throw Refusals.unsupported("unix_seconds of a " + call.get(0).type());
-    }
-    return call.returning(
-        LONG, List.of(TIMESTAMP), values -> ((Instant) values[0]).getEpochSecond());
   }
 
   static Expression addDays(Invocation call, int direction) {
@@ -98,12 +81,28 @@ final class TimeFunctions {
         values -> field.applyAsInt(Casts.local(values[0], call.zone())));
   }
 
-  private static Expression format(Invocation call) {
-    String pattern = call.constant(1, String.class);
+  /** Casts one argument, or reads text by the pattern after it. */
+private static Expression converted(Invocation call, DataType type) {
+ if (call.arity(1, call.name().startsWith("to_") ? 2 : 1).arguments().size() == 1) { return Casts.cast(call.get(0), type, call.zone()); }
+ String pattern = call.constant(1, String.class);
+ // Spark has rules of its own for fractions, and for the parts of a date that a pattern lacks.
+ if (call.get(0).type() != STRING || pattern.contains("S") || !Stream.of("y", "M", "d").allMatch(pattern::contains) || (pattern.matches(".*[ms].*") && !pattern.contains("H"))) {
+  throw Refusals.unsupported(call.name() + " of a " + call.get(0).type() + " with the pattern " + Refusals.quote(pattern));
+ }
+ DateTimeFormatter format = formatter(call).withResolverStyle(ResolverStyle.STRICT);
+ return call.returning(type, List.of(STRING, STRING), values -> new SparkTime(
+   pattern.contains("H") ? LocalDateTime.parse((String) values[0], format) : LocalDate.parse((String) values[0], format).atStartOfDay(), null).as(type, call.zone()));
+}
+
+private static DateTimeFormatter formatter(Invocation call) {
+String pattern = call.constant(1, String.class);
     if (!SAFE_FORMAT.matcher(pattern).matches()) {
-      throw Refusals.unsupported("date_format with the pattern " + Refusals.quote(pattern));
+      throw Refusals.unsupported(call.name() + " with the pattern " + Refusals.quote(pattern));
     }
-    DateTimeFormatter format = DateTimeFormatter.ofPattern(pattern.replace('y', 'u'), Locale.ROOT);
+    return DateTimeFormatter.ofPattern(pattern.replace('y', 'u'), Locale.ROOT); }
+
+private static Expression format(Invocation call) {
+DateTimeFormatter format = formatter(call);
     return call.returning(
         STRING,
         List.of(TIMESTAMP, STRING),

@@ -1,5 +1,8 @@
 package dev.tidelog.internal.merge;
 
+import dev.tidelog.internal.expression.Casts;
+import dev.tidelog.internal.expression.TypeRules;
+import java.util.Iterator;
 import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.data.ColumnBatches;
 import dev.tidelog.data.Row;
@@ -89,10 +92,8 @@ public final class SourceQuery {
             ? owning(lookUp.apply(named))
             : source.relation() instanceof SourceSyntax.Select select
                 ? select(select)
-                : values(((SourceSyntax.Values) source.relation()).rows());
-    return source.columns().isEmpty()
-        ? rows
-        : closingOnFailure(rows::close, () -> renamed(rows, source.columns()));
+                : source.relation() instanceof SourceSyntax.Union union ? union(union.parts()) : values(((SourceSyntax.Values) source.relation()).rows());
+    return closingOnFailure(rows::close, () -> renamed(rows, source.columns().isEmpty() ? rows.schema().names() : source.columns()));
   }
 
   /** Returns a caller's rows as a source. They stay the caller's to close. */
@@ -160,7 +161,30 @@ public final class SourceQuery {
     return ColumnBatches.of(schema, List.of(Batching.batch(schema, rows.size(), columns::get)));
   }
 
-  private ColumnBatches select(SourceSyntax.Select select) {
+  private ColumnBatches union(List<SourceSyntax.Select> selects) {
+  List<ColumnBatches> parts = new ArrayList<>();
+  Runnable close = () -> parts.forEach(ColumnBatches::close);
+  return closingOnFailure(close, () -> {
+    selects.forEach(select -> parts.add(select(select)));
+    Schema schema = parts.stream().map(ColumnBatches::schema).reduce(SourceQuery::common).orElseThrow();
+    return ColumnBatches.of(schema, Iterators.flatMap(parts.iterator(), part -> converted(part, schema)), close);
+  });
+}
+
+/** The columns of a union go by position, and have the names that its first part gives them. */
+private static Schema common(Schema first, Schema other) {
+  if (first.size() != other.size()) {
+    throw Refusals.invalid("The parts of the UNION ALL have %s and %s columns. Give each as many.", first.size(), other.size());
+  }
+  return new Schema(IntStream.range(0, first.size()).mapToObj(i -> first.field(i).withType(TypeRules.common(first.field(i).type(), other.field(i).type()))).toList());
+}
+
+private Iterator<ColumnBatch> converted(ColumnBatches rows, Schema schema) {
+  List<Expression> values = IntStream.range(0, schema.size()).mapToObj(i -> Casts.cast(Expression.Column.of(rows.schema(), i), schema.field(i).type(), zone)).toList();
+  return Iterators.map(rows.iterator(), batch -> Batching.batch(schema, batch.size(), i -> values.get(i).valuesIn(batch)));
+}
+
+private ColumnBatches select(SourceSyntax.Select select) {
     SourceSyntax from = select.from();
     ColumnBatches rows =
         from == null
@@ -179,6 +203,7 @@ public final class SourceQuery {
     for (SourceSyntax.Item item : select.items()) {
       Written written = item.value();
       if (written == null) {
+if (item.alias() != null && !item.alias().equalsIgnoreCase(alias)) { throw Refusals.invalid("There is no source %s here. Put its alias before the *, or nothing.", Refusals.quote(item.alias())); }
         fields.addAll(given.fields());
         IntStream.range(0, given.size()).forEach(i -> values.add(Expression.Column.of(given, i)));
       } else {
@@ -186,18 +211,12 @@ public final class SourceQuery {
         values.add(value);
         fields.add(
             Field.of(
-                Objects.requireNonNullElse(
-                    item.alias(),
-                    value instanceof Expression.Column column
-                        ? column.field().name()
-                        : written.sql()),
+                item.alias() != null ? item.alias() : value instanceof Expression.Column column ? column.field().name() : "col" + (fields.size() + 1),
                 value.type()));
       }
     }
-    Schema schema = plain(new Schema(fields));
-    return ColumnBatches.of(
-        schema,
-        Iterators.map(
+    Schema schema = new Schema(fields);
+return ColumnBatches.of(schema, Iterators.map(
             rows.iterator(),
             batch -> {
               BitSet kept = MergeRules.allRows(batch);

@@ -20,7 +20,7 @@ import dev.tidelog.internal.sql.ChangeSyntax.*;
 }
 
 // Given to a token by GrammarActions where its place decides what it is.
-tokens { LEADING_NOT, FIRST_WHEN, NUMBER_SIGN }
+tokens { LEADING_NOT, LEADING_SELECT, LEADING_VALUES, FIRST_WHEN, NUMBER_SIGN }
 
 // Statements
 
@@ -97,37 +97,46 @@ alias returns [String value]
   : (AS identifier {$value = $identifier.value;} | (WORD | QUOTED_NAME | SOURCE | TARGET | AFTER | CHANGE) {$value = lastIdentifier();})?
   ;
 
-source returns [SourceSyntax value] locals [SourceSyntax.Relation relation, List<String> names = new ArrayList<>()]
+source returns [SourceSyntax value] locals [SourceSyntax.Relation relation, SourceSyntax inner, List<String> names = new ArrayList<>()]
+@init {retype(VALUES, LEADING_VALUES);}
   : ( namedSource {$relation = $namedSource.value;}
-    | open (values {$relation = $values.value;} | select {$relation = $select.value;}) close
+    | values {$relation = $values.value;}
+    | open {retype(SELECT, LEADING_SELECT);}
+      (union {$relation = $union.value;} | source {$inner = $source.value; $relation = $inner.all();}) close
     )
     alias
     ('(' identifier {$names.add($identifier.value);} (',' identifier {$names.add($identifier.value);})* ')')?
-    {$value = new SourceSyntax($relation, $alias.value, $names);}
+    {$value = new SourceSyntax($relation, $alias.value == null && $inner != null ? $inner.alias() : $alias.value, $names);}
   ;
 
 // TIMESTAMP is a word, and no keyword, since it also names a type.
 namedSource returns [SourceSyntax.Relation value] locals [Term version, Term time]
   : name
-    ( VERSION AS OF literal {$version = $literal.value;}
-    | WORD AS OF {requireWord($WORD, "TIMESTAMP");} sum {$time = $sum.value;}
+    ( FOR? VERSION AS OF literal {$version = $literal.value;}
+    | FOR? WORD AS OF {requireWord($WORD, "TIMESTAMP");} sum {$time = $sum.value;}
     )?
     {$value = new SourceSyntax.Named($name.parts, $version, $time);}
   ;
 
 values returns [SourceSyntax.Relation value] locals [List<Term> rows = new ArrayList<>()]
-  : VALUES candidate[$rows] (',' candidate[$rows])* {$value = new SourceSyntax.Values(elementsOfEach($rows));}
+  : LEADING_VALUES candidate[$rows] (',' candidate[$rows])* {$value = new SourceSyntax.Values(elementsOfEach($rows));}
   ;
 
-select returns [SourceSyntax.Relation value] locals [List<SourceSyntax.Item> items = new ArrayList<>(), SourceSyntax from]
-  : SELECT selected[$items] (',' selected[$items])* (FROM source {$from = $source.value;})? where
+union returns [SourceSyntax.Relation value] locals [List<SourceSyntax.Select> parts = new ArrayList<>()]
+  : select {$parts.add($select.value);}
+    (UNION {count();} plainWord["ALL"] {retype(SELECT, LEADING_SELECT);} select {$parts.add($select.value);})*
+    {$value = union($parts);}
+  ;
+
+select returns [SourceSyntax.Select value] locals [List<SourceSyntax.Item> items = new ArrayList<>(), SourceSyntax from]
+  : LEADING_SELECT {refuseNext(DISTINCT);} selected[$items] (',' selected[$items])* (FROM source {$from = $source.value;})? where
     {$value = new SourceSyntax.Select($items, $from, $where.value == null ? null : $where.value.term());}
   ;
 
-selected[List<SourceSyntax.Item> all]
-  : '*' {$all.add(new SourceSyntax.Item(null, null));}
-  | written (AS identifier)?
-    {$all.add(new SourceSyntax.Item($written.value, $identifier.ctx == null ? null : $identifier.value));}
+selected[List<SourceSyntax.Item> all] locals [String relation]
+  : ((WORD | QUOTED_NAME | SOURCE | TARGET) {$relation = lastIdentifier();} '.')? '*'
+    {$all.add(new SourceSyntax.Item(null, $relation));}
+  | written alias {$all.add(new SourceSyntax.Item($written.value, $alias.value));}
   ;
 
 alter returns [AlterSyntax value] locals [List<AlterSyntax.Step> steps = new ArrayList<>()]
@@ -337,10 +346,19 @@ nullSafeTest[Term subject, boolean not] returns [Term value]
   ;
 
 comparison returns [Term value]
-  : sum {$value = $sum.value;}
-    ( op=('=' | '==' | '<=>' | '<>' | '!=' | '<' | '<=' | '>' | '>=') sum
-      {$value = binary($op, $value, $sum.value);}
+  : bits {$value = $bits.value;}
+    ( op=('=' | '==' | '<=>' | '<>' | '!=' | '<' | '<=' | '>' | '>=') bits
+      {$value = binary($op, $value, $bits.value);}
     )*
+  ;
+
+// One rule for three operators spares two calls for every operand.
+bits returns [Term value] locals [List<Term> rest]
+  : sum {$value = $sum.value;}
+    ( ops+=('&' | '^' | '|') {count();} sum
+      {if ($rest == null) { $rest = listOf($value); } $rest.add($sum.value);}
+    )*
+    {if ($rest != null) { $value = bitwise($rest, $ops); }}
   ;
 
 sum returns [Term value]
@@ -355,12 +373,15 @@ product returns [Term value]
 
 unary returns [Term value]
 @init {retypeSignOfNumber();}
-  : op=(PLUS | MINUS | NOT | BANG)
+  : op=(PLUS | MINUS | TILDE | NOT | BANG)
     {deeper(Nesting.OPERATORS);} inner=unary {shallower(Nesting.OPERATORS);}
-    {$value = call($op.type == PLUS ? "positive" : $op.type == MINUS ? "negative" : "not", $inner.value);}
+    {$value = call($op.type == PLUS ? "positive" : $op.type == MINUS ? "negative" : $op.type == TILDE ? "~" : "not", $inner.value);}
   | primary {$value = $primary.value;}
     ( '::' type {$value = cast($value, $type.start);}
-    | op=('[' | '&' | '|' | '^' | ':' | COLLATE) {refuse("the operator " + $op.text);}
+    | '[' {deeper(Nesting.BRACKETS);} expression ']' {shallower(Nesting.BRACKETS);}
+      {$value = call("[]", $value, $expression.value);}
+      ((FIELD | '.' nameToken) {$value = member($value);})*
+    | op=(':' | COLLATE) {refuse("the operator " + $op.text);}
     )*
   ;
 
@@ -368,21 +389,31 @@ primary returns [Term value]
   : literal {count(); $value = $literal.value;}
   | open expressions close {$value = bracketed($expressions.value);}
   | CAST_OPEN {deeper(Nesting.BRACKETS);} expression AS type
-    {$value = cast($expression.value, $type.start);} close
+    {$value = triedIf($CAST_OPEN, cast($expression.value, $type.start));} close
   | choice {$value = $choice.value;}
   | EXTRACT open identifier FROM expressions close
     {$value = extract($identifier.value, $expressions.value);}
   | INTERVAL (STRING (WORD (WORD WORD)?)? | (MINUS? NUMBER WORD)+)
     {$value = call("interval literal", new Term.Literal(textFrom($INTERVAL)));}
   | operandName
-    ( open (expressions)? close
-      {$value = function($operandName.parts, $expressions.ctx == null ? List.of() : $expressions.value);}
+    ( open (arguments)? close
+      {$value = function($operandName.parts, $arguments.ctx == null ? List.of() : $arguments.value);}
     | {count(); $value = new Term.Name($operandName.parts);}
     )
   ;
 
 expressions returns [List<Term> value = new ArrayList<>()]
   : expression {$value.add($expression.value);} (',' expression {$value.add($expression.value);})*
+  ;
+
+arguments returns [List<Term> value = new ArrayList<>()]
+  : argument[$value] (',' argument[$value])*
+  ;
+
+// Only `struct` takes a name for an argument.
+argument[List<Term> all]
+  : expression (AS identifier)?
+    {$all.add($AS == null ? $expression.value : call("as", $expression.value, new Term.Literal($identifier.value)));}
   ;
 
 choice returns [Term value] locals [Term subject, List<Term> terms = new ArrayList<>()]
@@ -442,10 +473,10 @@ nameToken
 keyword
   : ADD | AFTER | ALTER | AND | ARRAY | AS | AT | BETWEEN | BY | CHANGE | CLUSTER | COLLATE | COLUMN
   | COLUMNS | CONSTRAINT | DEFAULT | DELETE | DISTINCT | DIV | DROP | ELSE | END | ESCAPE
-  | EVOLUTION | EXISTS | EXTRACT | FEATURE | FIRST | FROM | IF | ILIKE | IN | INSERT | INTERVAL
+  | EVOLUTION | EXISTS | EXTRACT | FEATURE | FIRST | FOR | FROM | IF | ILIKE | IN | INSERT | INTERVAL
   | INTO | IS | LIKE | MAP | MATCHED | MERGE | OF | ON | OR | PATTERN | POLICY | RENAME | RETENTION
   | RLIKE | SCHEMA | SELECT | SET | SOURCE | STRUCT | TABLE | TARGET | TBLPROPERTIES | THEN
-  | TIME | TYPE | UNSET | UPDATE | USING | VALUES | VERSION | WHEN | WHERE | WITH | ZONE
+  | TIME | TYPE | UNION | UNSET | UPDATE | USING | VALUES | VERSION | WHEN | WHERE | WITH | ZONE
   ;
 
 // Tokens. The lexer sees ASCII alone: SourceText stands in for every other character.
@@ -480,6 +511,7 @@ EXTRACT : 'EXTRACT' ;
 FALSE : 'FALSE' ;
 FEATURE : 'FEATURE' ;
 FIRST : 'FIRST' ;
+FOR : 'FOR' ;
 FROM : 'FROM' ;
 IF : 'IF' ;
 ILIKE : 'ILIKE' ;
@@ -501,7 +533,7 @@ PATTERN : 'PATTERN' ;
 POLICY : 'POLICY' ;
 RENAME : 'RENAME' ;
 RETENTION : 'RETENTION' ;
-RLIKE : 'RLIKE' ;
+RLIKE : 'RLIKE' | 'REGEXP' ;
 SCHEMA : 'SCHEMA' ;
 SELECT : 'SELECT' ;
 SET : 'SET' ;
@@ -514,6 +546,7 @@ THEN : 'THEN' ;
 TIME : 'TIME' ;
 TRUE : 'TRUE' ;
 TYPE : 'TYPE' ;
+UNION : 'UNION' ;
 UNSET : 'UNSET' ;
 UPDATE : 'UPDATE' ;
 USING : 'USING' ;
@@ -527,7 +560,8 @@ ZONE : 'ZONE' ;
 PLUS : '+' ;
 MINUS : '-' ;
 BANG : '!' ;
-CAST_OPEN : 'CAST' BLANK* '(' ;
+TILDE : '~' ;
+CAST_OPEN : 'TRY_'? 'CAST' BLANK* '(' ;
 
 // In a column's comment a backslash is an ordinary character.
 COMMENT : 'COMMENT' BLANK* '\'' (~'\'' | '\'\'')* '\'' ;

@@ -88,7 +88,32 @@ class RandomStatementsTest {
     }
   }
 
-  private static TableDefinition definition(int mix, Random random) {
+  /** The short run takes every twelfth statement. */
+static Stream<String> written() throws IOException {
+ try (InputStream list = RandomStatementsTest.class.getResourceAsStream("/statements.sql")) {
+  List<String> all = new String(list.readAllBytes(), UTF_8).lines().toList();
+  return IntStream.range(0, all.size()).filter(i -> i % Integer.getInteger("everyWritten", 12) == 0).mapToObj(all::get);
+ }
+}
+
+/** These are forms that the generator does not make, and many lie at the edge of what Spark allows. */
+@ParameterizedTest
+@MethodSource("written")
+void bothEnginesRunOrRefuseAlike(String sql) {
+ Random random = new Random(1);
+ RandomStatements statements = new RandomStatements(random);
+ Schema schema = Schema.parse(RandomStatements.COLUMNS);
+ List<List<Row>> start = List.of(statements.rows(schema, LongStream.range(0, 12).boxed().toList()).toList());
+ try (SharedTable one = new SharedTable(folder.resolve("one")); SharedTable two = new SharedTable(folder.resolve("two"))) {
+  for (SharedTable table : List.of(one, two)) {
+   Table.create(table.location(), schema).close();
+   start.forEach(table.table()::append);
+  }
+  runOnBoth(one, two, sql.replace("$s", "delta.`" + source(0, statements, random) + "`"), sql);
+ }
+}
+
+private static TableDefinition definition(int mix, Random random) {
     List<Field> fields = new ArrayList<>(Schema.parse(RandomStatements.COLUMNS).fields());
     if (random.nextInt(4) == 0) {
       fields.add(
@@ -128,31 +153,37 @@ class RandomStatementsTest {
     return path;
   }
 
-  private static void compare(Twin sparks, Twin ours, String sql, String what) {
-    Throwable bySpark = catchThrowable(() -> sparks.table.query(sql));
+  /** Tells whether the engines ran the statement, which must leave the same rows, or both refused it. */
+private static boolean runOnBoth(SharedTable sparks, SharedTable ours, String sql, String what) {
+long before = ours.table().latest().version();
+Throwable bySpark = catchThrowable(() -> sparks.query(sql));
     Throwable byUs =
         catchThrowable(
             () ->
-                ours.table
+                ours
                     .table()
                     .write()
-                    .execute(sql.replace("$t", "delta.`" + ours.table.root() + "`")));
+                    .execute(sql.replace("$t", "delta.`" + ours.root() + "`")));
     System.out.println((bySpark == null ? "ran: " : "refused: ") + what);
     assertThat(byUs == null)
         .as("%s%nSpark: %s%nTidelog: %s", what, bySpark, byUs)
         .isEqualTo(bySpark == null);
     if (byUs != null) {
       assertThat(byUs).as(what).isInstanceOf(TidelogException.class);
-      assertThat(ours.table.table().latest().version()).as(what).isEqualTo(ours.version);
-      return;
+      assertThat(ours.table().latest().version()).as(what).isEqualTo(before);
+      return false;
     }
-    assertThat(ours.table.table().latest().schema().toString())
+    assertThat(ours.table().latest().schema().toString())
         .as(what)
-        .isEqualToIgnoringCase(sparks.table.table().latest().schema().toString());
-    assertThat(Plain.rows(ours.table.table().latest().scan().rows().toList()))
+        .isEqualToIgnoringCase(sparks.table().latest().schema().toString());
+    assertThat(Plain.rows(ours.table().latest().scan().rows().toList()))
         .as(what)
         .containsExactlyInAnyOrderElementsOf(
-            Plain.rows(sparks.table.table().latest().scan().rows().toList()));
+            Plain.rows(sparks.table().latest().scan().rows().toList()));
+return true; }
+
+private static void compare(Twin sparks, Twin ours, String sql, String what) {
+if (!runOnBoth(sparks.table, ours.table, sql, what)) { return; }
     assertThat(ours.changes(true))
         .as("changes of " + what)
         .containsExactlyInAnyOrderElementsOf(sparks.changes(false));
