@@ -37,7 +37,13 @@ public final class ChildJvm {
   /** Runs a class to its end, in a folder that also takes its output. */
   public static Result run(String mainClass, List<String> arguments, Path folder)
       throws IOException, InterruptedException {
-    Path output = Files.createTempFile(folder, "output", ".txt");
+return run(mainClass, arguments, folder, Duration.ZERO);
+}
+
+/** Does the same for a class that is meant to work for so long. */
+public static Result run(String mainClass, List<String> arguments, Path folder, Duration planned)
+throws IOException, InterruptedException {
+Path output = Files.createTempFile(folder, "output", ".txt");
     Process child =
         command(mainClass, arguments)
             .directory(folder.toFile())
@@ -45,7 +51,7 @@ public final class ChildJvm {
             .redirectOutput(output.toFile())
             .start();
     try {
-      assertThat(child.waitFor(HANG.toSeconds(), TimeUnit.SECONDS))
+      assertThat(child.waitFor(HANG.plus(planned).toSeconds(), TimeUnit.SECONDS))
           .as(mainClass + " ends")
           .isTrue();
       return new Result(child.exitValue(), new String(Files.readAllBytes(output), UTF_8));

@@ -1,5 +1,6 @@
 package dev.tidelog.fuzz;
 
+import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidelog.child.ChildJvm;
@@ -34,8 +35,7 @@ class JazzerRun {
                 "--instrumentation_includes=dev.tidelog.**",
                 "-max_total_time=" + SECONDS,
                 "-timeout=60",
-                corpus.toString()),
-            folder);
+                corpus.toString()), folder, Duration.ofSeconds(SECONDS));
 
     assertThat(result.status()).as(result.output()).isZero();
     String runs =

@@ -80,7 +80,7 @@ final class Parsers {
             Examples.FIRST_COMMIT.getBytes(UTF_8),
             "_delta_log/00000000000000000001.json",
             input);
-    try (Table table = FixedStore.open(log)) {
+    try (Table table = MemoryStore.open(log)) {
       Snapshot latest = table.latest();
       latest.features();
       latest.size();
@@ -152,7 +152,7 @@ final class Parsers {
 
   private static void load(DeletionVector vector, byte[] file) {
     try (TableRoot root =
-        new TableRoot(FixedStore.ROOT, FixedStore.holding(Map.of("vector.bin", file)))) {
+        new TableRoot(MemoryStore.ROOT, MemoryStore.holding(Map.of("vector.bin", file)))) {
       DeletedRows rows = DeletedRows.load(root, "a.parquet", vector);
       LongStream.of(0, 3, 65_535, 65_536, 1L << 32).forEach(rows::contains);
     }

@@ -1,5 +1,8 @@
 package dev.tidelog.fuzz;
 
+import java.util.List;
+import java.util.function.Supplier;
+import java.io.ByteArrayOutputStream;
 import dev.tidelog.SimulatedOptions;
 import dev.tidelog.Table;
 import dev.tidelog.internal.io.Environment;
@@ -8,6 +11,7 @@ import dev.tidelog.storage.Entry;
 import dev.tidelog.storage.RangeReader;
 import dev.tidelog.storage.Store;
 import java.io.ByteArrayInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -24,14 +28,19 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** A few files in memory, for reading only. */
-record FixedStore(URI root, NavigableMap<String, byte[]> files) implements Store {
+/** A few files in memory. */
+record MemoryStore(URI root, NavigableMap<String, byte[]> files) implements Store {
   static final URI ROOT = URI.create("memory://fuzz/table/");
 
-  /** Returns a world in which every location holds these files, and no other thread runs. */
-  static Environment holding(Map<String, byte[]> files) {
-    return new Environment(
-        root -> new FixedStore(root, new TreeMap<>(files)),
+  /** Returns a world in which every location holds its own copy of these files. */
+static Environment holding(Map<String, byte[]> files) {
+return over(() -> new TreeMap<>(files));
+}
+
+/** Returns a world with no other thread, in which each location keeps its files in such a map. */
+static Environment over(Supplier<NavigableMap<String, byte[]>> files) {
+return new Environment(
+root -> new MemoryStore(root, files.get()),
         Clock.fixed(Instant.EPOCH, ZoneOffset.UTC),
         new SplittableRandom(0),
         duration -> {},
@@ -64,12 +73,23 @@ record FixedStore(URI root, NavigableMap<String, byte[]> files) implements Store
 
   @Override
   public RangeReader openRanges(String path, long size) throws IOException {
-    throw new NoSuchFileException(path);
+return rangesOf(bytes(path));
+}
+
+static RangeReader rangesOf(byte[] bytes) {
+return new RangeReader() {
+@Override public void readFully(long position, byte[] target, int offset, int length) throws IOException {
+if (position + length > bytes.length) { throw new EOFException(); }
+System.arraycopy(bytes, (int) position, target, offset, length);
+}
+
+@Override public void close() {}
+};
   }
 
   @Override
   public Stream<Entry> list(String folder, String after) {
-    return files.subMap(folder + "/" + after, false, folder + "0", false).keySet().stream()
+    return List.copyOf(files.subMap(folder + "/" + after, false, folder + "0", false).keySet()).stream()
         .flatMap(path -> stat(path).stream());
   }
 
@@ -79,33 +99,32 @@ record FixedStore(URI root, NavigableMap<String, byte[]> files) implements Store
   }
 
   @Override
-  public void requireWritable() throws IOException {
-    throw readOnly();
-  }
+  public void requireWritable() {}
 
   @Override
   public boolean createIfAbsent(String path, Content content) throws IOException {
-    throw readOnly();
+if (files.containsKey(path)) { return false; }
+replace(path, content);
+return true;
   }
 
   @Override
   public void replace(String path, Content content) throws IOException {
-    throw readOnly();
+ByteArrayOutputStream out = new ByteArrayOutputStream();
+content.writeTo(out);
+files.put(path, out.toByteArray());
   }
 
   @Override
-  public OutputStream create(String path) throws IOException {
-    throw readOnly();
+  public OutputStream create(String path) {
+return new ByteArrayOutputStream() { @Override public void close() { files.put(path, toByteArray()); } };
   }
 
   @Override
-  public void sync(String path) throws IOException {
-    throw readOnly();
-  }
+  public void sync(String path) {}
 
   @Override
-  public boolean delete(String path) throws IOException {
-    throw readOnly();
+  public boolean delete(String path) { return files.remove(path) != null;
   }
 
   @Override
@@ -121,9 +140,5 @@ record FixedStore(URI root, NavigableMap<String, byte[]> files) implements Store
       throw new NoSuchFileException(path);
     }
     return files.get(path);
-  }
-
-  private static IOException readOnly() {
-    return new IOException("This store is for reading only");
   }
 }
