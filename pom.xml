@@ -290,6 +290,7 @@
       <id>connectors</id>
       <modules>
         <module>connectors/arrow</module>
+        <module>connectors/flink</module>
       </modules>
     </profile>
 
