@@ -280,6 +280,7 @@
     <profile>
       <id>spark</id>
       <modules>
+        <module>tools/s3</module>
         <module>tools/spark</module>
         <module>tools/spark-tests</module>
         <module>conformance-tests/spark</module>

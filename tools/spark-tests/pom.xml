@@ -55,6 +55,20 @@
     </dependency>
     <dependency>
       <groupId>dev.tidelog</groupId>
+      <artifactId>tidelog-s3</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <!-- Spark needs its own, which is newer. -->
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidelog</groupId>
       <artifactId>tidelog-spark</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
@@ -73,6 +87,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <environmentVariables>
+            <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>
             <SPARK_LOCAL_HOSTNAME>127.0.0.1</SPARK_LOCAL_HOSTNAME>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>

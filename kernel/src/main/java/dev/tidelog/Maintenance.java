@@ -71,7 +71,7 @@ public final class Maintenance {
     return new Maintenance(table, null);
   }
 
-  /** Returns a copy whose vacuum hands its deletions to a runner. */
+  /** Returns a copy whose vacuum hands its listings and deletions to a runner. */
   public Maintenance withRunner(TaskRunner newRunner) {
     return new Maintenance(table, newRunner);
   }
@@ -91,7 +91,7 @@ public final class Maintenance {
 
   /** Reports what a vacuum would delete now, and changes nothing. */
   public DeletionReport planVacuum(VacuumWindow window) {
-    return new Vacuum(context, window).preview();
+    return new Vacuum(context, window).preview(runner);
   }
 
   /** Vacuums with the table's own window. */

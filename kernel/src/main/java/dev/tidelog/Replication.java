@@ -83,7 +83,12 @@ public final class Replication {
    */
   public WarehouseReplication recursively() {
     return new WarehouseReplication(
-        this, Warehouse.at(source, sourceOptions), Warehouse.at(replica, replicaOptions), null);
+        this, warehouse(source, sourceOptions), warehouse(replica, replicaOptions), null);
+  }
+
+  private Warehouse warehouse(String location, TableOptions itsOptions) {
+    Warehouse warehouse = Warehouse.at(location, itsOptions);
+    return runner == null ? warehouse : warehouse.withRunner(runner);
   }
 
   /**
@@ -155,7 +160,7 @@ public final class Replication {
   }
 
   /**
-   * Hands the copying and hashing of files to a runner. Commits are still published here, in order.
+   * Hands the listing, copying and hashing of files to a runner. Commits are still published here, in order.
    */
   public Replication withRunner(TaskRunner newRunner) {
     Replication changed = duplicate();
@@ -193,12 +198,15 @@ public final class Replication {
             copy(from, to)
                 .orElseThrow(
                     () ->
-                        new TidelogException(
-                            ErrorCode.TIME_BEFORE_EARLIEST,
-                            from.root()
-                                + " did not exist yet at "
-                                + asOf
-                                + ". Choose a later time.")));
+                        tooEarly(from.root() + " did not exist")));
+  }
+
+  TidelogException tooEarly(String subject) {
+    return new TidelogException(ErrorCode.TIME_BEFORE_EARLIEST, subject + " yet at " + asOf + ". Choose a later time.");
+  }
+
+  boolean restores() {
+    return asOf != null;
   }
 
   /** Returns empty if the table is left out, since it did not exist yet. */

@@ -1,5 +1,6 @@
 package dev.tidelog;
 
+import dev.tidelog.work.TaskRunner;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.io.TableRoot;
@@ -54,11 +55,13 @@ public final class Warehouse {
   private final URI root;
   private final TableOptions options;
   private final int parallelism;
+  private final @Nullable TaskRunner runner;
 
-  private Warehouse(URI root, TableOptions options, int parallelism) {
+  private Warehouse(URI root, TableOptions options, int parallelism, @Nullable TaskRunner runner) {
     this.root = root;
     this.options = options;
     this.parallelism = parallelism;
+    this.runner = runner;
   }
 
   /** Names a folder by path or URI. */
@@ -69,7 +72,7 @@ public final class Warehouse {
   /** Does the same, with the options under which it and its tables are opened. */
   public static Warehouse at(String location, TableOptions options) {
     try {
-      return new Warehouse(Stores.locate(location), options, EachTable.defaultParallelism());
+      return new Warehouse(Stores.locate(location), options, EachTable.defaultParallelism(), null);
     } catch (IllegalArgumentException e) {
       throw new TidelogException(
           ErrorCode.INVALID_INPUT, Stores.redact(String.valueOf(e.getMessage())));
@@ -86,7 +89,12 @@ public final class Warehouse {
           ErrorCode.INVALID_INPUT,
           "At least 1 table must be worked on at once, not " + tables + ".");
     }
-    return new Warehouse(root, options, tables);
+    return new Warehouse(root, options, tables, runner);
+  }
+
+  /** Hands the search for tables to a runner. The work on each table still runs in this process. */
+  public Warehouse withRunner(TaskRunner newRunner) {
+    return new Warehouse(root, options, parallelism, newRunner);
   }
 
   /**
@@ -229,7 +237,7 @@ public final class Warehouse {
         root,
         shared -> {
           try (Folder folder =
-              new Folder(new TableRoot(root, shared.environment()), shared::context)) {
+              new Folder(new TableRoot(root, shared.environment()), shared::context, runner)) {
             return work.apply(folder, shared);
           }
         });

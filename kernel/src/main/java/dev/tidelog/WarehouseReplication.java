@@ -65,7 +65,7 @@ public final class WarehouseReplication {
 
   /**
    * Copies each table. One that has nothing new costs four requests. A copy as of a time has no
-   * result for a table that did not exist yet.
+   * result for a table that did not exist yet, and fails with {@code TIME_BEFORE_EARLIEST} if none did.
    */
   public List<TableResult<CopyReport>> copy() {
     return copy(each);
@@ -73,24 +73,24 @@ public final class WarehouseReplication {
 
   private List<TableResult<CopyReport>> copy(Replication how) {
     Cut versions = cut;
-    if (versions == null) {
-      return withBoth(folders -> folders.run(how.with(Option.GLANCE)::copy)).stream()
-          .filter(result -> result.value().map(Optional::isPresent).orElse(true))
-          .map(result -> result.map(Optional::orElseThrow))
-          .toList();
+    if (versions != null) {
+      Map<String, Cut.Entry> entries = new TreeMap<>();
+      versions.tables().forEach(entry -> entries.put(entry.table(), entry));
+      return withBoth(
+          folders ->
+              folders.restore(
+                  entries.keySet(),
+                  table -> (from, to) -> how.restore(from, requireNonNull(entries.get(table)), to)));
     }
-    Map<String, Cut.Entry> entries = new TreeMap<>();
-    versions.tables().forEach(entry -> entries.put(entry.table(), entry));
-    return withBoth(
-        folders ->
-            EachTable.run(
-                folders.source().environment(),
-                entries.keySet(),
-                folders.parallelism(),
-                table ->
-                    folders.with(
-                        table,
-                        (from, to) -> how.restore(from, requireNonNull(entries.get(table)), to))));
+    List<TableResult<CopyReport>> results =
+        withBoth(folders -> folders.copy(how.restores(), how.with(Option.GLANCE)::copy)).stream()
+            .filter(result -> result.value().map(Optional::isPresent).orElse(true))
+            .map(result -> result.map(Optional::orElseThrow))
+            .toList();
+    if (results.isEmpty()) {
+      throw how.tooEarly("No table in " + source + " existed");
+    }
+    return results;
   }
 
   /**
@@ -111,7 +111,7 @@ public final class WarehouseReplication {
             });
   }
 
-  /** Judges each table's replica. A table that was never copied is not OK. */
+  /** Judges each table's replica. A table that was never copied is not OK. At any depth but {@link Depth#LOG} that includes a table inside another, which {@link #copy} leaves out. */
   public List<TableResult<VerifyReport>> verify(Depth depth) {
     return verifyEach(depth, null);
   }
@@ -124,10 +124,7 @@ public final class WarehouseReplication {
   private List<TableResult<VerifyReport>> verifyEach(Depth depth, @Nullable Duration maxLag) {
     return withBoth(
         folders ->
-            folders.run(
-                (from, to) ->
-                    MissingReplica.verdict(from, to, depth)
-                        .orElseGet(() -> each.verify(from, to, depth, maxLag))));
+            folders.verify(depth, (from, to) -> each.verify(from, to, depth, maxLag)));
   }
 
   private <T> T withBoth(Function<FolderPair, T> work) {

@@ -336,6 +336,34 @@ class VacuumTest {
     }
   }
 
+  @Test
+  void aRunnerListsTheSameFilesInBatchesAndLeavesLargeFoldersToTheCaller() throws IOException {
+    folder.put(OLD, IntStream.range(0, 200).mapToObj(i -> "p=" + i % 100 + "/f" + i).toArray(String[]::new));
+    folder.put(OLD, IntStream.range(0, 70).mapToObj(i -> "large/f" + i).toArray(String[]::new));
+    folder.put(OLD, "other/A", "other/_delta_log/0.json", "p=1/deep/f");
+    List<Integer> batches = new ArrayList<>();
+    TaskRunner small =
+        new TaskRunner() {
+          @Override
+          public <R extends Serializable> List<R> run(
+              List<? extends StoreTask<R>> tasks, StoreProvider stores) {
+            batches.add(tasks.size());
+            return tasks.stream().map(task -> runSerialized(task)).toList();
+          }
+
+          @Override
+          public int filesPerBatch() {
+            return 64;
+          }
+        };
+    try (Table table = open()) {
+      DeletionReport plan = Maintenance.of(table).planVacuum(VacuumWindow.ofTable());
+      assertThat(plan.deleted()).hasSize(271);
+      assertThat(Maintenance.of(table).withRunner(small).planVacuum(VacuumWindow.ofTable())).isEqualTo(plan);
+      assertThat(batches).hasSizeGreaterThan(2);
+    }
+  }
+
   private static <R extends Serializable> R runSerialized(StoreTask<R> task) {
     try {
       return sent(sent(task).run(Stores.standard(Map.of())));

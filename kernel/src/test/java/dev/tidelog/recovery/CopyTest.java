@@ -242,7 +242,7 @@ class CopyTest {
     assertThat(forTheCopy).isPositive().isLessThan(shipped.get());
   }
 
-  private static TaskRunner cluster(AtomicInteger shipped) {
+  static TaskRunner cluster(AtomicInteger shipped) {
     return new TaskRunner() {
       @Override
       public <R extends Serializable> List<R> run(

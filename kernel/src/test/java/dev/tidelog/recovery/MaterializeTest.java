@@ -69,6 +69,17 @@ class MaterializeTest {
   }
 
   @Test
+  void aRestoreFromTheReplicaTakesItsCopiesAlongAndCanBeRunAgain() throws IOException {
+    clone.to(replica).withMaterialize().copy();
+    loseParent();
+    Site restored = parent.sibling("restored");
+    for (int run = 0; run < 2; run++) {
+      assertThat(replica.to(restored).asOf(clone.clock().instant()).copy().version()).isEqualTo(4);
+    }
+    assertThat(withoutRecords(restored).ids()).containsExactly(2L, 3L, 10L);
+  }
+
+  @Test
   void aLevelReplicaCatchesUpAndLaterCopiesKeepToIt() throws IOException {
     clone.to(replica).copy();
     assertThat(clone.to(replica).withMaterialize().copy().filesCopied()).isEqualTo(2);

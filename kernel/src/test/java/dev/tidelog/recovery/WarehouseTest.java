@@ -1,5 +1,7 @@
 package dev.tidelog.recovery;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.tidelog.Maintenance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -284,4 +286,147 @@ class WarehouseTest {
         ErrorCode.INVALID_INPUT,
         () -> Cut.parse(closed.toJson().replace("\"formatVersion\":1", "\"formatVersion\":2")));
   }
+
+
+  @Test
+  void swappedFoldersDoNotBringADroppedTableBack() throws IOException {
+    backup().copy();
+    Files.move(stock.root(), dir.resolve("dropped"));
+    Map<String, String> before = lake.contents();
+    WarehouseReplication swapped = standby.to(lake).recursively();
+
+    assertThat(outcomes(swapped.copy(), CopyReport::version))
+        .containsExactly("orders=UNSAFE_OPERATION", "stock=UNSAFE_OPERATION");
+    List<String> heard = new ArrayList<>();
+    swapped.follow(
+        Duration.ofMillis(5),
+        news -> {
+          heard.addAll(outcomes(news, CopyReport::version));
+          return heard.size() < 2;
+        });
+    assertThat(heard).containsOnly("orders=UNSAFE_OPERATION", "stock=UNSAFE_OPERATION");
+    assertThat(lake.contents()).isEqualTo(before);
+  }
+
+  @Test
+  void aLostWarehouseIsFilledAgainFromItsReplicaAlsoInTwoRuns() throws IOException {
+    backup().copy();
+    Instant then = lake.clock().instant();
+    Files.move(lake.root(), dir.resolve("lost"));
+    in(standby, "stock").to(stock).asOf(then).copy();
+
+    assertThat(outcomes(standby.to(lake).asOf(then).recursively().copy(), CopyReport::version))
+        .containsExactly("orders=2", "stock=1");
+  }
+
+  @Test
+  void noReplicaIsMadeInsideATable() throws IOException {
+    Site other = lake.sibling("other").create().append(9);
+    Map<String, String> before = other.contents();
+    WarehouseReplication mistaken = lake.to(other).recursively();
+    for (WarehouseReplication each : List.of(mistaken, mistaken.asOf(warehouse(lake).cut(lake.clock().instant())))) {
+      assertThat(outcomes(each.copy(), CopyReport::version))
+          .containsExactly("orders=UNSAFE_OPERATION", "stock=UNSAFE_OPERATION");
+    }
+    assertThat(other.contents()).isEqualTo(before);
+
+    // A table gives way to a folder of tables, and its replica is kept.
+    backup().copy();
+    Files.move(stock.root(), dir.resolve("dropped"));
+    in(lake, "stock/eu").create();
+    assertThat(outcomes(backup().copy(), CopyReport::version))
+        .containsExactly("orders=2", "stock=NOT_A_TABLE", "eu=UNSAFE_OPERATION");
+    assertThat(standby.root().resolve("stock/eu")).doesNotExist();
+  }
+
+  @Test
+  void theReplicaOfAnotherWarehouseIsNotOfferedAsARepair() {
+    backup().copy();
+    Site second = lake.sibling("second");
+    in(second, "users").create();
+
+    assertThat(second.to(standby).recursively().copy().get(1).failure().orElseThrow())
+        .hasMessageContainingAll("was copied from", "/lake/stock")
+        .hasMessageNotContaining("repairFrom");
+  }
+
+  @Test
+  void aTableInsideAnotherIsNotOkUntilItIsCopiedByItsOwnPath() {
+    Site inner = in(lake, "stock/archive/inner").create().append(8);
+    in(inner, "innermost").create();
+    backup().copy();
+
+    assertThat(outcomes(backup().verify(Depth.SIZE), VerifyReport::isOk))
+        .containsExactly("orders=true", "stock=true", "inner=false", "innermost=false");
+    inner.to(in(standby, "stock/archive/inner")).copy();
+    assertThat(outcomes(backup().verify(Depth.SIZE), VerifyReport::isOk))
+        .containsExactly("orders=true", "stock=true", "inner=true", "innermost=false");
+  }
+
+  @Test
+  void anotherEnginesCommitToAReplicaVouchesForNoInstant() throws IOException {
+    backup().copy();
+    Instant current = lake.clock().instant();
+    Instant missed = stock.append(5).clock().instant();
+    pass(Duration.ofHours(1));
+    Site copy = in(standby, "stock");
+    Files.writeString(
+        copy.log().commitFile(2),
+        "{\"commitInfo\":{\"inCommitTimestamp\":" + lake.clock().millis() + "}}\n");
+    Site target = lake.sibling("then");
+
+    assertRefused(ErrorCode.TIME_AFTER_LATEST, () -> copy.to(target).asOf(missed).copy());
+    assertRefused(ErrorCode.REPLICA_DIVERGED, () -> copy.to(target).asOf(lake.clock().instant()).copy());
+    assertThat(copy.to(target).asOf(current).copy().version()).isEqualTo(1);
+  }
+
+  @Test
+  void aRestoreToBeforeEveryTableIsRefused() {
+    assertRefused(
+        ErrorCode.TIME_BEFORE_EARLIEST,
+        () -> lake.to(standby).asOf(Instant.EPOCH).recursively().copy());
+  }
+
+  @Test
+  void afterAMonthsOutageNoInstantInTheGapIsRestored() {
+    backup().copy();
+    Instant before = lake.clock().instant();
+    Instant missed = stock.append(5).clock().instant();
+    stock.append(6, 7, 8, 9);
+    pass(Duration.ofDays(40));
+    stock.append(10).change(table -> Maintenance.of(table).cleanup());
+    assertThat(warehouse(standby).status(Duration.ofDays(30)).isOk()).isFalse();
+
+    assertThat(outcomes(backup().copy(), CopyReport::version)).containsExactly("orders=2", "stock=7");
+    assertThat(warehouse(standby).status(Duration.ZERO).isOk()).isTrue();
+    Site copy = in(standby, "stock");
+    Site target = lake.sibling("then");
+    assertRefused(ErrorCode.VERSION_UNAVAILABLE, () -> copy.to(target).asOf(missed).copy());
+    assertThat(target.root()).doesNotExist();
+    copy.to(target).asOf(before).copy();
+    assertThat(target.ids()).containsExactly(3L);
+    copy.to(lake.sibling("now")).asOf(lake.clock().instant()).copy();
+    assertThat(lake.sibling("now").ids()).isEqualTo(stock.ids());
+  }
+
+  @Test
+  void aPromotionThatDiedAfterItsManifestLiftsAppendOnlyWhenRunAgain() throws IOException {
+    lake.to(standby).withAppendOnly().recursively().copy();
+    Path rule = standby.root().resolve("stock/_tidelog/append-only.json");
+    String text = Files.readString(rule);
+    warehouse(standby).promote();
+    Files.writeString(rule, text);
+
+    warehouse(standby).promote().forEach(TableResult::orElseThrow);
+    assertThat(rule).doesNotExist();
+  }
+
+  @Test
+  void aRunnerFindsTheSameTables() {
+    AtomicInteger shipped = new AtomicInteger();
+    assertThat(warehouse(lake).withRunner(CopyTest.cluster(shipped)).tables())
+        .containsExactly("sales/São 100%/orders", "stock");
+    assertThat(shipped).hasValue(1);
+  }
+
 }

@@ -1,5 +1,6 @@
 package dev.tidelog.storage;
 
+import java.io.Serializable;
 import java.time.Instant;
 
 /**
@@ -7,7 +8,7 @@ import java.time.Instant;
  *
  * @param path the path from the store's root
  */
-public record Entry(String path, Kind kind, long size, Instant modified) {
+public record Entry(String path, Kind kind, long size, Instant modified) implements Serializable {
   /** What an entry is. */
   public enum Kind {
     /** A regular file or an object. */

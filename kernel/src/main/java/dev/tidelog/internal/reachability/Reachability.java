@@ -1,5 +1,7 @@
 package dev.tidelog.internal.reachability;
 
+import dev.tidelog.work.TaskRunner;
+import org.jspecify.annotations.Nullable;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
@@ -116,9 +118,23 @@ public final class Reachability {
   }
 
   /** Visits the files that lie in a table's folder, whether or not its log names them. */
-  public static void visitFolder(TableRoot root, Consumer<String> paths) {
+  public static void visitFolder(TableRoot root, @Nullable TaskRunner runner, Consumer<String> paths) {
     new TableWalk(root, anyColumn -> true, anyFile -> true)
-        .run(folder -> folder.files.forEach(file -> paths.accept(file.path())));
+        .run(runner, folder -> folder.files.forEach(file -> paths.accept(file.path())));
+  }
+
+  /** Returns the paths of the other tables that lie in a table's folder, but not those in them. */
+  public static List<String> tablesInside(TableRoot root, @Nullable TaskRunner runner) {
+    List<String> tables = new ArrayList<>();
+    new TableWalk(root, anyColumn -> true, anyFile -> false)
+        .run(
+            runner,
+            folder -> {
+              if (folder.isTable) {
+                tables.add(folder.path);
+              }
+            });
+    return tables;
   }
 
   public static void visitAction(TableRoot root, Action action, Consumer<String> paths) {
@@ -156,11 +172,17 @@ public final class Reachability {
    * @param isOrphan tells of a file that it may go although no log names it
    */
   public List<Garbage> garbage(LogState head, References expired, Predicate<Entry> isOrphan) {
+    return garbage(head, expired, isOrphan, null);
+  }
+
+  /** Does the same, and has a runner do the listing if there is one. */
+  public List<Garbage> garbage(LogState head, References expired, Predicate<Entry> isOrphan, @Nullable TaskRunner runner) {
     List<Garbage> garbage = new ArrayList<>();
     Map<String, Garbage> unexplained = new HashMap<>();
     boolean[] sawLinks = {false};
     new TableWalk(root, name -> isPartitionColumn(head, name), file -> !contains(file.path()))
         .run(
+            runner,
             folder -> {
               sawLinks[0] |= folder.hasLinks;
               for (Entry file : folder.files) {

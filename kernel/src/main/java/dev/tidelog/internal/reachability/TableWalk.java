@@ -1,5 +1,7 @@
 package dev.tidelog.internal.reachability;
 
+import org.jspecify.annotations.Nullable;
+import dev.tidelog.work.TaskRunner;
 import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
@@ -52,15 +54,25 @@ final class TableWalk {
   }
 
   void run(Consumer<Folder> visitor) {
+    run(null, visitor);
+  }
+
+  /** Does the same, and has a runner list wherever there are several folders. */
+  void run(@Nullable TaskRunner runner, Consumer<Folder> visitor) {
     for (List<String> level = List.of(""); !level.isEmpty(); ) {
       List<String> below = new ArrayList<>();
-      try (ReadAhead<Folder> folders =
-          root.requestEach(level.iterator(), FOLDERS_AT_ONCE, this::list)) {
-        folders.forEachRemaining(
-            folder -> {
-              below.addAll(folder.children);
-              visitor.accept(folder);
-            });
+      Consumer<Folder> listed =
+          folder -> {
+            below.addAll(folder.children);
+            visitor.accept(folder);
+          };
+      List<String> own =
+          runner == null || level.size() == 1
+              ? level
+              : RunnerListing.run(
+                  root, runner, level, (path, entries) -> listed.accept(folderOf(path, entries)));
+      try (ReadAhead<Folder> folders = root.requestEach(own.iterator(), FOLDERS_AT_ONCE, this::list)) {
+        folders.forEachRemaining(listed);
       }
       level = below;
     }
@@ -68,29 +80,39 @@ final class TableWalk {
 
   private Folder list(String path) {
     Folder folder = new Folder(path);
-    root.list(
-        path,
-        "",
-        entry -> {
-          folder.isTable |= !path.isEmpty() && marksATable(entry);
-          if (entry.kind() == Entry.Kind.LINK) {
-            folder.hasLinks = true;
-          } else if (entry.kind() == Entry.Kind.FOLDER) {
-            if (mayHoldData(entry)) {
-              folder.children.add(entry.path());
-            }
-          } else if (isHidden(entry) && !Reachability.isTemporary(entry)) {
-            folder.companions.note(entry);
-          } else if (wanted.test(entry)) {
-            folder.files.add(entry);
-          }
-          return !folder.isTable;
-        });
-    if (folder.isTable) {
-      folder.files.clear();
-      folder.children.clear();
+    root.list(path, "", entry -> note(entry, folder));
+    return folder;
+  }
+
+  private Folder folderOf(String path, List<Entry> entries) {
+    Folder folder = new Folder(path);
+    for (Entry entry : entries) {
+      if (!note(entry, folder)) {
+        break;
+      }
     }
     return folder;
+  }
+
+  /** Adds an entry to its folder, and tells whether the entries after it matter. */
+  private boolean note(Entry entry, Folder folder) {
+    folder.hasLinks |= entry.kind() == Entry.Kind.LINK;
+    if (!folder.path.isEmpty() && marksATable(entry)) {
+      folder.isTable = true;
+      folder.files.clear();
+      folder.children.clear();
+    } else if (entry.kind() == Entry.Kind.FOLDER) {
+      if (mayHoldData(entry)) {
+        folder.children.add(entry.path());
+      }
+    } else if (entry.kind() == Entry.Kind.FILE) {
+      if (isHidden(entry) && !Reachability.isTemporary(entry)) {
+        folder.companions.note(entry);
+      } else if (wanted.test(entry)) {
+        folder.files.add(entry);
+      }
+    }
+    return !folder.isTable;
   }
 
   /** A replica has its manifest before its log, and a table that lost its log may still have it. */

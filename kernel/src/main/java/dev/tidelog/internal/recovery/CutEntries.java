@@ -1,5 +1,6 @@
 package dev.tidelog.internal.recovery;
 
+import dev.tidelog.internal.replica.ReplicaManifest;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.CommitTime;
@@ -39,6 +40,22 @@ public final class CutEntries {
     boolean isPast =
         table.timeline().upTo(head).of(head.version()).timestamp().toEpochMilli()
             >= instant.toEpochMilli();
+    Optional<ReplicaManifest> manifest =
+        ReplicaManifest.read(table.root(), head.metadata().id()).filter(own -> own.source() != null);
+    if (manifest.isPresent()) {
+      // What another engine wrote to a replica says nothing of the source's past.
+      long copied = manifest.get().claimed();
+      if (found.version() > copied) {
+        throw new TidelogException(
+            ErrorCode.REPLICA_DIVERGED,
+            "Version "
+                + found.version()
+                + " of the replica "
+                + table.root()
+                + " was not brought by a copy, so it may not be its source's. Choose an earlier time, or run Recovery.promote on the replica to make that version count.");
+      }
+      isPast &= found.version() < copied || found.timestamp().toEpochMilli() >= instant.toEpochMilli();
+    }
     if (!isPast) {
       requireKnown(head, point, instant);
     }

@@ -28,6 +28,8 @@ import java.util.stream.Stream;
  * copies of them instead.
  */
 public final class ExternalFiles {
+  static final String OPERATION = "MATERIALIZE";
+
   private static final Pattern VECTOR =
       Pattern.compile("(.*)/deletion_vector_([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\\.bin");
 
@@ -79,7 +81,7 @@ public final class ExternalFiles {
     return actions.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            Change.of("MATERIALIZE", actions)
+            Change.of(OPERATION, actions)
                 .withMetrics(Map.of("numFiles", Integer.toString(actions.size() / 2)))
                 .withoutCleanup());
   }

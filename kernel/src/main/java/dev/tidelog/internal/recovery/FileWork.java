@@ -67,6 +67,10 @@ public final class FileWork {
     this.runner = runner;
   }
 
+  public @Nullable TaskRunner runner() {
+    return runner;
+  }
+
   /** Returns how many jobs are worth gathering for one call. */
   public int batchSize() {
     return runner == null ? LOCAL_BATCH : Math.max(1, runner.filesPerBatch());

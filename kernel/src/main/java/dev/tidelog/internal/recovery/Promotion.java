@@ -1,5 +1,6 @@
 package dev.tidelog.internal.recovery;
 
+import dev.tidelog.internal.io.RecordFile;
 import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.action.TableProperties;
@@ -21,6 +22,8 @@ import java.util.Optional;
  * and a materialized one, which names its own copies of files.
  */
 public final class Promotion {
+  private static final String OPERATION = "PROMOTE";
+
   private Promotion() {}
 
   /** Returns the table's latest version. A table that is no replica stays as it is. */
@@ -42,8 +45,14 @@ public final class Promotion {
               ? promoted.withHole(new VersionRange(head.version(), head.version()))
               : promoted)
           .write(root);
-      RecoveryPoint.FILE.delete(root);
-      Deleter.APPEND_ONLY.delete(root);
+      }
+    if (manifest.filter(own -> own.source() != null || own.promotedMillis() != null).isPresent()) {
+      // A promotion that died after its manifest has left these behind.
+      for (RecordFile record : List.of(RecoveryPoint.FILE, Deleter.APPEND_ONLY)) {
+        if (record.existsIn(root)) {
+          record.delete(root);
+        }
+      }
     }
     long version = isStillToLeaveItsCatalog(head) ? leaveCatalog(table) : head.version();
     return MaterializedFiles.of(root).isOn()
@@ -70,6 +79,15 @@ public final class Promotion {
             .anyMatch(takeover -> takeover.version() == head.version());
   }
 
+  /** Tells whether a version is one of the commits that a promotion may add. */
+  public static boolean made(TableRoot root, long version) {
+    return CommitLog.of(root)
+        .info(version)
+        .map(info -> info.json().text("operation"))
+        .filter(List.of(OPERATION, ExternalFiles.OPERATION)::contains)
+        .isPresent();
+  }
+
   private static long leaveCatalog(TableContext table) {
     return table
         .committer()
@@ -82,7 +100,7 @@ public final class Promotion {
                             state.metadata().withProperty(TableProperties.CATALOG_TABLE_ID, null))
                     .map(
                         metadata ->
-                            Change.of("PROMOTE", List.of(metadata))
+                            Change.of(OPERATION, List.of(metadata))
                                 .dropping(TableFeature.CATALOG_MANAGED)
                                 .withoutCleanup()))
         .state()

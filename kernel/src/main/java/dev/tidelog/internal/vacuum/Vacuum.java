@@ -75,12 +75,12 @@ public final class Vacuum {
   }
 
   /** Reports what {@link #run} would delete. */
-  public DeletionReport preview() {
-    return DeletionTally.expected(plan(pinHistory.pinnedVersions(), new TreeSet<>()).files())
+  public DeletionReport preview(@Nullable TaskRunner runner) {
+    return DeletionTally.expected(plan(pinHistory.pinnedVersions(), new TreeSet<>(), runner).files())
         .report(cutoff, table.log().earliestVersion());
   }
 
-  /** Deletes, on this process's workers unless there is a runner. */
+  /** Lists and deletes, on this process's workers unless there is a runner. */
   public DeletionReport run(@Nullable TaskRunner runner, Recording recording) {
     NavigableSet<Long> pinned = pinHistory.pinnedVersions();
     root.requireWritable();
@@ -91,7 +91,7 @@ public final class Vacuum {
       spared = intent.heldVersions();
       spared.addAll(pinned);
       pinHistory.advanceTo(table.log().latest());
-      plan = plan(pinHistory.pinnedVersions(), spared);
+      plan = plan(pinHistory.pinnedVersions(), spared, runner);
       spared.addAll(pinHistory.pinnedVersions());
       pinHistory.cache();
       if (!plan.files().isEmpty() && !isReplica) {
@@ -114,7 +114,7 @@ public final class Vacuum {
     return report;
   }
 
-  private Plan plan(NavigableSet<Long> pinned, NavigableSet<Long> held) {
+  private Plan plan(NavigableSet<Long> pinned, NavigableSet<Long> held, @Nullable TaskRunner runner) {
     NavigableSet<Long> older = new TreeSet<>(pinned);
     older.addAll(held);
     Reachability needed =
@@ -132,7 +132,7 @@ public final class Vacuum {
     Predicate<Entry> isOrphan =
         file ->
             trustsMtimes && file.modified().isBefore(cutoff) && !file.modified().isBefore(created);
-    return new Plan(needed.garbage(head, history::forEachOld, isOrphan), trustsMtimes);
+    return new Plan(needed.garbage(head, history::forEachOld, isOrphan, runner), trustsMtimes);
   }
 
   private void visitSpared(long version, NavigableSet<Long> pinned, Consumer<String> paths) {

@@ -1,5 +1,7 @@
 package dev.tidelog.internal.warehouse;
 
+import org.jspecify.annotations.Nullable;
+import dev.tidelog.work.TaskRunner;
 import dev.tidelog.internal.io.Environment;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.table.TableContext;
@@ -9,15 +11,21 @@ import java.util.function.Function;
  * A warehouse's folder for the length of one call, and the way to its tables.
  *
  * @param opener opens a table by its URI
+ * @param runner lists the folders, unless this process does
  */
-public record Folder(TableRoot root, Function<String, TableContext> opener)
+public record Folder(TableRoot root, Function<String, TableContext> opener, @Nullable TaskRunner runner)
     implements AutoCloseable {
   public Environment environment() {
     return root.environment();
   }
 
   public TableSearch search() {
-    return TableSearch.in(root);
+    return TableSearch.in(root, runner);
+  }
+
+  /** Returns where a table is, for a message. */
+  String describe(String table) {
+    return table.equals(TableSearch.ITSELF) ? root.toString() : root.describe(table);
   }
 
   /** Opens a table by its path below the folder, for as long as some work takes. */

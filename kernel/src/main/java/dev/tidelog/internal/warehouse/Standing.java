@@ -1,5 +1,7 @@
 package dev.tidelog.internal.warehouse;
 
+import dev.tidelog.recovery.Severity;
+import dev.tidelog.internal.recovery.UnseenCommits;
 import dev.tidelog.history.CommitTime;
 import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.internal.io.TableRoot;
@@ -70,7 +72,9 @@ public record Standing(
           stored.isEmpty()
               ? error(
                   FindingCode.RPO_EXCEEDED,
-                  "No copy has recorded that the replica was current.",
+                  UnseenCommits.in(head, Severity.WARNING).isPresent()
+                      ? "The source may hold commits outside its log, as with a catalog, so no copy can record that the replica was current."
+                      : "No copy has recorded that the replica was current.",
                   COPY_AGAIN)
               : error(
                   FindingCode.RPO_EXCEEDED,

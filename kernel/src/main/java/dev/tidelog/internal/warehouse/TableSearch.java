@@ -1,5 +1,11 @@
 package dev.tidelog.internal.warehouse;
 
+import java.io.IOException;
+import dev.tidelog.work.StoreTask;
+import dev.tidelog.work.TaskRunner;
+import dev.tidelog.storage.Store;
+import java.io.Serializable;
+import dev.tidelog.storage.StoreProvider;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.io.LogPaths;
@@ -30,36 +36,67 @@ public record TableSearch(
   public static final String ITSELF = ".";
 
   private static final int FOLDERS_AT_ONCE = 32;
+  private static final int FOLDERS_PER_TASK = 16;
 
   private record Found(
-      String path, boolean isTable, List<Entry> children, @Nullable TidelogException failure) {}
+      String path, boolean isTable, List<Entry> children, @Nullable TidelogException failure) implements Serializable {}
+
+  private record Task(URI warehouse, List<Entry> folders) implements StoreTask<ArrayList<Found>> {
+    @Override
+    public ArrayList<Found> run(StoreProvider stores) throws IOException {
+      try (Store store = stores.open(warehouse)) {
+        TableRoot root = TableRoot.over(store);
+        ArrayList<Found> found = new ArrayList<>();
+        for (Entry folder : folders) {
+          Found one = look(root, folder);
+          TidelogException failure = one.failure;
+          // A connector's own exception may not survive the way back.
+          found.add(
+              failure == null
+                  ? one
+                  : new Found(one.path, false, List.of(), new TidelogException(failure.code(), failure.getMessage())));
+        }
+        return found;
+      }
+    }
+  }
 
   /**
    * Searches a folder, which may be missing. It fails only if that folder itself cannot be listed.
    */
-  public static TableSearch in(TableRoot warehouse) {
+  public static TableSearch in(TableRoot warehouse, @Nullable TaskRunner runner) {
     TableSearch found = new TableSearch(new TreeSet<>(), new TreeMap<>());
     List<Entry> level = List.of(new Entry("", Entry.Kind.FOLDER, 0, Instant.EPOCH));
     while (!level.isEmpty()) {
       List<Entry> below = new ArrayList<>();
-      try (ReadAhead<Found> folders =
-          ReadAhead.map(
-              warehouse.environment().workers(),
-              level.iterator(),
-              FOLDERS_AT_ONCE,
-              entry -> look(warehouse, entry))) {
-        folders.forEachRemaining(
-            folder -> {
-              below.addAll(folder.children);
-              if (folder.failure != null) {
-                found.unreadable.put(folder.path, folder.failure);
-              } else if (folder.isTable) {
-                found.tables.add(folder.path.isEmpty() ? ITSELF : folder.path);
-              }
-            });
+      for (Found folder : lookAtEach(warehouse, level, runner)) {
+        below.addAll(folder.children);
+        if (folder.failure != null) {
+          found.unreadable.put(folder.path, folder.failure);
+        } else if (folder.isTable) {
+          found.tables.add(folder.path.isEmpty() ? ITSELF : folder.path);
+        }
       }
       level = below;
     }
+    return found;
+  }
+
+  private static List<Found> lookAtEach(TableRoot warehouse, List<Entry> folders, @Nullable TaskRunner runner) {
+    List<Found> found = new ArrayList<>();
+    if (runner == null || folders.size() == 1) {
+      try (ReadAhead<Found> looks =
+          ReadAhead.map(warehouse.requestThreads(), folders.iterator(), FOLDERS_AT_ONCE, entry -> look(warehouse, entry))) {
+        looks.forEachRemaining(found::add);
+      }
+      return found;
+    }
+    List<Task> tasks = new ArrayList<>();
+    for (int from = 0; from < folders.size(); from += FOLDERS_PER_TASK) {
+      List<Entry> some = folders.subList(from, Math.min(folders.size(), from + FOLDERS_PER_TASK));
+      tasks.add(new Task(warehouse.store().root(), List.copyOf(some)));
+    }
+    runner.run(tasks, warehouse.environment().stores()).forEach(found::addAll);
     return found;
   }
 

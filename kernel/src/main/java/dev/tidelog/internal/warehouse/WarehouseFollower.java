@@ -91,14 +91,16 @@ public final class WarehouseFollower {
    */
   public void run(Predicate<List<TableResult<CopyReport>>> carryOn) {
     TableSearch first = folders.source().search().requireAny(folders.source().root());
-    news.addAll(folders.vanished(first));
+    TableSearch copies = folders.replica().search();
+    NewReplicas replicas = new NewReplicas(folders, copies, first.tables());
+    news.addAll(folders.vanished(first, copies));
     take(first);
     // Only the forks that the operator saw are set aside.
     tables.values().forEach(table -> table.mayResync = true);
     try {
       for (boolean wanted = true; wanted; news.clear()) {
         Instant start = environment.clock().instant();
-        queueWhatChanged();
+        queueWhatChanged(replicas);
         environment.sleeper().sleep(pause);
         collect();
         search();
@@ -156,7 +158,7 @@ public final class WarehouseFollower {
     unreadable = search.unreadable().keySet();
   }
 
-  private void queueWhatChanged() {
+  private void queueWhatChanged(NewReplicas replicas) {
     List<String> idle =
         tables.keySet().stream()
             .filter(table -> !progressOf(table).isBusy && isDue(progressOf(table).lookAgainAt))
@@ -178,7 +180,7 @@ public final class WarehouseFollower {
             Math.min(waiting.size() + renewals.size(), folders.parallelism() - copiers.size());
         more > 0;
         more--) {
-      FutureTask<Boolean> copier = new FutureTask<>(this::copyWhatWaits, true);
+      FutureTask<Boolean> copier = new FutureTask<>(() -> copyWhatWaits(replicas), true);
       copiers.add(copier);
       environment.background().execute(copier);
     }
@@ -197,14 +199,14 @@ public final class WarehouseFollower {
   }
 
   /** New commits and renewals take turns, so that neither kind can starve the other. */
-  private void copyWhatWaits() {
+  private void copyWhatWaits(NewReplicas replicas) {
     while (!waiting.isEmpty() || !renewals.isEmpty()) {
       for (Queue<Job> queue : List.of(waiting, renewals)) {
         Job job = queue.poll();
         if (job != null) {
           finished.add(
               TableResult.of(
-                  job.table, () -> folders.with(job.table, (from, to) -> copy(job, from, to))));
+                  job.table, () -> replicas.copy(job.table, (from, to) -> copy(job, from, to))));
         }
       }
     }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.delta.sql.DeltaSparkSessionExtension;
 import java.io.File;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -41,11 +43,21 @@ final class Cluster {
                   "spark.sql.catalog.spark_catalog",
                   "org.apache.spark.sql.delta.catalog.DeltaCatalog")
               .config("spark.sql.shuffle.partitions", "1")
+              // Compiling a query takes longer than running it on tables this small.
+              .config("spark.sql.codegen.wholeStage", "false")
               .config("spark.databricks.delta.snapshotPartitions", "1")
               .config("spark.sql.warehouse.dir", home().resolve("warehouse").toString())
               .getOrCreate();
     }
     return session;
+  }
+
+  /** Runs the application in a session, requires an exit status, and returns the output. */
+  static String job(SparkSession spark, int status, String... arguments) {
+    StringWriter out = new StringWriter();
+    int actual = TidelogJob.run(() -> spark, new PrintWriter(out, true), arguments);
+    assertThat(actual).as(out.toString()).isEqualTo(status);
+    return out.toString();
   }
 
   static Path shadedJar() {

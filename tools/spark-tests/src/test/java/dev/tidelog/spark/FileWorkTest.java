@@ -122,14 +122,12 @@ class FileWorkTest {
   @Test
   void wrongUsageExitsWithTwo() {
     assertThat(job(2, "retain", source, "--timeZone", "UTC")).contains("--count");
+    assertThat(job(2, "retain", source, "--recursive", "--count", "1", "--granularity", "day")).contains("stored policy");
     assertThat(job(2, "vacuum", source, "--retain", "soon")).contains("7d");
   }
 
   private static String job(int status, String... arguments) {
-    StringWriter out = new StringWriter();
-    int actual = TidelogJob.run(Cluster::session, new PrintWriter(out, true), arguments);
-    assertThat(actual).as(out.toString()).isEqualTo(status);
-    return out.toString();
+    return Cluster.job(Cluster.session(), status, arguments);
   }
 
   /**

@@ -61,12 +61,11 @@ class PolicySqlTest {
 
   @Test
   void aPolicyNamesSeveralColumns() {
-    spark.sql(
-        "CREATE TABLE delta.`"
-            + dir
-            + "` (id long, date date, hour int) USING delta PARTITIONED BY (date, hour)");
+    Schema schema = Schema.parse("id long, date date, hour int");
+    Table.create(dir.toString(), TableDefinition.of(schema).partitionedBy("date", "hour")).close();
     spark.sql("ALTER TABLE delta.`" + dir + "` SET POLICY (RETENTION=12H) ON COLUMNS (date, hour)");
     assertThat(policy(dir).orElseThrow().columns()).containsExactly("date", "hour");
+    assertThat(Cluster.job(spark, 0, "retain", dir.toString(), "--dry-run")).contains("ON COLUMNS", "files: 0");
   }
 
   @Test

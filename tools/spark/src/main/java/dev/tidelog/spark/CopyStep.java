@@ -1,5 +1,7 @@
 package dev.tidelog.spark;
 
+import org.jspecify.annotations.Nullable;
+import java.time.Duration;
 import dev.tidelog.Replication;
 import dev.tidelog.recovery.CopyReport;
 import java.util.function.Supplier;
@@ -24,6 +26,17 @@ final class CopyStep extends Step {
       description = "Also delete what the source has cleaned up and vacuumed.")
   private boolean prune;
 
+  @Option(
+      names = "--prune-after",
+      paramLabel = "DURATION",
+      description = "Prune, but only what has been gone from the source for this long.")
+  private @Nullable Duration pruneAfter;
+
+  @Option(
+      names = "--append-only",
+      description = "From now on, let no copy or repair replace a commit or a file in the replica.")
+  private boolean appendOnly;
+
   @Option(names = "--resync", description = "Set a forked replica's own versions aside.")
   private boolean resync;
 
@@ -38,14 +51,23 @@ final class CopyStep extends Step {
   int run(SparkSession spark) {
     Replication replication = replication(spark, source, replica);
     replication = prune ? replication.withPrune() : replication;
+    replication = pruneAfter != null ? replication.withPruneAfter(pruneAfter) : replication;
+    replication = appendOnly ? replication.withAppendOnly() : replication;
     replication = resync ? replication.withResync() : replication;
-    CopyReport report = dryRun ? replication.plan() : replication.copy();
-    print("version", report.version());
-    print("filesCopied", report.filesCopied());
-    print("bytesCopied", report.bytesCopied());
-    report.pruned().forEach(path -> print("pruned", path));
-    report.setAside().forEach(path -> print("setAside", path));
-    report.warnings().forEach(this::print);
-    return DONE;
+    return recursive
+        ? print(dryRun ? each(replication).plan() : each(replication).copy(), CopyStep::describe)
+        : print(describe(dryRun ? replication.plan() : replication.copy()));
+  }
+
+  private static Report describe(CopyReport copy) {
+    Report report =
+        new Report(Report.DONE)
+            .add("version", copy.version())
+            .add("filesCopied", copy.filesCopied())
+            .add("bytesCopied", copy.bytesCopied());
+    copy.pruned().forEach(path -> report.add("pruned", path));
+    copy.setAside().forEach(path -> report.add("setAside", path));
+    copy.warnings().forEach(report::add);
+    return report;
   }
 }

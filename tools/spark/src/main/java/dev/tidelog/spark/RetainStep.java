@@ -66,22 +66,32 @@ final class RetainStep extends Step {
   @Override
   int run(SparkSession spark) {
     Optional<RetentionPolicy> given = givenPolicy();
-    try (Table table = open(spark, location)) {
-      Retention retention = Retention.of(table);
-      RetentionReport report =
-          dryRun
-              ? given.map(retention::plan).orElseGet(retention::plan)
-              : given.map(retention::run).orElseGet(retention::run);
-      print("policy", report.policy());
-      print("column", report.policy().column().orElseThrow());
-      print("boundary", DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(report.boundaryInZone()));
-      print("version", report.version());
-      print("files", report.dropped().size());
-      print("bytes", report.bytes());
-      report.partitions().forEach(partition -> print(dryRun ? "wouldDrop" : "dropped", partition));
-      report.skipped().forEach(file -> print("skipped", file.path() + " (" + file.reason() + ")"));
-      return DONE;
+    if (recursive && given.isPresent()) {
+      throw wrongUsage("With --recursive each table runs its stored policy. Leave the policy options out.");
     }
+    return onTables(spark, location, (table, runner) -> retain(table, given));
+  }
+
+  private Report retain(Table table, Optional<RetentionPolicy> given) {
+    Retention retention = Retention.of(table);
+    Report report = new Report(Report.DONE);
+    if (recursive && retention.policy().isEmpty()) {
+      return report.add("policy", "none");
+    }
+    RetentionReport run =
+        dryRun
+            ? given.map(retention::plan).orElseGet(retention::plan)
+            : given.map(retention::run).orElseGet(retention::run);
+    report
+        .add("policy", run.policy())
+        .add("column", run.policy().column().orElseThrow())
+        .add("boundary", DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(run.boundaryInZone()))
+        .add("version", run.version())
+        .add("files", run.dropped().size())
+        .add("bytes", run.bytes());
+    run.partitions().forEach(partition -> report.add(dryRun ? "wouldDrop" : "dropped", partition));
+    run.skipped().forEach(file -> report.add("skipped", file.path() + " (" + file.reason() + ")"));
+    return report;
   }
 
   private Optional<RetentionPolicy> givenPolicy() {

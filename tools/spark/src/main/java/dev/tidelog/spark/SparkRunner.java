@@ -1,5 +1,6 @@
 package dev.tidelog.spark;
 
+import java.util.Iterator;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.storage.HadoopStores;
@@ -18,7 +19,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.SerializableConfiguration;
 
 /**
- * Runs the file work of a copy, a verification or a vacuum on a session's executors, as one Spark
+ * Runs the listings and file work of a copy, a verification or a vacuum on a session's executors, as one Spark
  * job for each batch. Spark retries a task that fails. Plans and commits stay on the driver.
  *
  * <pre>{@code
@@ -35,12 +36,11 @@ public final class SparkRunner implements TaskRunner {
   private static final int SLICES_PER_CORE = 4;
 
   private final JavaSparkContext context;
-  private final SerializableConfiguration hadoop;
+  private final Broadcast<SerializableConfiguration> hadoop;
   private final int filesPerBatch;
 
   private SparkRunner(SparkSession spark) {
     this.context = JavaSparkContext.fromSparkContext(spark.sparkContext());
-    this.hadoop = new SerializableConfiguration(SparkTables.hadoop(spark));
     String size = spark.conf().get(FILES_PER_BATCH, DEFAULT_FILES_PER_BATCH).strip();
     if (!size.matches("[1-9][0-9]{0,6}")) {
       throw new TidelogException(
@@ -48,6 +48,7 @@ public final class SparkRunner implements TaskRunner {
           FILES_PER_BATCH + " is '" + size + "'. Set it to a number from 1 to 9999999.");
     }
     this.filesPerBatch = Integer.parseInt(size);
+    this.hadoop = context.broadcast(new SerializableConfiguration(SparkTables.hadoop(spark)));
   }
 
   /** Returns a runner whose executors reach the stores with the session's Hadoop settings. */
@@ -68,13 +69,13 @@ public final class SparkRunner implements TaskRunner {
     }
     List<Parcel<StoreTask<R>>> parcels = new ArrayList<>();
     tasks.forEach(task -> parcels.add(Parcel.of(task)));
-    Broadcast<SerializableConfiguration> settings = context.broadcast(hadoop);
+    Broadcast<SerializableConfiguration> settings = hadoop;
     int slices =
         Math.min(tasks.size(), SLICES_PER_CORE * Math.max(1, context.defaultParallelism()));
     try {
       return context
           .parallelize(parcels, slices)
-          .map(task -> runHere(task, settings))
+          .mapPartitions(slice -> runHere(slice, settings))
           .collect()
           .stream()
           .map(Parcel::open)
@@ -82,14 +83,18 @@ public final class SparkRunner implements TaskRunner {
     } catch (Exception jobFailed) {
       // Scala throws the checked SparkException without declaring it.
       throw failure(jobFailed);
-    } finally {
-      settings.unpersist();
     }
   }
 
-  private static <R extends Serializable> Parcel<R> runHere(
-      Parcel<StoreTask<R>> task, Broadcast<SerializableConfiguration> settings) throws IOException {
-    return Parcel.of(task.open().run(HadoopStores.using(settings.value().value())));
+  private static <R extends Serializable> Iterator<Parcel<R>> runHere(
+      Iterator<Parcel<StoreTask<R>>> slice, Broadcast<SerializableConfiguration> settings) throws IOException {
+    List<Parcel<R>> results = new ArrayList<>();
+    try (OpenStores stores = new OpenStores(HadoopStores.using(settings.value().value()))) {
+      while (slice.hasNext()) {
+        results.add(Parcel.of(slice.next().open().run(stores)));
+      }
+    }
+    return results.iterator();
   }
 
   /** Keeps the code of an executor's own refusal, which callers react to. */

@@ -1,5 +1,16 @@
 package dev.tidelog.spark;
 
+import java.util.function.Function;
+import java.util.ArrayList;
+import dev.tidelog.Warehouse;
+import dev.tidelog.work.TaskRunner;
+import dev.tidelog.recovery.TableResult;
+import dev.tidelog.WarehouseReplication;
+import java.util.List;
+import dev.tidelog.TableOptions;
+import java.util.Collections;
+import java.io.PrintWriter;
+import java.util.function.BiFunction;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.Replication;
@@ -14,15 +25,20 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/**
- * One command of the application. It prints a line of the form {@code key: value} for each fact.
- */
+/** One command of the application, on one table or on each beneath a folder. */
 abstract class Step implements Callable<Integer> {
-  static final int DONE = 0;
-  static final int NO = 1;
-  static final int FAILED = 3;
-
   private final Supplier<SparkSession> session;
+
+  @Option(
+      names = {"--recursive", "-r"},
+      description = "Take a folder, and run on every table at any depth beneath it.")
+  boolean recursive;
+
+  @Option(
+      names = "--parallel",
+      paramLabel = "N",
+      description = "With --recursive, the tables at once. Default: one for each 128 MB of the driver's heap, up to 16.")
+  private @Nullable Integer parallel;
 
   @Option(
       names = {"-h", "--help"},
@@ -44,27 +60,51 @@ abstract class Step implements Callable<Integer> {
     return run(session.get());
   }
 
-  final void print(String key, Object value) {
-    requireNonNull(spec).commandLine().getOut().println(key + ": " + printable(value.toString()));
+  final int print(Report report) {
+    return report.print(out(), "");
   }
 
-  final void print(Finding finding) {
-    print(
-        finding.severity().toString(),
-        finding.code()
-            + finding.path().map(path -> " " + path).orElse("")
-            + ": "
-            + finding.message()
-            + " "
-            + finding.remedy());
+  /** Prints each table's report under its name, and returns the worst of their statuses. */
+  final <T> int print(List<TableResult<T>> results, Function<T, Report> describe) {
+    List<Integer> statuses = new ArrayList<>();
+    for (TableResult<T> result : results) {
+      out().println("table: " + Report.printable(result.table()));
+      statuses.add(
+          result.value().map(describe).orElseGet(() -> Report.of(result.failure().orElseThrow())).print(out(), "  "));
+    }
+    return print(
+        new Report(statuses.stream().reduce(Report.DONE, Math::max))
+            .add("tables", statuses.size())
+            .add("tablesNotOk", Collections.frequency(statuses, Report.NO))
+            .add("tablesFailed", Collections.frequency(statuses, Report.FAILED)));
+  }
+
+  /** Runs work on the table at a path, or on each beneath it, and prints the result. */
+  final int onTables(SparkSession spark, String path, BiFunction<Table, TaskRunner, Report> work) {
+    TaskRunner runner = SparkRunner.on(spark);
+    BiFunction<String, TableOptions, Report> onOne =
+        (location, options) -> {
+          try (Table table = Table.open(location, options)) {
+            return work.apply(table, runner);
+          }
+        };
+    String location = SparkTables.location(spark, path);
+    if (!recursive) {
+      return print(onOne.apply(location, SparkTables.options(spark)));
+    }
+    Warehouse warehouse = Warehouse.at(location, SparkTables.options(spark)).withRunner(runner);
+    return print(
+        (parallel == null ? warehouse : warehouse.withParallelism(parallel))
+            .run(table -> onOne.apply(table.location(), table.options())),
+        report -> report);
+  }
+
+  final WarehouseReplication each(Replication replication) {
+    return parallel == null ? replication.recursively() : replication.recursively().withParallelism(parallel);
   }
 
   final ParameterException wrongUsage(String message) {
     return new ParameterException(requireNonNull(spec).commandLine(), message);
-  }
-
-  static Table open(SparkSession spark, String path) {
-    return Table.open(SparkTables.location(spark, path), SparkTables.options(spark));
   }
 
   static Replication replication(SparkSession spark, String source, String replica) {
@@ -75,8 +115,7 @@ abstract class Step implements Callable<Integer> {
         .withRunner(SparkRunner.on(spark));
   }
 
-  /** A file's name must not forge a line of the output, or steer a terminal. */
-  static String printable(String text) {
-    return text.replaceAll("[\\p{Cc}\\p{Cf}]", "?");
+  private PrintWriter out() {
+    return requireNonNull(spec).commandLine().getOut();
   }
 }

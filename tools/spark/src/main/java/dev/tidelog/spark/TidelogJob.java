@@ -48,7 +48,7 @@ public final class TidelogJob {
       started.forEach(SparkSession::stop);
     }
     // Return normally on success: a cluster manager counts any System.exit as a failure.
-    if (status != Step.DONE) {
+    if (status != Report.DONE) {
       System.exit(status);
     }
   }
@@ -63,34 +63,15 @@ public final class TidelogJob {
         .setExpandAtFiles(false)
         .setOut(out)
         .setErr(out)
-        .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, out))
+        .setExecutionExceptionHandler((failure, command, parsed) -> Report.of(failure).print(out, ""))
         .execute(arguments);
-  }
-
-  private static int report(Exception failure, PrintWriter out) {
-    if (failure instanceof TidelogException refusal) {
-      out.println(refusal.code() + ": " + Step.printable(withFlags(refusal.getMessage())));
-    } else {
-      failure.printStackTrace(out);
-    }
-    return Step.FAILED;
-  }
-
-  /** Names this job's flags where the library's advice names the Java calls behind them. */
-  private static String withFlags(String message) {
-    return message
-        .replace("Replication.withResync", "--resync")
-        .replace("VacuumWindow.forced", "--force")
-        .replace("RetentionPolicy.keep", "--count and --granularity")
-        .replace("RetentionPolicy.onColumn", "--column")
-        .replace("TableOptions.withConf", "--conf");
   }
 
   private static Duration duration(String text) {
     Matcher parts = Pattern.compile("([0-9]{1,7})([smhd])").matcher(text);
     if (!parts.matches()) {
       throw new CommandLine.TypeConversionException(
-          "'" + Step.printable(text) + "' is not a duration. Write 90s, 15m, 36h or 7d.");
+          "'" + Report.printable(text) + "' is not a duration. Write 90s, 15m, 36h or 7d.");
     }
     ChronoUnit unit =
         switch (parts.group(2)) {

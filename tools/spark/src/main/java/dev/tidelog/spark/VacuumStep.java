@@ -1,5 +1,6 @@
 package dev.tidelog.spark;
 
+import dev.tidelog.work.TaskRunner;
 import dev.tidelog.Maintenance;
 import dev.tidelog.Table;
 import dev.tidelog.housekeeping.DeletionReport;
@@ -15,7 +16,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "vacuum",
     description =
-        "Delete data files that no recent or pinned version needs. The driver plans, and executors delete.")
+        "Delete data files that no recent or pinned version needs. Executors list and delete, and the driver plans.")
 final class VacuumStep extends Step {
   @Parameters(index = "0", paramLabel = "TABLE")
   private String location = "";
@@ -38,21 +39,25 @@ final class VacuumStep extends Step {
 
   @Override
   int run(SparkSession spark) {
+    return onTables(spark, location, this::vacuum);
+  }
+
+  private Report vacuum(Table table, TaskRunner runner) {
     VacuumWindow window = VacuumWindow.ofTable();
     if (retain != null) {
       window = force ? VacuumWindow.forced(retain) : VacuumWindow.of(retain);
     }
-    try (Table table = open(spark, location)) {
-      Maintenance maintenance = Maintenance.of(table).withRunner(SparkRunner.on(spark));
-      DeletionReport report = dryRun ? maintenance.planVacuum(window) : maintenance.vacuum(window);
-      print("files", report.deleted().size());
-      print("bytes", report.bytes());
-      print("earliestVersion", report.earliestVersion());
-      if (dryRun) {
-        report.deleted().forEach(path -> print("wouldDelete", path));
-      }
-      report.failed().forEach(file -> print("failed", file.path() + " (" + file.reason() + ")"));
-      return report.failed().isEmpty() ? DONE : FAILED;
+    Maintenance maintenance = Maintenance.of(table).withRunner(runner);
+    DeletionReport deletion = dryRun ? maintenance.planVacuum(window) : maintenance.vacuum(window);
+    Report report =
+        new Report(deletion.failed().isEmpty() ? Report.DONE : Report.FAILED)
+            .add("files", deletion.deleted().size())
+            .add("bytes", deletion.bytes())
+            .add("earliestVersion", deletion.earliestVersion());
+    if (dryRun) {
+      deletion.deleted().forEach(path -> report.add("wouldDelete", path));
     }
+    deletion.failed().forEach(file -> report.add("failed", file.path() + " (" + file.reason() + ")"));
+    return report;
   }
 }

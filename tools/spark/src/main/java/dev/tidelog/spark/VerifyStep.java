@@ -1,5 +1,6 @@
 package dev.tidelog.spark;
 
+import dev.tidelog.WarehouseReplication;
 import dev.tidelog.Replication;
 import dev.tidelog.recovery.Depth;
 import dev.tidelog.recovery.VerifyReport;
@@ -50,17 +51,23 @@ final class VerifyStep extends Step {
     Replication replication = replication(spark, source, replica);
     replication = maxRpo == null ? replication : replication.withMaxRpo(maxRpo);
     Depth depth = logOnly ? Depth.LOG : deep ? Depth.CONTENT : Depth.SIZE;
-    VerifyReport report =
-        maxLag == null ? replication.verify(depth) : replication.verify(depth, maxLag);
-    print("ok", report.isOk());
-    print(
-        "safeVersion",
-        report.safeVersion().isPresent() ? report.safeVersion().getAsLong() : "none");
-    print("readableVersions", report.readableVersions());
-    print("lagVersions", report.lagVersions());
-    print("lagMillis", report.lag().toMillis());
-    print("rpoMillis", report.rpo().toMillis());
-    report.findings().forEach(this::print);
-    return report.isOk() ? DONE : NO;
+    if (recursive) {
+      WarehouseReplication each = each(replication);
+      return print(maxLag == null ? each.verify(depth) : each.verify(depth, maxLag), VerifyStep::describe);
+    }
+    return print(describe(maxLag == null ? replication.verify(depth) : replication.verify(depth, maxLag)));
+  }
+
+  private static Report describe(VerifyReport verdict) {
+    Report report =
+        new Report(verdict.isOk() ? Report.DONE : Report.NO)
+            .add("ok", verdict.isOk())
+            .add("safeVersion", verdict.safeVersion().isPresent() ? verdict.safeVersion().getAsLong() : "none")
+            .add("readableVersions", verdict.readableVersions())
+            .add("lagVersions", verdict.lagVersions())
+            .add("lagMillis", verdict.lag().toMillis())
+            .add("rpoMillis", verdict.rpo().toMillis());
+    verdict.findings().forEach(report::add);
+    return report;
   }
 }

@@ -22,7 +22,7 @@ public final class MissingReplica {
 
   /** Returns the verdict, or empty if the table has a replica. */
   public static Optional<VerifyReport> verdict(
-      TableContext source, TableContext replica, Depth depth) {
+      TableContext source, TableContext replica, Depth depth, String remedy) {
     if (replica.log().exists()) {
       return Optional.empty();
     }
@@ -33,7 +33,7 @@ public final class MissingReplica {
             null,
             0,
             replica.root() + " has no log, so the table has no replica.",
-            "Run Replication.copy.");
+            remedy);
     return Optional.of(
         new VerifyReport(
             new VersionTimes(source, log).summary(Survey.of(log)),

@@ -1,5 +1,7 @@
 package dev.tidelog.internal.recovery.copy;
 
+import dev.tidelog.work.TaskRunner;
+import org.jspecify.annotations.Nullable;
 import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.action.Sidecar;
 import dev.tidelog.internal.io.Deleter;
@@ -53,6 +55,7 @@ final class Pruning {
   private final Duration keepFor;
   private final DerivedFiles derived;
   private final CopyTally tally;
+  private final @Nullable TaskRunner runner;
   private final LogListing ours;
   private final LogListing theirs;
 
@@ -63,6 +66,7 @@ final class Pruning {
     this.preview = settings.has(CopySettings.Option.PREVIEW);
     this.derived = new DerivedFiles(source, replica, settings, tally);
     this.tally = tally;
+    this.runner = settings.work().runner();
     this.keepFor = settings.pruneAfter();
     this.ours = replicaLog.list();
     this.theirs = CommitLog.of(source).list();
@@ -210,7 +214,7 @@ final class Pruning {
               pinned.forEach(
                   version -> Reachability.visitVersion(replicaLog.states().at(version), paths));
               Reachability.visitFolder(
-                  source, path -> Optional.of(path).filter(staysNamed).ifPresent(paths));
+                  source, runner, path -> Optional.of(path).filter(staysNamed).ifPresent(paths));
             });
     List<Garbage> files =
         needed.garbage(
@@ -224,7 +228,7 @@ final class Pruning {
                                 .filter(LogPaths::isOutside)
                                 .map(MaterializedFiles::placeOf)
                                 .ifPresent(paths))),
-            this::isAbandoned);
+            this::isAbandoned, runner);
     // The listing shows no link, and may have missed a file.
     files.removeIf(file -> staysNamed.test(file.path()) && source.stat(file.path()).isPresent());
     files.removeIf(

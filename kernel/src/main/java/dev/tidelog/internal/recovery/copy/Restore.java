@@ -1,5 +1,7 @@
 package dev.tidelog.internal.recovery.copy;
 
+import java.util.stream.LongStream;
+import dev.tidelog.internal.io.MaterializedFiles;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.io.RecordFile;
@@ -51,9 +53,13 @@ public final class Restore {
       if (!settings.has(CopySettings.Option.SKIP_DAMAGED_FILES)) {
         Holds.requireReadable(source, version);
       }
+      CopySettings own = settings.upTo(version).without(CopySettings.Option.GLANCE);
+      // The source's copies may be all that is left of the files that its log names elsewhere.
       report =
           Copier.copy(
-              source, target.root(), settings.upTo(version).without(CopySettings.Option.GLANCE));
+              source,
+              target.root(),
+              MaterializedFiles.of(source.root()).isOn() ? own.with(CopySettings.Option.MATERIALIZE) : own);
     }
     return settings.has(CopySettings.Option.PREVIEW)
         ? report
@@ -76,11 +82,12 @@ public final class Restore {
    * promotion.
    */
   private static boolean isCopied(LogState wanted, TableRoot target) {
-    if (CommitLog.of(target).list().latestVersion() < 0) {
+    long latest = CommitLog.of(target).list().latestVersion();
+    if (latest < 0) {
       return false;
     }
     if (!FILE.read(target).equals(Optional.of(describe(wanted)))
-        || CommitLog.of(target).has(wanted.version() + 1)
+        || !LongStream.rangeClosed(wanted.version() + 1, latest).allMatch(later -> Promotion.made(target, later))
         || RecoveryPoint.FILE.existsIn(target)) {
       throw new TidelogException(
           ErrorCode.TABLE_EXISTS,
