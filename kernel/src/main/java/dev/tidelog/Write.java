@@ -85,6 +85,11 @@ public final class Write {
     return new Write(table, settings.merging());
   }
 
+  /** Gives the commit a note of up to 65,536 characters, which the history shows. */
+  public Write userMetadata(String note) {
+    return new Write(table, settings.withUserMetadata(note));
+  }
+
   /** Reads and checks everything, and reports the result, but writes nothing. */
   public Write dryRun() {
     return new Write(table, settings.previewing());
@@ -406,6 +411,11 @@ public final class Write {
     public NewTable application(String id, long version) {
       return new NewTable(
           location, definition, options, write -> configure.apply(write).application(id, version));
+    }
+
+    /** Gives the first commit a note, as {@link Write#userMetadata} does. */
+    public NewTable userMetadata(String note) {
+      return new NewTable(location, definition, options, write -> configure.apply(write).userMetadata(note));
     }
 
     /** Commits the definition and the rows as version 0, or fails with {@code TABLE_EXISTS}. */

@@ -39,11 +39,6 @@ public final class Cursor {
     return version;
   }
 
-  /** Returns the hash of that version's commit file. */
-  public String commitSha256() {
-    return commitSha256;
-  }
-
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Cursor that

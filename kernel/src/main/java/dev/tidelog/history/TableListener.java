@@ -13,12 +13,11 @@ public interface TableListener {
   default void committed(Commit commit, int attempts, int callers) {}
 
   /**
-   * Follows {@link #committed}, with the time from the longest wait's start in the queue until the
-   * commit was durable.
+   * Follows {@link #committed}, with the time from when the change entered the queue until it was durable. With group commit, that is the first caller's time.
    */
   default void commitLatency(Commit commit, Duration latency) {}
 
-  /** So many changes now wait for a commit or are being committed. */
+  /** The number of changes that wait for a commit, or are being committed, has changed. */
   default void queueDepth(int changes) {}
 
   /** A change is refused for a conflict, which its caller gets too. */

@@ -92,7 +92,7 @@ final class Subscriber extends Actor {
   private void take(TableFollower.Batch batch) {
     Version truth = ledger.at(batch.cursor().version());
     world.require(
-        batch.cursor().commitSha256().equals(Sha256.of(truth.commit().bytes))
+        batch.cursor().toString().endsWith(":" + Sha256.of(truth.commit().bytes))
             && batch.isSnapshot() == cursor.isEmpty()
             && cursor.map(at -> at.version() + 1 == truth.number()).orElse(true)
             && (!truth.isStamped() || batch.commit().timestamp().toEpochMilli() == truth.stamp()),

@@ -137,7 +137,7 @@ public final class LogPosition {
       }
     }
     Optional<String> hash = log.commits().sha256(version);
-    boolean isSame = hash.filter(wanted.commitSha256()::equals).isPresent();
+    boolean isSame = hash.filter(found -> cursorOf(version, found).equals(wanted)).isPresent();
     // A file before the start of the log can be a stalled writer's, and says nothing.
     if (!isSame && (hash.isEmpty() || version < log.earliestVersion())) {
       throw missing(version);
@@ -244,7 +244,10 @@ public final class LogPosition {
                             + " of "
                             + root
                             + " is not in the log, so no cursor can name it. Follow again after the next commit or copy."));
-    return Cursor.parse("1:" + version.version() + ":" + hash);
+    return cursorOf(version.version(), hash); }
+
+  private static Cursor cursorOf(long version, String commitSha256) {
+    return Cursor.parse("1:" + version + ":" + commitSha256);
   }
 
   private TidelogException missing(long version) {

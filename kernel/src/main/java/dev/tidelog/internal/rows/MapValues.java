@@ -1,5 +1,6 @@
 package dev.tidelog.internal.rows;
 
+import java.math.BigDecimal;
 import dev.tidelog.data.Row;
 import dev.tidelog.internal.expression.Refusals;
 import dev.tidelog.internal.expression.TypeRules;
@@ -101,8 +102,20 @@ public final class MapValues {
       return time.toInstant();
     } else if (value instanceof String text && TypeRules.isTime(type)) {
       return time(text, type, name);
+    } else if (value instanceof BigDecimal || value instanceof Double) {
+      return nearest((Number) value, type);
     }
     return value instanceof UUID ? value.toString() : value;
+  }
+
+  /** A number in JSON has as many digits as its writer chose, and means the nearest one that the column holds. */
+  private static Object nearest(Number number, DataType type) {
+    if (type == PrimitiveType.DOUBLE && Double.isFinite(number.doubleValue())) {
+      return number.doubleValue();
+    } else if (type == PrimitiveType.FLOAT && Float.isFinite(number.floatValue())) {
+      return number.floatValue();
+    }
+    return number;
   }
 
   /** JSON has no times, so a map that was parsed from it holds them as text. */

@@ -19,6 +19,8 @@ final class PartitionBuffer {
   /** The sink's count of bytes is shared, so it hears of them in steps. */
   private static final int MAX_UNCOUNTED_BYTES = 4096;
 
+  private static final int FIRST_ROWS = 16;
+
   private final RunningSink sink;
   private final SinkSettings settings;
   private final String partition;
@@ -29,7 +31,7 @@ final class PartitionBuffer {
   private List<Chunk> chunks = new ArrayList<>();
   private Chunk.@Nullable Builder builder;
   private @Nullable RowIntake intake;
-  private int expectedRows = 16;
+  private int expectedRows = FIRST_ROWS;
   private long last;
   private long lastCut;
   private long counted;
@@ -145,6 +147,8 @@ final class PartitionBuffer {
     uncounted = 0;
     chunks = new ArrayList<>();
     intake = null;
+    // Room that is kept ready is not counted, and this partition may now be quiet.
+    expectedRows = FIRST_ROWS;
     lastCut = last;
     return Optional.of(piece);
   }

@@ -54,16 +54,21 @@ record Bench(Fixtures fixtures, Path launcher, int runs) {
 
   /** Returns the command that runs a task in a JVM of its own. */
   ProcessBuilder probe(Contender.Name engine, Probe.Task task, Object... arguments) {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    List<String> flags = new ArrayList<>(List.of("-Xmx3g"));
     if (task != Probe.Task.DESCRIBE && task != Probe.Task.RACING_COMMITS) {
       // A service's heap has settled, so neither engine is charged for growing one.
-      command.addAll(List.of("-Xms3g", "-XX:+AlwaysPreTouch"));
+      flags.addAll(List.of("-Xms3g", "-XX:+AlwaysPreTouch"));
     }
-    command.addAll(
-        List.of("-Xmx3g", "-cp", System.getProperty("java.class.path"), Probe.class.getName()));
-    Stream.concat(Stream.of(engine, task, runs), Stream.of(arguments))
-        .forEach(word -> command.add(word.toString()));
+    return java(flags, Probe.class, Stream.concat(Stream.of(engine, task, runs), Stream.of(arguments)));
+  }
+
+  /** Returns the command that runs a class of this module in a JVM of its own. */
+  static ProcessBuilder java(List<String> flags, Class<?> main, Stream<?> arguments) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(flags);
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    arguments.forEach(word -> command.add(word.toString()));
     return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
   }
 

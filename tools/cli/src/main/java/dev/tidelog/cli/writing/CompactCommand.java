@@ -44,12 +44,13 @@ public final class CompactCommand extends TableCommand {
   private List<String> clusterBy = new ArrayList<>();
 
   @Mixin private final ApplicationOptions application = new ApplicationOptions();
+  @Mixin private final UserMetadata note = new UserMetadata();
   @Mixin private final DryRun dryRun = new DryRun();
 
   @Override
   protected Exit run(Session session) {
     try (Table table = session.openToChange(location, dryRun)) {
-      Write write = application.applyTo(dryRun.write(table));
+      Write write = application.applyTo(note.applyTo(dryRun.write(table)));
       WriteResult result =
           (targetSize == null ? write : write.targetFileSize(targetSize))
               .clustering(

@@ -22,6 +22,7 @@ import picocli.CommandLine.Mixin;
 final class DeleteCommand extends TableCommand {
   @Mixin private final Where where = new Where();
   @Mixin private final ApplicationOptions application = new ApplicationOptions();
+  @Mixin private final UserMetadata note = new UserMetadata();
   @Mixin private final DryRun dryRun = new DryRun();
 
   @Override
@@ -34,7 +35,7 @@ final class DeleteCommand extends TableCommand {
                     new UsageException(
                         "Say which rows to delete with --where. For all of them, pass --where true."));
     try (Table table = session.openToChange(location, dryRun)) {
-      WriteResult result = application.applyTo(dryRun.write(table)).delete(filter);
+      WriteResult result = application.applyTo(note.applyTo(dryRun.write(table))).delete(filter);
       return new WriteOutput(session, table, result).ofData(result.rowsRemoved());
     }
   }

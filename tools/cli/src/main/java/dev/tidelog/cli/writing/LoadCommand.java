@@ -37,6 +37,7 @@ abstract class LoadCommand extends TableCommand {
 
   @Mixin private final ApplicationOptions application = new ApplicationOptions();
 
+  @Mixin private final UserMetadata note = new UserMetadata();
   @Mixin private final InputFlags input = new InputFlags();
 
   abstract boolean isDryRun();
@@ -82,7 +83,7 @@ abstract class LoadCommand extends TableCommand {
       Schema columns = schemaOfNewTable(rows);
       Write.NewTable table =
           Write.toNewTable(location, definition.definition(columns), session.tableOptions());
-      WriteResult result = application.applyTo(table).append(rows);
+      WriteResult result = application.applyTo(note.applyTo(table)).append(rows);
       session.say(
           text ->
               text.line(
@@ -119,7 +120,7 @@ abstract class LoadCommand extends TableCommand {
   }
 
   private Write configured(Write plain) {
-    Write write = application.applyTo(plain);
+    Write write = application.applyTo(note.applyTo(plain));
     write = input.mergeSchema ? write.mergeSchema() : write;
     return isDryRun() ? write.dryRun() : write;
   }

@@ -20,6 +20,7 @@ import picocli.CommandLine.Mixin;
     })
 final class RestoreCommand extends TableCommand {
   @Mixin private final AsOf asOf = new AsOf();
+  @Mixin private final UserMetadata note = new UserMetadata();
   @Mixin private final DryRun dryRun = new DryRun();
 
   @Override
@@ -28,7 +29,7 @@ final class RestoreCommand extends TableCommand {
       throw new UsageException("Say what to restore, with --version, --at or --pin.");
     }
     try (Table table = session.openToChange(location, dryRun)) {
-      WriteResult result = dryRun.write(table).restore(asOf.snapshot(table, session));
+      WriteResult result = note.applyTo(dryRun.write(table)).restore(asOf.snapshot(table, session));
       return new WriteOutput(session, table, result).ofData(result.rowsAdded());
     }
   }

@@ -28,13 +28,14 @@ final class SetCommand extends TableCommand {
       description = "A property and its value.")
   private List<String> pairs = new ArrayList<>();
 
+  @Mixin private final UserMetadata note = new UserMetadata();
   @Mixin private final DryRun dryRun = new DryRun();
 
   @Override
   protected Exit run(Session session) {
     Map<String, String> properties = KeyValues.parse("property", pairs);
     try (Table table = session.openToChange(location, dryRun)) {
-      return new WriteOutput(session, table, dryRun.write(table).set(properties))
+      return new WriteOutput(session, table, note.applyTo(dryRun.write(table)).set(properties))
           .ofDefinition("set " + String.join(", ", properties.keySet()));
     }
   }

@@ -45,6 +45,7 @@ final class SqlCommand extends Subcommand {
   private String sql = "";
 
   @Mixin private final ApplicationOptions application = new ApplicationOptions();
+  @Mixin private final UserMetadata note = new UserMetadata();
   @Mixin private final DryRun dryRun = new DryRun();
 
   @Override
@@ -79,14 +80,14 @@ final class SqlCommand extends Subcommand {
   }
 
   private Exit execute(Statement statement, Table table, Session session) {
-    ChangeResult result = application.applyTo(dryRun.write(table)).executing(statement).commit();
+    ChangeResult result = application.applyTo(note.applyTo(dryRun.write(table))).executing(statement).commit();
     return new WriteOutput(session, table, result.write()).ofChange(result);
   }
 
   private Exit setPolicy(PolicyStatement statement, Session session) {
-    if (dryRun.isRequested() || application.areGiven()) {
+    if (dryRun.isRequested() || application.areGiven() || note.isGiven()) {
       throw new UsageException(
-          "A policy statement takes neither --dry-run nor --app-id. To preview a policy, run 'tidelog retain --dry-run'.");
+          "A policy statement takes none of --dry-run, --app-id and --user-metadata. To preview a policy, run 'tidelog retain --dry-run'.");
     }
     try (Table table =
         session.openToChange(locate(statement.path(), statement.table(), session))) {

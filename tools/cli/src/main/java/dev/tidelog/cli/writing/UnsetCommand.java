@@ -19,12 +19,13 @@ final class UnsetCommand extends TableCommand {
   @Parameters(index = "1..*", arity = "1..*", paramLabel = "K", description = "A property's name.")
   private List<String> keys = new ArrayList<>();
 
+  @Mixin private final UserMetadata note = new UserMetadata();
   @Mixin private final DryRun dryRun = new DryRun();
 
   @Override
   protected Exit run(Session session) {
     try (Table table = session.openToChange(location, dryRun)) {
-      return new WriteOutput(session, table, dryRun.write(table).unset(keys))
+      return new WriteOutput(session, table, note.applyTo(dryRun.write(table)).unset(keys))
           .ofDefinition("unset " + String.join(", ", keys));
     }
   }

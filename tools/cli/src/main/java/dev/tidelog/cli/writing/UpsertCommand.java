@@ -55,6 +55,7 @@ final class UpsertCommand extends TableCommand {
   private @Nullable String deleteWhen;
 
   @Mixin private final ApplicationOptions application = new ApplicationOptions();
+  @Mixin private final UserMetadata note = new UserMetadata();
   @Mixin private final DryRun dryRun = new DryRun();
   @Mixin private final InputFlags input = new InputFlags();
 
@@ -62,7 +63,7 @@ final class UpsertCommand extends TableCommand {
   protected Exit run(Session session) {
     try (Table table = session.openToChange(location, dryRun);
         InputFiles files = input.openWithAllColumns(arguments, session)) {
-      Write write = application.applyTo(dryRun.write(table));
+      Write write = application.applyTo(note.applyTo(dryRun.write(table)));
       Upsert upsert =
           (input.mergeSchema ? write.mergeSchema() : write)
               .upsert(() -> files.into(InputFlags.ofSource(table.latest().schema())))
