@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Maps from column names to values as rows, for data such as parsed JSON. The schema, usually the
  * table's, gives the types. Keys are matched and values converted as for {@link Records}. Besides,
- * a struct may be a map, a date or time may be text in ISO 8601, and a fraction is rounded to fit a float or double column. A key that is no column fails
- * with {@code INVALID_INPUT}.
+ * a struct may be a map, a date or time may be text in ISO 8601, and a fraction is rounded to fit a
+ * float or double column. A key that is no column fails with {@code INVALID_INPUT}.
  */
 public final class MapRows {
   private MapRows() {}

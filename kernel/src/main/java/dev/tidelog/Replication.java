@@ -160,7 +160,8 @@ public final class Replication {
   }
 
   /**
-   * Hands the listing, copying and hashing of files to a runner. Commits are still published here, in order.
+   * Hands the listing, copying and hashing of files to a runner. Commits are still published here,
+   * in order.
    */
   public Replication withRunner(TaskRunner newRunner) {
     Replication changed = duplicate();
@@ -194,15 +195,12 @@ public final class Replication {
    */
   public CopyReport copy() {
     return withBoth(
-        (from, to) ->
-            copy(from, to)
-                .orElseThrow(
-                    () ->
-                        tooEarly(from.root() + " did not exist")));
+        (from, to) -> copy(from, to).orElseThrow(() -> tooEarly(from.root() + " did not exist")));
   }
 
   TidelogException tooEarly(String subject) {
-    return new TidelogException(ErrorCode.TIME_BEFORE_EARLIEST, subject + " yet at " + asOf + ". Choose a later time.");
+    return new TidelogException(
+        ErrorCode.TIME_BEFORE_EARLIEST, subject + " yet at " + asOf + ". Choose a later time.");
   }
 
   boolean restores() {

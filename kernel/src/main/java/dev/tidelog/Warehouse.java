@@ -1,6 +1,5 @@
 package dev.tidelog;
 
-import dev.tidelog.work.TaskRunner;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.io.TableRoot;
@@ -17,6 +16,7 @@ import dev.tidelog.recovery.PromotionReport;
 import dev.tidelog.recovery.TableResult;
 import dev.tidelog.recovery.WarehouseStatus;
 import dev.tidelog.storage.Stores;
+import dev.tidelog.work.TaskRunner;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;

@@ -2,9 +2,7 @@ package dev.tidelog;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tidelog.internal.recovery.audit.MissingReplica;
 import dev.tidelog.internal.recovery.copy.CopySettings.Option;
-import dev.tidelog.internal.warehouse.EachTable;
 import dev.tidelog.internal.warehouse.FolderPair;
 import dev.tidelog.internal.warehouse.WarehouseFollower;
 import dev.tidelog.recovery.CopyReport;
@@ -65,7 +63,8 @@ public final class WarehouseReplication {
 
   /**
    * Copies each table. One that has nothing new costs four requests. A copy as of a time has no
-   * result for a table that did not exist yet, and fails with {@code TIME_BEFORE_EARLIEST} if none did.
+   * result for a table that did not exist yet, and fails with {@code TIME_BEFORE_EARLIEST} if none
+   * did.
    */
   public List<TableResult<CopyReport>> copy() {
     return copy(each);
@@ -80,7 +79,8 @@ public final class WarehouseReplication {
           folders ->
               folders.restore(
                   entries.keySet(),
-                  table -> (from, to) -> how.restore(from, requireNonNull(entries.get(table)), to)));
+                  table ->
+                      (from, to) -> how.restore(from, requireNonNull(entries.get(table)), to)));
     }
     List<TableResult<CopyReport>> results =
         withBoth(folders -> folders.copy(how.restores(), how.with(Option.GLANCE)::copy)).stream()
@@ -111,7 +111,10 @@ public final class WarehouseReplication {
             });
   }
 
-  /** Judges each table's replica. A table that was never copied is not OK. At any depth but {@link Depth#LOG} that includes a table inside another, which {@link #copy} leaves out. */
+  /**
+   * Judges each table's replica. A table that was never copied is not OK. At any depth but {@link
+   * Depth#LOG} that includes a table inside another, which {@link #copy} leaves out.
+   */
   public List<TableResult<VerifyReport>> verify(Depth depth) {
     return verifyEach(depth, null);
   }
@@ -123,8 +126,7 @@ public final class WarehouseReplication {
 
   private List<TableResult<VerifyReport>> verifyEach(Depth depth, @Nullable Duration maxLag) {
     return withBoth(
-        folders ->
-            folders.verify(depth, (from, to) -> each.verify(from, to, depth, maxLag)));
+        folders -> folders.verify(depth, (from, to) -> each.verify(from, to, depth, maxLag)));
   }
 
   private <T> T withBoth(Function<FolderPair, T> work) {

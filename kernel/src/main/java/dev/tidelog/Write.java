@@ -415,7 +415,8 @@ public final class Write {
 
     /** Gives the first commit a note, as {@link Write#userMetadata} does. */
     public NewTable userMetadata(String note) {
-      return new NewTable(location, definition, options, write -> configure.apply(write).userMetadata(note));
+      return new NewTable(
+          location, definition, options, write -> configure.apply(write).userMetadata(note));
     }
 
     /** Commits the definition and the rows as version 0, or fails with {@code TABLE_EXISTS}. */

@@ -1,6 +1,5 @@
 package dev.tidelog;
 
-import dev.tidelog.history.WriteResult;
 import static dev.tidelog.fixture.Failures.assertFails;
 import static dev.tidelog.fixture.Tables.define;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +13,7 @@ import dev.tidelog.fixture.StoreSpy;
 import dev.tidelog.history.Commit;
 import dev.tidelog.history.ScanReport;
 import dev.tidelog.history.TableListener;
+import dev.tidelog.history.WriteResult;
 import dev.tidelog.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,23 +43,41 @@ class MonitoringTest implements TableListener {
   private final List<ScanReport> scans = new CopyOnWriteArrayList<>();
   private Table table;
 
-  @Override public void commitLatency(Commit commit, Duration latency) {
-    if (latency.compareTo(Duration.ZERO) > 0) { timedVersions.add(commit.version()); }
+  @Override
+  public void commitLatency(Commit commit, Duration latency) {
+    if (latency.compareTo(Duration.ZERO) > 0) {
+      timedVersions.add(commit.version());
+    }
   }
 
-  @Override public void queueDepth(int changes) { depths.add(changes); }
+  @Override
+  public void queueDepth(int changes) {
+    depths.add(changes);
+  }
 
-  @Override public void conflicted(ConflictException conflict) { conflicts.add(conflict); }
+  @Override
+  public void conflicted(ConflictException conflict) {
+    conflicts.add(conflict);
+  }
 
-  @Override public void scanned(ScanReport scan) { scans.add(scan); }
+  @Override
+  public void scanned(ScanReport scan) {
+    scans.add(scan);
+  }
 
   @BeforeEach
   void create() {
-    table = Table.create(root.toString(), define(COLUMNS).partitionedBy("part"), TableOptions.defaults().withStores(store).withListener(this).withGroupCommit());
+    table =
+        Table.create(
+            root.toString(),
+            define(COLUMNS).partitionedBy("part"),
+            TableOptions.defaults().withStores(store).withListener(this).withGroupCommit());
   }
 
   @AfterEach
-  void close() { table.close(); }
+  void close() {
+    table.close();
+  }
 
   private static Rows row(long id, String part) {
     Schema schema = Schema.parse(COLUMNS);
@@ -67,7 +85,8 @@ class MonitoringTest implements TableListener {
   }
 
   private List<String> notes() {
-    try (Table fresh = Table.open(root.toString()); Stream<Commit> history = fresh.history()) {
+    try (Table fresh = Table.open(root.toString());
+        Stream<Commit> history = fresh.history()) {
       return history.map(commit -> commit.userMetadata().orElse("none")).toList();
     }
   }
@@ -82,9 +101,11 @@ class MonitoringTest implements TableListener {
 
     assertThat(scans).hasSize(1);
     ScanReport report = scans.get(0);
-    assertThat(List.of(report.version(), report.filesRead(), report.filesSkipped())).containsExactly(3L, 1L, 2L);
+    assertThat(List.of(report.version(), report.filesRead(), report.filesSkipped()))
+        .containsExactly(3L, 1L, 2L);
     assertThat(report.bytesRead()).isPositive().isLessThan(report.bytesSkipped());
-    assertThat(report.bytesRead() + report.bytesSkipped()).isEqualTo(table.latest().size().sizeBytes());
+    assertThat(report.bytesRead() + report.bytesSkipped())
+        .isEqualTo(table.latest().size().sizeBytes());
   }
 
   @Test
@@ -100,10 +121,20 @@ class MonitoringTest implements TableListener {
   void appendsThatQueueAreCountedAndShareOnlyAnEqualNote() {
     CompletableFuture<Void> entered = new CompletableFuture<>();
     CompletableFuture<Void> gate = new CompletableFuture<>();
-    store.once("createIfAbsent", "01.json", call -> { entered.complete(null); gate.join(); return call.run(); });
+    store.once(
+        "createIfAbsent",
+        "01.json",
+        call -> {
+          entered.complete(null);
+          gate.join();
+          return call.run();
+        });
     var unused = table.write().appendAsync(row(0, "a"));
     entered.join();
-    List<CompletableFuture<WriteResult>> queued = Stream.of("x", "x", "y").map(note -> table.write().userMetadata(note).appendAsync(row(1, "a"))).toList();
+    List<CompletableFuture<WriteResult>> queued =
+        Stream.of("x", "x", "y")
+            .map(note -> table.write().userMetadata(note).appendAsync(row(1, "a")))
+            .toList();
     gate.complete(null);
     assertThat(queued).map(result -> result.join().version()).containsExactly(2L, 2L, 3L);
     table.close();
@@ -126,7 +157,8 @@ class MonitoringTest implements TableListener {
 
     assertThat(notes()).hasSize(9).endsWith("none").filteredOn("ticket \"7\"\n"::equals).hasSize(8);
     assertThat(Files.readAllLines(root.resolve("_delta_log/00000000000000000001.json")).get(0))
-        .containsOnlyOnce("userMetadata").endsWith(",\"userMetadata\":\"ticket \\\"7\\\"\\n\"}}");
+        .containsOnlyOnce("userMetadata")
+        .endsWith(",\"userMetadata\":\"ticket \\\"7\\\"\\n\"}}");
   }
 
   @Test

@@ -1,6 +1,5 @@
 package dev.tidelog;
 
-import java.math.BigDecimal;
 import static dev.tidelog.fixture.Failures.assertFails;
 import static dev.tidelog.fixture.Tables.define;
 import static dev.tidelog.fixture.Tables.lines;
@@ -13,6 +12,7 @@ import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.schema.TableDefinition;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.OffsetDateTime;
 import java.util.Arrays;
@@ -301,17 +301,26 @@ class ServiceRowsTest {
     }
   }
 
-
   @Test
   void aFractionInAMapIsRoundedOnlyForFloatingPointColumns() {
     try (Table table = create(define("d double, f float, price decimal(4,2)"))) {
       Schema schema = table.latest().schema();
-      table.append(MapRows.rows(schema, List.of(Map.of("d", new BigDecimal("0.10000000000000001"), "f", Math.PI, "price", 9.95))));
-      assertThat(all(MapRows.from(table.latest().scan().rows()))).map(Object::toString).containsExactly("{d=0.1, f=3.1415927, price=9.95}");
-      for (Map<String, Object> misfit : List.<Map<String, Object>>of(Map.of("f", 1e300), Map.of("d", new BigDecimal("1e400")), Map.of("price", 9.955))) {
-        assertFails(ErrorCode.INVALID_INPUT, () -> table.append(MapRows.rows(schema, List.of(misfit)))).hasMessageContaining("does not fit");
+      table.append(
+          MapRows.rows(
+              schema,
+              List.of(
+                  Map.of(
+                      "d", new BigDecimal("0.10000000000000001"), "f", Math.PI, "price", 9.95))));
+      assertThat(all(MapRows.from(table.latest().scan().rows())))
+          .map(Object::toString)
+          .containsExactly("{d=0.1, f=3.1415927, price=9.95}");
+      for (Map<String, Object> misfit :
+          List.<Map<String, Object>>of(
+              Map.of("f", 1e300), Map.of("d", new BigDecimal("1e400")), Map.of("price", 9.955))) {
+        assertFails(
+                ErrorCode.INVALID_INPUT, () -> table.append(MapRows.rows(schema, List.of(misfit))))
+            .hasMessageContaining("does not fit");
       }
     }
   }
-
 }

@@ -338,7 +338,9 @@ class VacuumTest {
 
   @Test
   void aRunnerListsTheSameFilesInBatchesAndLeavesLargeFoldersToTheCaller() throws IOException {
-    folder.put(OLD, IntStream.range(0, 200).mapToObj(i -> "p=" + i % 100 + "/f" + i).toArray(String[]::new));
+    folder.put(
+        OLD,
+        IntStream.range(0, 200).mapToObj(i -> "p=" + i % 100 + "/f" + i).toArray(String[]::new));
     folder.put(OLD, IntStream.range(0, 70).mapToObj(i -> "large/f" + i).toArray(String[]::new));
     folder.put(OLD, "other/A", "other/_delta_log/0.json", "p=1/deep/f");
     List<Integer> batches = new ArrayList<>();
@@ -359,7 +361,8 @@ class VacuumTest {
     try (Table table = open()) {
       DeletionReport plan = Maintenance.of(table).planVacuum(VacuumWindow.ofTable());
       assertThat(plan.deleted()).hasSize(271);
-      assertThat(Maintenance.of(table).withRunner(small).planVacuum(VacuumWindow.ofTable())).isEqualTo(plan);
+      assertThat(Maintenance.of(table).withRunner(small).planVacuum(VacuumWindow.ofTable()))
+          .isEqualTo(plan);
       assertThat(batches).hasSizeGreaterThan(2);
     }
   }

@@ -5,7 +5,8 @@ import java.time.Duration;
 /**
  * What one scan took from a table. A file is skipped if its partition values or statistics show
  * that it holds no match. Bytes are the stored sizes of whole files. A scan that ends early counts
- * only the files that it came to. Only Tidelog implements this, and a later release may add methods.
+ * only the files that it came to. Only Tidelog implements this, and a later release may add
+ * methods.
  */
 public interface ScanReport {
   /** Returns the version that was scanned. */

@@ -13,7 +13,8 @@ public interface TableListener {
   default void committed(Commit commit, int attempts, int callers) {}
 
   /**
-   * Follows {@link #committed}, with the time from when the change entered the queue until it was durable. With group commit, that is the first caller's time.
+   * Follows {@link #committed}, with the time from when the change entered the queue until it was
+   * durable. With group commit, that is the first caller's time.
    */
   default void commitLatency(Commit commit, Duration latency) {}
 

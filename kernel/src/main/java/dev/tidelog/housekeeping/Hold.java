@@ -2,7 +2,10 @@ package dev.tidelog.housekeeping;
 
 import java.time.Instant;
 
-/** A follower's request that cleanup and vacuum keep a version and everything after it. Only Tidelog implements this, and a later release may add methods. */
+/**
+ * A follower's request that cleanup and vacuum keep a version and everything after it. Only Tidelog
+ * implements this, and a later release may add methods.
+ */
 public interface Hold {
   /** Returns the name that the follower gave it. */
   String name();

@@ -1,10 +1,9 @@
 package dev.tidelog.recovery;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.tidelog.Maintenance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidelog.Maintenance;
 import dev.tidelog.TableOptions;
 import dev.tidelog.Warehouse;
 import dev.tidelog.WarehouseReplication;
@@ -21,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -287,7 +287,6 @@ class WarehouseTest {
         () -> Cut.parse(closed.toJson().replace("\"formatVersion\":1", "\"formatVersion\":2")));
   }
 
-
   @Test
   void swappedFoldersDoNotBringADroppedTableBack() throws IOException {
     backup().copy();
@@ -324,7 +323,8 @@ class WarehouseTest {
     Site other = lake.sibling("other").create().append(9);
     Map<String, String> before = other.contents();
     WarehouseReplication mistaken = lake.to(other).recursively();
-    for (WarehouseReplication each : List.of(mistaken, mistaken.asOf(warehouse(lake).cut(lake.clock().instant())))) {
+    for (WarehouseReplication each :
+        List.of(mistaken, mistaken.asOf(warehouse(lake).cut(lake.clock().instant())))) {
       assertThat(outcomes(each.copy(), CopyReport::version))
           .containsExactly("orders=UNSAFE_OPERATION", "stock=UNSAFE_OPERATION");
     }
@@ -376,7 +376,8 @@ class WarehouseTest {
     Site target = lake.sibling("then");
 
     assertRefused(ErrorCode.TIME_AFTER_LATEST, () -> copy.to(target).asOf(missed).copy());
-    assertRefused(ErrorCode.REPLICA_DIVERGED, () -> copy.to(target).asOf(lake.clock().instant()).copy());
+    assertRefused(
+        ErrorCode.REPLICA_DIVERGED, () -> copy.to(target).asOf(lake.clock().instant()).copy());
     assertThat(copy.to(target).asOf(current).copy().version()).isEqualTo(1);
   }
 
@@ -397,7 +398,8 @@ class WarehouseTest {
     stock.append(10).change(table -> Maintenance.of(table).cleanup());
     assertThat(warehouse(standby).status(Duration.ofDays(30)).isOk()).isFalse();
 
-    assertThat(outcomes(backup().copy(), CopyReport::version)).containsExactly("orders=2", "stock=7");
+    assertThat(outcomes(backup().copy(), CopyReport::version))
+        .containsExactly("orders=2", "stock=7");
     assertThat(warehouse(standby).status(Duration.ZERO).isOk()).isTrue();
     Site copy = in(standby, "stock");
     Site target = lake.sibling("then");
@@ -428,5 +430,4 @@ class WarehouseTest {
         .containsExactly("sales/São 100%/orders", "stock");
     assertThat(shipped).hasValue(1);
   }
-
 }

@@ -37,13 +37,13 @@ public final class ChildJvm {
   /** Runs a class to its end, in a folder that also takes its output. */
   public static Result run(String mainClass, List<String> arguments, Path folder)
       throws IOException, InterruptedException {
-return run(mainClass, arguments, folder, Duration.ZERO);
-}
+    return run(mainClass, arguments, folder, Duration.ZERO);
+  }
 
-/** Does the same for a class that is meant to work for so long. */
-public static Result run(String mainClass, List<String> arguments, Path folder, Duration planned)
-throws IOException, InterruptedException {
-Path output = Files.createTempFile(folder, "output", ".txt");
+  /** Does the same for a class that is meant to work for so long. */
+  public static Result run(String mainClass, List<String> arguments, Path folder, Duration planned)
+      throws IOException, InterruptedException {
+    Path output = Files.createTempFile(folder, "output", ".txt");
     Process child =
         command(mainClass, arguments)
             .directory(folder.toFile())

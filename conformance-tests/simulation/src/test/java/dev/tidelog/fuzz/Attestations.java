@@ -1,31 +1,34 @@
 package dev.tidelog.fuzz;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.Collectors;
-import java.util.Base64;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.IOException;
-import java.io.ByteArrayOutputStream;
-import java.util.HexFormat;
-import java.util.Arrays;
-import java.io.ByteArrayInputStream;
-import dev.tidelog.recovery.Depth;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.tidelog.Attestation;
 import dev.tidelog.internal.recovery.attest.SignedStatement;
+import dev.tidelog.recovery.Depth;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.security.Signature;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.stream.Collectors;
 
 /** Feeds attestations of the {@link SampleTable} to their reader. */
 final class Attestations {
   private static final KeyPair KEYS = sameKeysInEveryRun();
   static final byte[] GENUINE = genuine();
-  private static final SignedStatement SIGNED = unchecked(() -> SignedStatement.read(new ByteArrayInputStream(GENUINE), KEYS.getPublic()));
-  static final String INVENTORY = String.join("\n", SIGNED.tables().get(SignedStatement.ALONE).lines().toList());
+  private static final SignedStatement SIGNED =
+      unchecked(() -> SignedStatement.read(new ByteArrayInputStream(GENUINE), KEYS.getPublic()));
+  static final String INVENTORY =
+      String.join("\n", SIGNED.tables().get(SignedStatement.ALONE).lines().toList());
 
   private interface Step<T> {
     T run() throws IOException, GeneralSecurityException;
@@ -40,7 +43,8 @@ final class Attestations {
 
   /** Signs any text as an inventory, so that the code behind the signature's check sees it. */
   static void inventory(String text) {
-    read(unchecked(() -> signed(text))).check(SampleTable.LOCATION, SampleTable.options(), Depth.SIZE);
+    read(unchecked(() -> signed(text)))
+        .check(SampleTable.LOCATION, SampleTable.options(), Depth.SIZE);
   }
 
   private static Attestation read(byte[] document) {
@@ -49,13 +53,17 @@ final class Attestations {
 
   private static byte[] signed(String inventory) throws GeneralSecurityException {
     byte[] digest = MessageDigest.getInstance("SHA-256").digest((inventory + "\n").getBytes(UTF_8));
-    String statement = "tidelog-attestation 1\ntime 0\ntable . 1 " + HexFormat.of().formatHex(digest);
+    String statement =
+        "tidelog-attestation 1\ntime 0\ntable . 1 " + HexFormat.of().formatHex(digest);
     Signature signer = Signature.getInstance("Ed25519");
     signer.initSign(KEYS.getPrivate());
     signer.update((statement + "\n").getBytes(UTF_8));
     return """
         {"formatVersion":1,"statement":%s,"signature":"%s","inventories":{".":%s}}"""
-        .formatted(jsonLines(statement), Base64.getEncoder().encodeToString(signer.sign()), jsonLines(inventory))
+        .formatted(
+            jsonLines(statement),
+            Base64.getEncoder().encodeToString(signer.sign()),
+            jsonLines(inventory))
         .getBytes(UTF_8);
   }
 
@@ -66,21 +74,23 @@ final class Attestations {
   }
 
   private static byte[] genuine() {
-    return unchecked(() -> {
-      ByteArrayOutputStream out = new ByteArrayOutputStream();
-      Attestation.of(SampleTable.LOCATION, SampleTable.options()).sign(KEYS.getPrivate(), out);
-      return out.toByteArray();
-    });
+    return unchecked(
+        () -> {
+          ByteArrayOutputStream out = new ByteArrayOutputStream();
+          Attestation.of(SampleTable.LOCATION, SampleTable.options()).sign(KEYS.getPrivate(), out);
+          return out.toByteArray();
+        });
   }
 
   private static KeyPair sameKeysInEveryRun() {
-    return unchecked(() -> {
-      SecureRandom random = SecureRandom.getInstance("SHA1PRNG");
-      random.setSeed(1);
-      KeyPairGenerator generator = KeyPairGenerator.getInstance("Ed25519");
-      generator.initialize(255, random);
-      return generator.generateKeyPair();
-    });
+    return unchecked(
+        () -> {
+          SecureRandom random = SecureRandom.getInstance("SHA1PRNG");
+          random.setSeed(1);
+          KeyPairGenerator generator = KeyPairGenerator.getInstance("Ed25519");
+          generator.initialize(255, random);
+          return generator.generateKeyPair();
+        });
   }
 
   private static <T> T unchecked(Step<T> step) {

@@ -1,9 +1,9 @@
 package dev.tidelog.fuzz;
 
+import dev.tidelog.schema.Schema;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import dev.tidelog.schema.Schema;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
@@ -117,9 +117,10 @@ final class Examples {
           "alter table a.b set policy (retention=2h at time zone '+05:30') on column `p q` where pattern='yyyy-MM-dd-HH';",
           "ALTER TABLE t /* why */ UNSET POLICY (RETENTION) -- done");
 
-  static final List<String> STATEMENTS = List.of(
-"UPDATE t SET city = upper(city), place.zip = id * 2, tags = array('a', city) WHERE id < 3",
-"DELETE FROM t AS x WHERE x.id IN (1, 9) OR at + INTERVAL 1 DAY < current_timestamp()",
+  static final List<String> STATEMENTS =
+      List.of(
+          "UPDATE t SET city = upper(city), place.zip = id * 2, tags = array('a', city) WHERE id < 3",
+          "DELETE FROM t AS x WHERE x.id IN (1, 9) OR at + INTERVAL 1 DAY < current_timestamp()",
 """
 MERGE WITH SCHEMA EVOLUTION INTO t USING (VALUES (1, 'Rome', 1.5), (7, NULL, 2)) s (id, city, n) ON t.id = s.id
 WHEN MATCHED AND s.n > 1 THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *
@@ -127,43 +128,48 @@ WHEN NOT MATCHED BY SOURCE AND t.id = 2 THEN DELETE""",
 """
 MERGE INTO t USING (SELECT id + 1 AS k, day FROM delta.`memory://fuzz/other` VERSION AS OF 1 WHERE id > 1) s
 ON id <=> k WHEN MATCHED THEN DELETE WHEN NOT MATCHED BY TARGET THEN INSERT (id, day, price) VALUES (k, s.day, DEFAULT)""",
-"ALTER TABLE t ADD COLUMNS (m MAP<STRING, ARRAY<VARCHAR(3)>> COMMENT 'x' AFTER id, place.city STRING FIRST)",
-"ALTER TABLE t RENAME COLUMN place.zip TO `post code`",
-"ALTER TABLE t DROP COLUMNS IF EXISTS (price, tags)",
-"ALTER TABLE t ALTER COLUMN id TYPE DECIMAL(20, 2)",
-"ALTER TABLE t ALTER COLUMN city SET DEFAULT 'x'",
-"ALTER TABLE t ADD CONSTRAINT c CHECK (id > 0 AND coalesce(city, '') NOT LIKE 'x%')",
-"ALTER TABLE t SET TBLPROPERTIES ('delta.enableChangeDataFeed' = true, delta.checkpointInterval = 1)",
-"ALTER TABLE t UNSET TBLPROPERTIES IF EXISTS ('delta.enableTypeWidening')",
-"ALTER TABLE t CLUSTER BY (id, city)",
-"ALTER TABLE t DROP FEATURE inCommitTimestamp");
+          "ALTER TABLE t ADD COLUMNS (m MAP<STRING, ARRAY<VARCHAR(3)>> COMMENT 'x' AFTER id, place.city STRING FIRST)",
+          "ALTER TABLE t RENAME COLUMN place.zip TO `post code`",
+          "ALTER TABLE t DROP COLUMNS IF EXISTS (price, tags)",
+          "ALTER TABLE t ALTER COLUMN id TYPE DECIMAL(20, 2)",
+          "ALTER TABLE t ALTER COLUMN city SET DEFAULT 'x'",
+          "ALTER TABLE t ADD CONSTRAINT c CHECK (id > 0 AND coalesce(city, '') NOT LIKE 'x%')",
+          "ALTER TABLE t SET TBLPROPERTIES ('delta.enableChangeDataFeed' = true, delta.checkpointInterval = 1)",
+          "ALTER TABLE t UNSET TBLPROPERTIES IF EXISTS ('delta.enableTypeWidening')",
+          "ALTER TABLE t CLUSTER BY (id, city)",
+          "ALTER TABLE t DROP FEATURE inCommitTimestamp");
 
-static final List<String> TEXT_FILES = List.of(
+  static final List<String> TEXT_FILES =
+      List.of(
 """
 id,city,price,score,at,day,ok
 1,Oslo,9.50,1e3,2025-06-01T09:00:00Z,2025-06-01,true
 2,"Ber""gen,
 Norway",,-0.5,2025-06-01 09:00:00.123456+02:00,2025-06-02,false
 """,
-"\ufeffReport\r\n\r\nid;price;day;share;spent\r\n007;1.234,50 \u20ac;31.12.2024;5 %;1:30:00\r\n8;(2,00);1 Jan 2025;n/a;PT2H\r\n",
-"id\tday\tat\n1\t01/02/2024\t13/02/2024 9:05 PM\n",
+          "\ufeffReport\r\n\r\nid;price;day;share;spent\r\n007;1.234,50 \u20ac;31.12.2024;5 %;1:30:00\r\n8;(2,00);1 Jan 2025;n/a;PT2H\r\n",
+          "id\tday\tat\n1\t01/02/2024\t13/02/2024 9:05 PM\n",
 """
 {"id":1,"city":"Oslo","price":9.5,"place":{"zip":1},"tags":["a",null],"counts":{"k":2},"extra":[1,{"a":true}]}
 {"id":2,"at":"2025-06-01T09:00:00Z","score":"NaN","ok":false,"city":"\\u00e5"}
 """,
-"[{\"id\":1,\"day\":\"2025-06-01\"},\n {\"id\":2,\"more\":[[1.5],[]]}]");
+          "[{\"id\":1,\"day\":\"2025-06-01\"},\n {\"id\":2,\"more\":[[1.5],[]]}]");
 
-/** By Parquet's reference writer, without the checksums that would keep damage from the decoders. */
-static final List<byte[]> PARQUET_FILES =
-    Stream.of("dictionaries", "deltas", "nested", "variant").map(name -> resource(name + ".parquet")).toList();
+  /**
+   * By Parquet's reference writer, without the checksums that would keep damage from the decoders.
+   */
+  static final List<byte[]> PARQUET_FILES =
+      Stream.of("dictionaries", "deltas", "nested", "variant")
+          .map(name -> resource(name + ".parquet"))
+          .toList();
 
-private Examples() {}
+  private Examples() {}
 
-static byte[] resource(String name) {
-  try (InputStream in = Examples.class.getResourceAsStream(name)) {
-    return in.readAllBytes();
-  } catch (IOException e) {
-    throw new UncheckedIOException(e);
+  static byte[] resource(String name) {
+    try (InputStream in = Examples.class.getResourceAsStream(name)) {
+      return in.readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
-}
 }

@@ -1,11 +1,11 @@
 package dev.tidelog.fuzz;
 
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidelog.child.ChildJvm;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -35,7 +35,9 @@ class JazzerRun {
                 "--instrumentation_includes=dev.tidelog.**",
                 "-max_total_time=" + SECONDS,
                 "-timeout=60",
-                corpus.toString()), folder, Duration.ofSeconds(SECONDS));
+                corpus.toString()),
+            folder,
+            Duration.ofSeconds(SECONDS));
 
     assertThat(result.status()).as(result.output()).isZero();
     String runs =

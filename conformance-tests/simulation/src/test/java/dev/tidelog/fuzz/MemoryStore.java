@@ -1,8 +1,5 @@
 package dev.tidelog.fuzz;
 
-import java.util.List;
-import java.util.function.Supplier;
-import java.io.ByteArrayOutputStream;
 import dev.tidelog.SimulatedOptions;
 import dev.tidelog.Table;
 import dev.tidelog.internal.io.Environment;
@@ -11,6 +8,7 @@ import dev.tidelog.storage.Entry;
 import dev.tidelog.storage.RangeReader;
 import dev.tidelog.storage.Store;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,11 +19,13 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A few files in memory. */
@@ -33,14 +33,14 @@ record MemoryStore(URI root, NavigableMap<String, byte[]> files) implements Stor
   static final URI ROOT = URI.create("memory://fuzz/table/");
 
   /** Returns a world in which every location holds its own copy of these files. */
-static Environment holding(Map<String, byte[]> files) {
-return over(() -> new TreeMap<>(files));
-}
+  static Environment holding(Map<String, byte[]> files) {
+    return over(() -> new TreeMap<>(files));
+  }
 
-/** Returns a world with no other thread, in which each location keeps its files in such a map. */
-static Environment over(Supplier<NavigableMap<String, byte[]>> files) {
-return new Environment(
-root -> new MemoryStore(root, files.get()),
+  /** Returns a world with no other thread, in which each location keeps its files in such a map. */
+  static Environment over(Supplier<NavigableMap<String, byte[]>> files) {
+    return new Environment(
+        root -> new MemoryStore(root, files.get()),
         Clock.fixed(Instant.EPOCH, ZoneOffset.UTC),
         new SplittableRandom(0),
         duration -> {},
@@ -73,23 +73,29 @@ root -> new MemoryStore(root, files.get()),
 
   @Override
   public RangeReader openRanges(String path, long size) throws IOException {
-return rangesOf(bytes(path));
-}
+    return rangesOf(bytes(path));
+  }
 
-static RangeReader rangesOf(byte[] bytes) {
-return new RangeReader() {
-@Override public void readFully(long position, byte[] target, int offset, int length) throws IOException {
-if (position + length > bytes.length) { throw new EOFException(); }
-System.arraycopy(bytes, (int) position, target, offset, length);
-}
+  static RangeReader rangesOf(byte[] bytes) {
+    return new RangeReader() {
+      @Override
+      public void readFully(long position, byte[] target, int offset, int length)
+          throws IOException {
+        if (position + length > bytes.length) {
+          throw new EOFException();
+        }
+        System.arraycopy(bytes, (int) position, target, offset, length);
+      }
 
-@Override public void close() {}
-};
+      @Override
+      public void close() {}
+    };
   }
 
   @Override
   public Stream<Entry> list(String folder, String after) {
-    return List.copyOf(files.subMap(folder + "/" + after, false, folder + "0", false).keySet()).stream()
+    return List.copyOf(files.subMap(folder + "/" + after, false, folder + "0", false).keySet())
+        .stream()
         .flatMap(path -> stat(path).stream());
   }
 
@@ -103,28 +109,36 @@ System.arraycopy(bytes, (int) position, target, offset, length);
 
   @Override
   public boolean createIfAbsent(String path, Content content) throws IOException {
-if (files.containsKey(path)) { return false; }
-replace(path, content);
-return true;
+    if (files.containsKey(path)) {
+      return false;
+    }
+    replace(path, content);
+    return true;
   }
 
   @Override
   public void replace(String path, Content content) throws IOException {
-ByteArrayOutputStream out = new ByteArrayOutputStream();
-content.writeTo(out);
-files.put(path, out.toByteArray());
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    content.writeTo(out);
+    files.put(path, out.toByteArray());
   }
 
   @Override
   public OutputStream create(String path) {
-return new ByteArrayOutputStream() { @Override public void close() { files.put(path, toByteArray()); } };
+    return new ByteArrayOutputStream() {
+      @Override
+      public void close() {
+        files.put(path, toByteArray());
+      }
+    };
   }
 
   @Override
   public void sync(String path) {}
 
   @Override
-  public boolean delete(String path) { return files.remove(path) != null;
+  public boolean delete(String path) {
+    return files.remove(path) != null;
   }
 
   @Override

@@ -1,19 +1,20 @@
 package dev.tidelog.fuzz;
 
-import dev.tidelog.schema.Schema;
-import dev.tidelog.schema.TableDefinition;
-import java.util.NavigableMap;
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.tidelog.data.Rows;
-import java.util.TreeMap;
-import dev.tidelog.TableOptions;
-import java.util.List;
-import dev.tidelog.error.TidelogException;
+
 import dev.tidelog.SimulatedOptions;
 import dev.tidelog.Statement;
 import dev.tidelog.Table;
 import dev.tidelog.TableFollower;
+import dev.tidelog.TableOptions;
+import dev.tidelog.data.Rows;
+import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.Cursor;
+import dev.tidelog.schema.Schema;
+import dev.tidelog.schema.TableDefinition;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
 /** A small table in memory, and the parsers whose result only a table can use. */
 final class SampleTable {
@@ -68,9 +69,12 @@ final class SampleTable {
             .withProperty("delta.columnMapping.mode", "name")
             .withProperty("delta.enableDeletionVectors", "true")
             .withProperty("delta.enableTypeWidening", "true");
-    try (Table table = Table.create(LOCATION, definition, SimulatedOptions.of(MemoryStore.over(() -> files)))) {
-      table.write().execute(
-          """
+    try (Table table =
+        Table.create(LOCATION, definition, SimulatedOptions.of(MemoryStore.over(() -> files)))) {
+      table
+          .write()
+          .execute(
+              """
           MERGE INTO t USING (VALUES (1, 'Oslo'), (2, 'Bergen'), (3, NULL)) s (n, name) ON false
           WHEN NOT MATCHED THEN INSERT (id, city, price, at, day, place, tags)
           VALUES (n, name, n / 4, TIMESTAMP '2025-06-01 09:00:00', DATE '2025-06-01', named_struct('zip', n), array(name))

@@ -26,12 +26,12 @@ enum Target {
   TIME(text(TimeArguments::time), utf8(Examples.TIMES)),
   PREDICATE(text(Parsers::predicate), utf8(Examples.PREDICATES)),
   POLICY_SQL(text(Parsers::policy), utf8(Examples.POLICIES)),
-STATEMENT(text(SampleTable::statement), utf8(Examples.STATEMENTS)),
-LOADER(Loading::text, utf8(Examples.TEXT_FILES)),
-PARQUET(Loading::parquet, Examples.PARQUET_FILES),
-CURSOR(text(SampleTable::cursor), utf8(SampleTable.cursors())),
-ATTESTATION(Attestations::document, List.of(Attestations.GENUINE)),
-SIGNED_INVENTORY(text(Attestations::inventory), utf8(List.of(Attestations.INVENTORY)));
+  STATEMENT(text(SampleTable::statement), utf8(Examples.STATEMENTS)),
+  LOADER(Loading::text, utf8(Examples.TEXT_FILES)),
+  PARQUET(Loading::parquet, Examples.PARQUET_FILES),
+  CURSOR(text(SampleTable::cursor), utf8(SampleTable.cursors())),
+  ATTESTATION(Attestations::document, List.of(Attestations.GENUINE)),
+  SIGNED_INVENTORY(text(Attestations::inventory), utf8(List.of(Attestations.INVENTORY)));
 
   @SuppressWarnings("ImmutableEnumChecker") // A method reference.
   private final Consumer<byte[]> parser;

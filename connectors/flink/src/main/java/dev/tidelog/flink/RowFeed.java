@@ -1,7 +1,7 @@
 package dev.tidelog.flink;
 
-import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.table.data.RowData;
 
 /** The rows of one assignment, from where it left off. */
@@ -12,9 +12,9 @@ interface RowFeed extends AutoCloseable {
   /** Returns the assignment without what has been sent. */
   Assignment remaining();
 
-/** Hears that a checkpoint with this assignment is complete. */
-default void stored(Assignment assignment) {}
+  /** Hears that a checkpoint with this assignment is complete. */
+  default void stored(Assignment assignment) {}
 
-
-  @Override void close();
+  @Override
+  void close();
 }

@@ -1,16 +1,18 @@
 package dev.tidelog.flink;
 
-import java.util.function.Function;
-import java.util.Iterator;
-import dev.tidelog.data.Rows;
-import org.apache.flink.table.data.GenericRowData;
-import org.apache.flink.core.io.InputStatus;
-import org.apache.flink.api.connector.source.ReaderOutput;
-import dev.tidelog.data.Row;
-import org.apache.flink.table.data.RowData;
 import dev.tidelog.Split;
+import dev.tidelog.data.Row;
+import dev.tidelog.data.Rows;
+import java.util.Iterator;
+import java.util.function.Function;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
 
-/** The rows of a split. It gives them in the same order each time, so a count says where to go on. */
+/**
+ * The rows of a split. It gives them in the same order each time, so a count says where to go on.
+ */
 final class SplitFeed implements RowFeed {
   private final SourceSettings settings;
   private final Assignment work;
@@ -28,14 +30,26 @@ final class SplitFeed implements RowFeed {
     this.rows = open.iterator();
   }
 
-  @Override public InputStatus poll(ReaderOutput<RowData> output) {
-    if (!rows.hasNext()) { return InputStatus.END_OF_INPUT; }
+  @Override
+  public InputStatus poll(ReaderOutput<RowData> output) {
+    if (!rows.hasNext()) {
+      return InputStatus.END_OF_INPUT;
+    }
     Row row = rows.next();
-    if (read++ >= work.sent) { output.collect(settings.marked(conversion.apply(row), work.version, work.millis), work.millis); }
+    if (read++ >= work.sent) {
+      output.collect(
+          settings.marked(conversion.apply(row), work.version, work.millis), work.millis);
+    }
     return InputStatus.MORE_AVAILABLE;
   }
 
-  @Override public Assignment remaining() { return work.after(Math.max(read, work.sent)); }
+  @Override
+  public Assignment remaining() {
+    return work.after(Math.max(read, work.sent));
+  }
 
-  @Override public void close() { open.close(); }
+  @Override
+  public void close() {
+    open.close();
+  }
 }

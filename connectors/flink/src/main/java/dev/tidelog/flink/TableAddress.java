@@ -1,11 +1,11 @@
 package dev.tidelog.flink;
 
-import dev.tidelog.storage.Stores;
-import java.util.Map;
-import java.util.HashMap;
-import java.io.Serializable;
-import dev.tidelog.TableOptions;
 import dev.tidelog.Table;
+import dev.tidelog.TableOptions;
+import dev.tidelog.storage.Stores;
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Where a table is and the options of its store, in a form that Flink can send to its tasks. */
 record TableAddress(String location, Map<String, String> conf) implements Serializable {
@@ -17,12 +17,19 @@ record TableAddress(String location, Map<String, String> conf) implements Serial
 
   TableOptions options() {
     TableOptions options = TableOptions.defaults();
-    for (Map.Entry<String, String> option : conf.entrySet()) { options = options.withConf(option.getKey(), option.getValue()); }
+    for (Map.Entry<String, String> option : conf.entrySet()) {
+      options = options.withConf(option.getKey(), option.getValue());
+    }
     return options;
   }
 
-  Table open() { return Table.open(location, options()); }
+  Table open() {
+    return Table.open(location, options());
+  }
 
   /** Leaves the options out, since they may hold credentials. */
-  @Override public String toString() { return Stores.redact(location); }
+  @Override
+  public String toString() {
+    return Stores.redact(location);
+  }
 }

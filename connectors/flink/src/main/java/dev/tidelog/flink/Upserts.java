@@ -1,21 +1,15 @@
 package dev.tidelog.flink;
 
-import java.util.NoSuchElementException;
-import java.util.function.Supplier;
-import dev.tidelog.schema.PrimitiveType;
-import java.util.stream.Stream;
-import dev.tidelog.data.Rows;
-import java.util.List;
-import dev.tidelog.TableOptions;
-import dev.tidelog.WrittenFiles;
-import dev.tidelog.Write;
-import java.util.Iterator;
-import dev.tidelog.data.ColumnBatches;
 import dev.tidelog.Upsert;
-import dev.tidelog.data.ColumnBatch;
-import dev.tidelog.schema.Field;
+import dev.tidelog.Write;
+import dev.tidelog.data.Rows;
 import dev.tidelog.filter.Filter;
+import dev.tidelog.schema.Field;
+import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** A changelog as staged rows, and their upsert. */
 final class Upserts {
@@ -24,10 +18,15 @@ final class Upserts {
   private Upserts() {}
 
   /** Returns the staged columns: the row's own, and whether it removes its key. */
-  static Schema events(Schema row) { return new Schema(Stream.concat(row.fields().stream(), Stream.of(DELETED)).toList()); }
-
-  static Upsert of(Write write, List<String> key, Supplier<Rows> events) {
-    return write.upsert(events).key(key.stream().map(FlinkTypes::quote).toList()).lastWins().deleteWhen(Filter.eq(DELETED.name(), true));
+  static Schema events(Schema row) {
+    return new Schema(Stream.concat(row.fields().stream(), Stream.of(DELETED)).toList());
   }
 
+  static Upsert of(Write write, List<String> key, Supplier<Rows> events) {
+    return write
+        .upsert(events)
+        .key(key.stream().map(FlinkTypes::quote).toList())
+        .lastWins()
+        .deleteWhen(Filter.eq(DELETED.name(), true));
+  }
 }

@@ -11,9 +11,7 @@ import dev.tidelog.schema.Schema;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -127,7 +125,9 @@ public record Assignments(ZoneId zone, boolean evolves) {
     } else if (given instanceof ArrayType from && wanted instanceof ArrayType to) {
       return Casts.ofArray(conversion(from.element(), to.element(), name + ".element"));
     } else if (given instanceof MapType from && wanted instanceof MapType to) {
-return Casts.ofMap(conversion(from.key(), to.key(), name + ".key"), conversion(from.value(), to.value(), name + ".value"));
+      return Casts.ofMap(
+          conversion(from.key(), to.key(), name + ".key"),
+          conversion(from.value(), to.value(), name + ".value"));
     }
     Schema operand = Schema.of(Field.of(name, given));
     Expression cast =

@@ -107,19 +107,22 @@ final class Binder {
     } else if (term instanceof Term.Literal literal) {
       return constant(literal.value());
     } else if (term instanceof Term.Cast cast) {
-      return Casts.cast(
-          bind(cast.operand()),
-          typeOf(cast), zone);
+      return Casts.cast(bind(cast.operand()), typeOf(cast), zone);
     } else if (term instanceof Term.Tuple) {
       throw Refusals.invalid(
           "Values in brackets, such as (a, b), can only be looked up in a list of the same: (a, b) IN ((1, 2), (3, 4)).");
     }
     Term.Call call = (Term.Call) term;
     List<Term> arguments = call.arguments();
-    if (call.function().equals("try_cast") && arguments.size() == 1 && arguments.get(0) instanceof Term.Cast cast) {
- return limited(Functions.tried(List.of(bind(cast.operand())), operands -> Casts.cast(operands.get(0), typeOf(cast), zone)));
-}
-boolean adds = call.function().equals("+");
+    if (call.function().equals("try_cast")
+        && arguments.size() == 1
+        && arguments.get(0) instanceof Term.Cast cast) {
+      return limited(
+          Functions.tried(
+              List.of(bind(cast.operand())),
+              operands -> Casts.cast(operands.get(0), typeOf(cast), zone)));
+    }
+    boolean adds = call.function().equals("+");
     if (adds || call.function().equals("-")) {
       int side = adds && IntervalLiteral.of(arguments.get(0)).isPresent() ? 0 : 1;
       Optional<IntervalLiteral> interval = IntervalLiteral.of(arguments.get(side));
@@ -130,15 +133,19 @@ boolean adds = call.function().equals("+");
     if (IntervalLiteral.of(call).isPresent()) {
       throw Refusals.unsupported("an INTERVAL that is not added to a time");
     }
-    return limited(call.function().equals("in")
+    return limited(
+        call.function().equals("in")
                 && arguments.size() > 1
                 && arguments.get(0) instanceof Term.Tuple subject
             ? tupleIn(subject, arguments.subList(1, arguments.size()))
-            : call(new Invocation(call.function(), bind(arguments), zone))); }
+            : call(new Invocation(call.function(), bind(arguments), zone)));
+  }
 
-private DataType typeOf(Term.Cast cast) { return types.computeIfAbsent(cast.type(), name -> Schema.parse("x " + name).field(0).type()); }
+  private DataType typeOf(Term.Cast cast) {
+    return types.computeIfAbsent(cast.type(), name -> Schema.parse("x " + name).field(0).type());
+  }
 
-private static Expression limited(Expression bound) {
+  private static Expression limited(Expression bound) {
     if (remaining(bound, MAX_STEPS) < 0) {
       throw Refusals.invalid(
           "The expression takes more than %s steps for each row. Make it simpler.", MAX_STEPS);

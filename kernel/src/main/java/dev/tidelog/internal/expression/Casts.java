@@ -1,19 +1,15 @@
 package dev.tidelog.internal.expression;
 
-import java.util.LinkedHashMap;
-import dev.tidelog.schema.MapType;
-import dev.tidelog.data.Row;
-import dev.tidelog.schema.Schema;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.IntStream;
-import dev.tidelog.schema.ArrayType;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidelog.data.Row;
 import dev.tidelog.internal.action.PartitionValues;
+import dev.tidelog.schema.ArrayType;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.DecimalType;
+import dev.tidelog.schema.MapType;
 import dev.tidelog.schema.PrimitiveType;
+import dev.tidelog.schema.Schema;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
@@ -22,16 +18,20 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Conversions between types as Spark makes them in ANSI mode: what does not fit is an error. */
 public final class Casts {
   private Casts() {}
 
   /** Returns an expression converted to a type. The fields of a struct go by position. */
-public static Expression cast(Expression operand, DataType target, ZoneId zone) {
+  public static Expression cast(Expression operand, DataType target, ZoneId zone) {
     DataType source = operand.type();
     if (source.equals(target)) {
       return operand;
@@ -67,9 +67,11 @@ public static Expression cast(Expression operand, DataType target, ZoneId zone) 
       return value -> number((Number) value, target);
     } else if (TypeRules.isNumber(target) && source == PrimitiveType.BOOLEAN) {
       return value -> number((Boolean) value ? 1 : 0, target);
-    } else if (TypeRules.isNumber(target) && !TypeRules.isWhole(target) && source == PrimitiveType.TIMESTAMP) {
-return value -> number(TimeArithmetic.micros((Instant) value) / 1e6, target);
-} else if (TypeRules.isWhole(target) && source == PrimitiveType.TIMESTAMP) {
+    } else if (TypeRules.isNumber(target)
+        && !TypeRules.isWhole(target)
+        && source == PrimitiveType.TIMESTAMP) {
+      return value -> number(TimeArithmetic.micros((Instant) value) / 1e6, target);
+    } else if (TypeRules.isWhole(target) && source == PrimitiveType.TIMESTAMP) {
       return value -> number(((Instant) value).getEpochSecond(), target);
     } else if (target == PrimitiveType.TIMESTAMP && TypeRules.isWhole(source)) {
       return value -> Instant.ofEpochSecond(((Number) value).longValue());
@@ -81,31 +83,50 @@ return value -> number(TimeArithmetic.micros((Instant) value) / 1e6, target);
       return value -> truth((String) value);
     } else if (target == PrimitiveType.BOOLEAN && TypeRules.isNumber(source)) {
       return value -> ValueOrder.compare(value, 0) != 0;
-    } else if (target == PrimitiveType.BINARY && fromText) { return value -> ((String) value).getBytes(UTF_8); }
-else if (source instanceof ArrayType from && target instanceof ArrayType to) {
- return ofArray(inner(from.element(), to.element(), zone));
-} else if (source instanceof MapType from && target instanceof MapType to) {
- return ofMap(inner(from.key(), to.key(), zone), inner(from.value(), to.value(), zone));
-} else if (source instanceof Schema from && target instanceof Schema to && from.size() == to.size()) {
- List<UnaryOperator<@Nullable Object>> members = IntStream.range(0, to.size()).mapToObj(i -> inner(from.field(i).type(), to.field(i).type(), zone)).toList();
- return value -> Row.of(to, IntStream.range(0, to.size()).mapToObj(i -> members.get(i).apply(((Row) value).get(i))).toArray());
-}
-throw Refusals.unsupported("a cast from " + source + " to " + target); }
+    } else if (target == PrimitiveType.BINARY && fromText) {
+      return value -> ((String) value).getBytes(UTF_8);
+    } else if (source instanceof ArrayType from && target instanceof ArrayType to) {
+      return ofArray(inner(from.element(), to.element(), zone));
+    } else if (source instanceof MapType from && target instanceof MapType to) {
+      return ofMap(inner(from.key(), to.key(), zone), inner(from.value(), to.value(), zone));
+    } else if (source instanceof Schema from
+        && target instanceof Schema to
+        && from.size() == to.size()) {
+      List<UnaryOperator<@Nullable Object>> members =
+          IntStream.range(0, to.size())
+              .mapToObj(i -> inner(from.field(i).type(), to.field(i).type(), zone))
+              .toList();
+      return value ->
+          Row.of(
+              to,
+              IntStream.range(0, to.size())
+                  .mapToObj(i -> members.get(i).apply(((Row) value).get(i)))
+                  .toArray());
+    }
+    throw Refusals.unsupported("a cast from " + source + " to " + target);
+  }
 
-private static UnaryOperator<@Nullable Object> inner(DataType source, DataType target, ZoneId zone) {
- if (source == PrimitiveType.VOID || TypeRules.isSameShape(source, target)) { return value -> value; }
- UnaryOperator<Object> present = conversion(source, target, zone);
- return value -> value == null ? null : present.apply(value);
-}
+  private static UnaryOperator<@Nullable Object> inner(
+      DataType source, DataType target, ZoneId zone) {
+    if (source == PrimitiveType.VOID || TypeRules.isSameShape(source, target)) {
+      return value -> value;
+    }
+    UnaryOperator<Object> present = conversion(source, target, zone);
+    return value -> value == null ? null : present.apply(value);
+  }
 
-static UnaryOperator<Object> ofArray(UnaryOperator<@Nullable Object> element) {
- return value -> ((List<?>) value).stream().map(element).toList();
-}
+  static UnaryOperator<Object> ofArray(UnaryOperator<@Nullable Object> element) {
+    return value -> ((List<?>) value).stream().map(element).toList();
+  }
 
-static UnaryOperator<Object> ofMap(UnaryOperator<@Nullable Object> key, UnaryOperator<@Nullable Object> item) {
- return value -> { Map<Object, @Nullable Object> map = new LinkedHashMap<>();
-  ((Map<?, ?>) value).forEach((k, v) -> NestedFunctions.put(map, key.apply(k), item.apply(v))); return map; };
-}
+  static UnaryOperator<Object> ofMap(
+      UnaryOperator<@Nullable Object> key, UnaryOperator<@Nullable Object> item) {
+    return value -> {
+      Map<Object, @Nullable Object> map = new LinkedHashMap<>();
+      ((Map<?, ?>) value).forEach((k, v) -> NestedFunctions.put(map, key.apply(k), item.apply(v)));
+      return map;
+    };
+  }
 
   /** Returns the wall-clock time of a date, a local time or an instant. */
   static LocalDateTime local(Object time, ZoneId zone) {

@@ -1,23 +1,25 @@
 package dev.tidelog.internal.expression;
 
 import dev.tidelog.error.TidelogException;
-import dev.tidelog.schema.Schema;
-import java.util.stream.Stream;
-import java.util.function.Function;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.schema.ArrayType;
 import dev.tidelog.schema.DataType;
 import dev.tidelog.schema.MapType;
 import dev.tidelog.schema.PrimitiveType;
+import dev.tidelog.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** The functions that we evaluate. Each family, such as those on numbers or on text, has a class. */
+/**
+ * The functions that we evaluate. Each family, such as those on numbers or on text, has a class.
+ */
 final class Functions {
   private static final Expression ZERO = new Expression.Constant(0, PrimitiveType.INTEGER);
 
-private Functions() {}
+  private Functions() {}
 
   static Expression bind(Invocation call) {
     return switch (call.name()) {
@@ -25,21 +27,42 @@ private Functions() {}
       case "nvl", "ifnull" -> coalesce(call.arity(2, 2));
       case "nullif" -> nullIf(call.arity(2, 2));
       case "if" -> choice(call.arity(3, Integer.MAX_VALUE));
-      case "nvl2" -> choice(call.with(new Expression.IsNull(call.arity(3, 3).get(0)), call.get(2), call.get(1)));
-case "zeroifnull" -> coalesce(call.with(call.arity(1, 1).get(0), ZERO));
-case "nullifzero" -> nullIf(call.with(call.arity(1, 1).get(0), ZERO));
-case "boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "string", "binary" ->
-  Casts.cast(call.arity(1, 1).get(0), Schema.parse("x " + call.name()).field(0).type(), call.zone());
-case "try_add" -> tried(call, "+");
-case "try_subtract" -> tried(call, "-");
-case "try_multiply" -> tried(call, "*");
-case "try_divide" -> tried(call, "/");
-case "try_mod" -> tried(call, "%");
-case "greatest" -> extreme(call, 1);
+      case "nvl2" ->
+          choice(
+              call.with(new Expression.IsNull(call.arity(3, 3).get(0)), call.get(2), call.get(1)));
+      case "zeroifnull" -> coalesce(call.with(call.arity(1, 1).get(0), ZERO));
+      case "nullifzero" -> nullIf(call.with(call.arity(1, 1).get(0), ZERO));
+      case "boolean",
+          "tinyint",
+          "smallint",
+          "int",
+          "bigint",
+          "float",
+          "double",
+          "decimal",
+          "string",
+          "binary" ->
+          Casts.cast(
+              call.arity(1, 1).get(0),
+              Schema.parse("x " + call.name()).field(0).type(),
+              call.zone());
+      case "try_add" -> tried(call, "+");
+      case "try_subtract" -> tried(call, "-");
+      case "try_multiply" -> tried(call, "*");
+      case "try_divide" -> tried(call, "/");
+      case "try_mod" -> tried(call, "%");
+      case "greatest" -> extreme(call, 1);
       case "least" -> extreme(call, -1);
       case "size", "cardinality", "array_size" -> size(call.arity(1, 1));
       default ->
-          CollectionFunctions.bind(call).or(() -> NumberFunctions.bind(call)).or(() -> BitFunctions.bind(call)).or(() -> TextFunctions.bind(call)).or(() -> TextEditing.bind(call)).or(() -> RegexFunctions.bind(call)).or(() -> Encodings.bind(call)).or(() -> TimeArithmetic.bind(call))
+          CollectionFunctions.bind(call)
+              .or(() -> NumberFunctions.bind(call))
+              .or(() -> BitFunctions.bind(call))
+              .or(() -> TextFunctions.bind(call))
+              .or(() -> TextEditing.bind(call))
+              .or(() -> RegexFunctions.bind(call))
+              .or(() -> Encodings.bind(call))
+              .or(() -> TimeArithmetic.bind(call))
               .or(() -> TimeFunctions.bind(call))
               .or(() -> NestedFunctions.bind(call))
               .orElseThrow(() -> Refusals.unsupported("the function " + call.name()));
@@ -134,29 +157,41 @@ case "greatest" -> extreme(call, 1);
         values -> values[0] instanceof Map<?, ?> map ? map.size() : ((List<?>) values[0]).size());
   }
 
-
-private static Expression tried(Invocation call, String operator) {
-  // Spark makes a null of an overflow, but not of text that is no number.
-  if (!call.arity(2, 2).arguments().stream().allMatch(each -> TypeRules.isNumber(each.type()))) { throw Refusals.unsupported(call.name() + " of what is not a number"); }
-  return tried(call.arguments(), operands -> bind(new Invocation(operator, operands, call.zone())));
-}
-
-/** Returns an operation that gives null in place of its own error. An error of an operand stays one. */
-static Expression tried(List<Expression> operands, Function<List<Expression>, Expression> operation) {
-  Expression first = operands.get(0);
-  List<Expression> given = new ArrayList<>(operands);
-  if (operands.stream().allMatch(Expression.Constant.class::isInstance)) {
-    // An operation on constants alone would fail while it is bound.
-    given.set(0, new Expression.Call(first.type(), List.of(), first::evaluate));
-  }
-  Expression result = operation.apply(given);
-  if (!TypeRules.isOrdered(result.type())) { throw Refusals.unsupported("try_cast to " + result.type()); }
-  return new Expression.Call(result.type(), Stream.concat(operands.stream(), Stream.of(result)).toList(), row -> {
-    try { return result.evaluate(row); } catch (TidelogException failure) {
-      operands.forEach(operand -> operand.evaluate(row));
-      return null;
+  private static Expression tried(Invocation call, String operator) {
+    // Spark makes a null of an overflow, but not of text that is no number.
+    if (!call.arity(2, 2).arguments().stream().allMatch(each -> TypeRules.isNumber(each.type()))) {
+      throw Refusals.unsupported(call.name() + " of what is not a number");
     }
-  });
-}
+    return tried(
+        call.arguments(), operands -> bind(new Invocation(operator, operands, call.zone())));
+  }
 
+  /**
+   * Returns an operation that gives null in place of its own error. An error of an operand stays
+   * one.
+   */
+  static Expression tried(
+      List<Expression> operands, Function<List<Expression>, Expression> operation) {
+    Expression first = operands.get(0);
+    List<Expression> given = new ArrayList<>(operands);
+    if (operands.stream().allMatch(Expression.Constant.class::isInstance)) {
+      // An operation on constants alone would fail while it is bound.
+      given.set(0, new Expression.Call(first.type(), List.of(), first::evaluate));
+    }
+    Expression result = operation.apply(given);
+    if (!TypeRules.isOrdered(result.type())) {
+      throw Refusals.unsupported("try_cast to " + result.type());
+    }
+    return new Expression.Call(
+        result.type(),
+        Stream.concat(operands.stream(), Stream.of(result)).toList(),
+        row -> {
+          try {
+            return result.evaluate(row);
+          } catch (TidelogException failure) {
+            operands.forEach(operand -> operand.evaluate(row));
+            return null;
+          }
+        });
+  }
 }

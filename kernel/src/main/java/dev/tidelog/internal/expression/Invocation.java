@@ -80,19 +80,21 @@ record Invocation(String name, List<Expression> arguments, ZoneId zone) {
         name + " unless its argument " + (index + 1) + " is a literal " + kind.getSimpleName());
   }
 
-
-/** Returns the same call with other arguments. */
-Invocation with(Expression... others) { return new Invocation(name, List.of(others), zone); }
-
-/** Fills in the last arguments, as far as they were left out of a call that takes so many. */
-Invocation withDefaults(int count, Object... defaults) {
-  arity(count - defaults.length, count);
-  List<Expression> all = new ArrayList<>(arguments);
-  while (all.size() < count) {
-    Object value = defaults[defaults.length - (count - all.size())];
-    all.add(new Expression.Constant(value, requireNonNull(TypeRules.ofClass(value.getClass())), true));
+  /** Returns the same call with other arguments. */
+  Invocation with(Expression... others) {
+    return new Invocation(name, List.of(others), zone);
   }
-  return new Invocation(name, all, zone);
-}
 
+  /** Fills in the last arguments, as far as they were left out of a call that takes so many. */
+  Invocation withDefaults(int count, Object... defaults) {
+    arity(count - defaults.length, count);
+    List<Expression> all = new ArrayList<>(arguments);
+    while (all.size() < count) {
+      Object value = defaults[defaults.length - (count - all.size())];
+      all.add(
+          new Expression.Constant(
+              value, requireNonNull(TypeRules.ofClass(value.getClass())), true));
+    }
+    return new Invocation(name, all, zone);
+  }
 }

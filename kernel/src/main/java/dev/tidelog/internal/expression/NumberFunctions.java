@@ -33,7 +33,9 @@ final class NumberFunctions {
           case "+" ->
               call.get(0).type() == DATE
                   ? TimeFunctions.addDays(call, 1)
-                  : call.get(1).type() == DATE ? TimeFunctions.addDays(call.with(call.get(1), call.get(0)), 1) : binary(call, Math::addExact, Double::sum, BigDecimal::add);
+                  : call.get(1).type() == DATE
+                      ? TimeFunctions.addDays(call.with(call.get(1), call.get(0)), 1)
+                      : binary(call, Math::addExact, Double::sum, BigDecimal::add);
           case "-" ->
               call.get(0).type() == DATE
                   ? TimeFunctions.addDays(call, -1)
@@ -75,15 +77,25 @@ final class NumberFunctions {
                   DOUBLE,
                   List.of(DOUBLE, DOUBLE),
                   values -> StrictMath.pow((Double) values[0], (Double) values[1]));
-          case "exp" -> call.returning(DOUBLE, List.of(DOUBLE), values -> StrictMath.exp((Double) values[0]));
-case "ln" -> logarithm(call, StrictMath::log);
-case "log10" -> logarithm(call, StrictMath::log10);
-case "log2" -> logarithm(call, a -> StrictMath.log(a) / StrictMath.log(2));
-case "log" -> call.arguments().size() == 1 ? logarithm(call, StrictMath::log)
-  : call.returning(DOUBLE, List.of(DOUBLE, DOUBLE), values -> (Double) values[0] <= 0 || (Double) values[1] <= 0 ? null : StrictMath.log((Double) values[1]) / StrictMath.log((Double) values[0]));
-case "pi" -> call.returning(DOUBLE, List.of(), values -> Math.PI);
-case "nanvl" -> unlessNan(call.arity(2, 2));
-case "isnan" -> isNan(call.arity(1, 1).allAs(DOUBLE));
+          case "exp" ->
+              call.returning(DOUBLE, List.of(DOUBLE), values -> StrictMath.exp((Double) values[0]));
+          case "ln" -> logarithm(call, StrictMath::log);
+          case "log10" -> logarithm(call, StrictMath::log10);
+          case "log2" -> logarithm(call, a -> StrictMath.log(a) / StrictMath.log(2));
+          case "log" ->
+              call.arguments().size() == 1
+                  ? logarithm(call, StrictMath::log)
+                  : call.returning(
+                      DOUBLE,
+                      List.of(DOUBLE, DOUBLE),
+                      values ->
+                          (Double) values[0] <= 0 || (Double) values[1] <= 0
+                              ? null
+                              : StrictMath.log((Double) values[1])
+                                  / StrictMath.log((Double) values[0]));
+          case "pi" -> call.returning(DOUBLE, List.of(), values -> Math.PI);
+          case "nanvl" -> unlessNan(call.arity(2, 2));
+          case "isnan" -> isNan(call.arity(1, 1).allAs(DOUBLE));
           default -> null;
         });
   }
@@ -256,18 +268,24 @@ case "isnan" -> isNan(call.arity(1, 1).allAs(DOUBLE));
     return ValueOrder.decimal((Number) number);
   }
 
+  private static Expression logarithm(Invocation call, DoubleUnaryOperator body) {
+    return call.returning(
+        DOUBLE,
+        List.of(DOUBLE),
+        values -> (Double) values[0] <= 0 ? null : body.applyAsDouble((Double) values[0]));
+  }
 
-private static Expression logarithm(Invocation call, DoubleUnaryOperator body) {
-  return call.returning(DOUBLE, List.of(DOUBLE), values -> (Double) values[0] <= 0 ? null : body.applyAsDouble((Double) values[0]));
-}
-
-private static Expression unlessNan(Invocation call) {
-  DataType type = call.commonType() == PrimitiveType.FLOAT ? PrimitiveType.FLOAT : DOUBLE;
-  List<Expression> operands = call.allAs(type);
-  return new Expression.Call(type, operands, row -> {
-    Object value = operands.get(0).evaluate(row);
-    return value instanceof Number number && Double.isNaN(number.doubleValue()) ? operands.get(1).evaluate(row) : value;
-  });
-}
-
+  private static Expression unlessNan(Invocation call) {
+    DataType type = call.commonType() == PrimitiveType.FLOAT ? PrimitiveType.FLOAT : DOUBLE;
+    List<Expression> operands = call.allAs(type);
+    return new Expression.Call(
+        type,
+        operands,
+        row -> {
+          Object value = operands.get(0).evaluate(row);
+          return value instanceof Number number && Double.isNaN(number.doubleValue())
+              ? operands.get(1).evaluate(row)
+              : value;
+        });
+  }
 }

@@ -1,11 +1,11 @@
 package dev.tidelog.internal.expression;
 
-import java.time.LocalDateTime;
 import dev.tidelog.internal.sql.Term;
 import dev.tidelog.internal.sql.Written;
 import dev.tidelog.schema.Schema;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -102,9 +102,14 @@ public final class Scope {
   private static Term withNames(List<Term> members) {
     List<Term> arguments = new ArrayList<>();
     for (int i = 0; i < members.size(); i++) {
-if (members.get(i) instanceof Term.Call named && named.function().equals("as") && named.arguments().size() == 2) {
- arguments.addAll(List.of(named.arguments().get(1), named.arguments().get(0))); continue; }
-arguments.add(new Term.Literal(
+      if (members.get(i) instanceof Term.Call named
+          && named.function().equals("as")
+          && named.arguments().size() == 2) {
+        arguments.addAll(List.of(named.arguments().get(1), named.arguments().get(0)));
+        continue;
+      }
+      arguments.add(
+          new Term.Literal(
               members.get(i) instanceof Term.Name name
                   ? name.parts().get(name.parts().size() - 1)
                   : "col" + (i + 1)));
@@ -117,8 +122,8 @@ arguments.add(new Term.Literal(
     return switch (function.toLowerCase(Locale.ROOT)) {
       case "current_timestamp", "now" -> new Term.Literal(now);
       case "localtimestamp" -> new Term.Literal(LocalDateTime.ofInstant(now, zone));
-case "unix_timestamp" -> new Term.Literal(now.getEpochSecond());
-case "current_date", "curdate" -> new Term.Literal(LocalDate.ofInstant(now, zone));
+      case "unix_timestamp" -> new Term.Literal(now.getEpochSecond());
+      case "current_date", "curdate" -> new Term.Literal(LocalDate.ofInstant(now, zone));
       default -> null;
     };
   }

@@ -1,12 +1,11 @@
 package dev.tidelog.internal.expression;
 
-import java.util.stream.Stream;
-import dev.tidelog.schema.ArrayType;
 import static dev.tidelog.schema.PrimitiveType.BINARY;
 import static dev.tidelog.schema.PrimitiveType.BOOLEAN;
 import static dev.tidelog.schema.PrimitiveType.INTEGER;
 import static dev.tidelog.schema.PrimitiveType.STRING;
 
+import dev.tidelog.schema.ArrayType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -14,9 +13,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Functions on text. Positions and lengths count code points. */
 final class TextFunctions {
@@ -37,7 +35,16 @@ final class TextFunctions {
                   textual(call).allAs(STRING),
                   values ->
                       Arrays.stream(values).map(String.class::cast).collect(Collectors.joining()));
-          case "concat_ws" -> joined(textual(call).arity(1, Integer.MAX_VALUE).arguments().stream().map(each -> Casts.cast(each, each.type() instanceof ArrayType ? ArrayType.of(STRING) : STRING, call.zone())).toList());
+          case "concat_ws" ->
+              joined(
+                  textual(call).arity(1, Integer.MAX_VALUE).arguments().stream()
+                      .map(
+                          each ->
+                              Casts.cast(
+                                  each,
+                                  each.type() instanceof ArrayType ? ArrayType.of(STRING) : STRING,
+                                  call.zone()))
+                      .toList());
           case "substring", "substr" ->
               textual(call)
                   .returning(
@@ -72,7 +79,7 @@ final class TextFunctions {
           case "contains" -> test(call, String::contains);
           case "like" -> like(call, text -> text);
           case "ilike" -> like(call, TextFunctions::lower);
-          
+
           default -> null;
         });
   }
@@ -121,7 +128,12 @@ final class TextFunctions {
             operands.get(0).evaluate(row) instanceof String separator
                 ? operands.stream()
                     .skip(1)
-                    .map(each -> each.evaluate(row)).flatMap(value -> value instanceof List<?> list ? list.stream() : Stream.ofNullable(value))
+                    .map(each -> each.evaluate(row))
+                    .flatMap(
+                        value ->
+                            value instanceof List<?> list
+                                ? list.stream()
+                                : Stream.ofNullable(value))
                     .filter(Objects::nonNull)
                     .map(String::valueOf)
                     .collect(Collectors.joining(separator))
@@ -132,9 +144,14 @@ final class TextFunctions {
     String escape =
         call.arity(2, 3).arguments().size() == 3 ? call.constant(2, String.class) : "\\";
     if (!(call.get(1) instanceof Expression.Constant)) {
- return Invocation.strict(BOOLEAN, call.allAs(STRING), values -> new LikePattern(fold.apply((String) values[1]), escape).matches(fold.apply((String) values[0])));
-}
-LikePattern pattern = new LikePattern(fold.apply(call.constant(1, String.class)), escape);
+      return Invocation.strict(
+          BOOLEAN,
+          call.allAs(STRING),
+          values ->
+              new LikePattern(fold.apply((String) values[1]), escape)
+                  .matches(fold.apply((String) values[0])));
+    }
+    LikePattern pattern = new LikePattern(fold.apply(call.constant(1, String.class)), escape);
     return Invocation.strict(
         BOOLEAN, call.allAs(STRING), values -> pattern.matches(fold.apply((String) values[0])));
   }

@@ -1,6 +1,5 @@
 package dev.tidelog.internal.expression;
 
-import java.util.stream.Stream;
 import static dev.tidelog.schema.PrimitiveType.DATE;
 import static dev.tidelog.schema.PrimitiveType.INTEGER;
 import static dev.tidelog.schema.PrimitiveType.LONG;
@@ -23,6 +22,7 @@ import java.util.Optional;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Functions on dates and times. A timestamp is taken apart in the zone of the expression. */
 final class TimeFunctions {
@@ -55,7 +55,11 @@ final class TimeFunctions {
                   LONG,
                   List.of(TIMESTAMP),
                   values -> Instant.EPOCH.until((Instant) values[0], ChronoUnit.SECONDS));
-          case "from_unixtime" -> format(call.with(TimeArithmetic.fromEpoch(call.with(call.arity(1, 2).get(0)), 1_000_000), call.withDefaults(2, "yyyy-MM-dd HH:mm:ss").get(1)));
+          case "from_unixtime" ->
+              format(
+                  call.with(
+                      TimeArithmetic.fromEpoch(call.with(call.arity(1, 2).get(0)), 1_000_000),
+                      call.withDefaults(2, "yyyy-MM-dd HH:mm:ss").get(1)));
           case "date_format" -> format(call.arity(2, 2));
           case "date_trunc" -> truncateTimestamp(call.arity(2, 2));
           case "trunc" -> truncateDate(call.arity(2, 2));
@@ -82,27 +86,46 @@ final class TimeFunctions {
   }
 
   /** Casts one argument, or reads text by the pattern after it. */
-private static Expression converted(Invocation call, DataType type) {
- if (call.arity(1, call.name().startsWith("to_") ? 2 : 1).arguments().size() == 1) { return Casts.cast(call.get(0), type, call.zone()); }
- String pattern = call.constant(1, String.class);
- // Spark has rules of its own for fractions, and for the parts of a date that a pattern lacks.
- if (call.get(0).type() != STRING || pattern.contains("S") || !Stream.of("y", "M", "d").allMatch(pattern::contains) || (pattern.matches(".*[ms].*") && !pattern.contains("H"))) {
-  throw Refusals.unsupported(call.name() + " of a " + call.get(0).type() + " with the pattern " + Refusals.quote(pattern));
- }
- DateTimeFormatter format = formatter(call).withResolverStyle(ResolverStyle.STRICT);
- return call.returning(type, List.of(STRING, STRING), values -> new SparkTime(
-   pattern.contains("H") ? LocalDateTime.parse((String) values[0], format) : LocalDate.parse((String) values[0], format).atStartOfDay(), null).as(type, call.zone()));
-}
+  private static Expression converted(Invocation call, DataType type) {
+    if (call.arity(1, call.name().startsWith("to_") ? 2 : 1).arguments().size() == 1) {
+      return Casts.cast(call.get(0), type, call.zone());
+    }
+    String pattern = call.constant(1, String.class);
+    // Spark has rules of its own for fractions, and for the parts of a date that a pattern lacks.
+    if (call.get(0).type() != STRING
+        || pattern.contains("S")
+        || !Stream.of("y", "M", "d").allMatch(pattern::contains)
+        || (pattern.matches(".*[ms].*") && !pattern.contains("H"))) {
+      throw Refusals.unsupported(
+          call.name()
+              + " of a "
+              + call.get(0).type()
+              + " with the pattern "
+              + Refusals.quote(pattern));
+    }
+    DateTimeFormatter format = formatter(call).withResolverStyle(ResolverStyle.STRICT);
+    return call.returning(
+        type,
+        List.of(STRING, STRING),
+        values ->
+            new SparkTime(
+                    pattern.contains("H")
+                        ? LocalDateTime.parse((String) values[0], format)
+                        : LocalDate.parse((String) values[0], format).atStartOfDay(),
+                    null)
+                .as(type, call.zone()));
+  }
 
-private static DateTimeFormatter formatter(Invocation call) {
-String pattern = call.constant(1, String.class);
+  private static DateTimeFormatter formatter(Invocation call) {
+    String pattern = call.constant(1, String.class);
     if (!SAFE_FORMAT.matcher(pattern).matches()) {
       throw Refusals.unsupported(call.name() + " with the pattern " + Refusals.quote(pattern));
     }
-    return DateTimeFormatter.ofPattern(pattern.replace('y', 'u'), Locale.ROOT); }
+    return DateTimeFormatter.ofPattern(pattern.replace('y', 'u'), Locale.ROOT);
+  }
 
-private static Expression format(Invocation call) {
-DateTimeFormatter format = formatter(call);
+  private static Expression format(Invocation call) {
+    DateTimeFormatter format = formatter(call);
     return call.returning(
         STRING,
         List.of(TIMESTAMP, STRING),

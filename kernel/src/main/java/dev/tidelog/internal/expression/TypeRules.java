@@ -188,12 +188,20 @@ public final class TypeRules {
     } else if (a == VOID) {
       return b;
     } else if (a instanceof ArrayType x && b instanceof ArrayType y) {
-return ArrayType.of(common(x.element(), y.element()));
-} else if (a instanceof MapType x && b instanceof MapType y) {
-return MapType.of(common(x.key(), y.key()), common(x.value(), y.value()));
-} else if (a instanceof Schema x && b instanceof Schema y && x.size() == y.size() && IntStream.range(0, x.size()).allMatch(i -> x.field(i).name().equalsIgnoreCase(y.field(i).name()))) {
-return new Schema(IntStream.range(0, x.size()).mapToObj(i -> Field.of(x.field(i).name(), common(x.field(i).type(), y.field(i).type()))).toList());
-} else if (a == STRING && isOrdered(b)) {
+      return ArrayType.of(common(x.element(), y.element()));
+    } else if (a instanceof MapType x && b instanceof MapType y) {
+      return MapType.of(common(x.key(), y.key()), common(x.value(), y.value()));
+    } else if (a instanceof Schema x
+        && b instanceof Schema y
+        && x.size() == y.size()
+        && IntStream.range(0, x.size())
+            .allMatch(i -> x.field(i).name().equalsIgnoreCase(y.field(i).name()))) {
+      return new Schema(
+          IntStream.range(0, x.size())
+              .mapToObj(
+                  i -> Field.of(x.field(i).name(), common(x.field(i).type(), y.field(i).type())))
+              .toList());
+    } else if (a == STRING && isOrdered(b)) {
       return isWhole(b) ? LONG : isNumber(b) ? DOUBLE : b;
     } else if (b == STRING && isOrdered(a)) {
       return common(b, a);

@@ -244,7 +244,8 @@ public final class LogPosition {
                             + " of "
                             + root
                             + " is not in the log, so no cursor can name it. Follow again after the next commit or copy."));
-    return cursorOf(version.version(), hash); }
+    return cursorOf(version.version(), hash);
+  }
 
   private static Cursor cursorOf(long version, String commitSha256) {
     return Cursor.parse("1:" + version + ":" + commitSha256);

@@ -1,8 +1,5 @@
 package dev.tidelog.internal.merge;
 
-import dev.tidelog.internal.expression.Casts;
-import dev.tidelog.internal.expression.TypeRules;
-import java.util.Iterator;
 import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.data.ColumnBatches;
 import dev.tidelog.data.Row;
@@ -11,9 +8,11 @@ import dev.tidelog.internal.column.Batching;
 import dev.tidelog.internal.column.Vector;
 import dev.tidelog.internal.column.VectorBuilder;
 import dev.tidelog.internal.definition.SchemaRules;
+import dev.tidelog.internal.expression.Casts;
 import dev.tidelog.internal.expression.Expression;
 import dev.tidelog.internal.expression.Refusals;
 import dev.tidelog.internal.expression.Scope;
+import dev.tidelog.internal.expression.TypeRules;
 import dev.tidelog.internal.io.Iterators;
 import dev.tidelog.internal.rows.RowFit;
 import dev.tidelog.internal.rows.SchemaFields;
@@ -27,9 +26,9 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -92,8 +91,12 @@ public final class SourceQuery {
             ? owning(lookUp.apply(named))
             : source.relation() instanceof SourceSyntax.Select select
                 ? select(select)
-                : source.relation() instanceof SourceSyntax.Union union ? union(union.parts()) : values(((SourceSyntax.Values) source.relation()).rows());
-    return closingOnFailure(rows::close, () -> renamed(rows, source.columns().isEmpty() ? rows.schema().names() : source.columns()));
+                : source.relation() instanceof SourceSyntax.Union union
+                    ? union(union.parts())
+                    : values(((SourceSyntax.Values) source.relation()).rows());
+    return closingOnFailure(
+        rows::close,
+        () -> renamed(rows, source.columns().isEmpty() ? rows.schema().names() : source.columns()));
   }
 
   /** Returns a caller's rows as a source. They stay the caller's to close. */
@@ -162,29 +165,50 @@ public final class SourceQuery {
   }
 
   private ColumnBatches union(List<SourceSyntax.Select> selects) {
-  List<ColumnBatches> parts = new ArrayList<>();
-  Runnable close = () -> parts.forEach(ColumnBatches::close);
-  return closingOnFailure(close, () -> {
-    selects.forEach(select -> parts.add(select(select)));
-    Schema schema = parts.stream().map(ColumnBatches::schema).reduce(SourceQuery::common).orElseThrow();
-    return ColumnBatches.of(schema, Iterators.flatMap(parts.iterator(), part -> converted(part, schema)), close);
-  });
-}
-
-/** The columns of a union go by position, and have the names that its first part gives them. */
-private static Schema common(Schema first, Schema other) {
-  if (first.size() != other.size()) {
-    throw Refusals.invalid("The parts of the UNION ALL have %s and %s columns. Give each as many.", first.size(), other.size());
+    List<ColumnBatches> parts = new ArrayList<>();
+    Runnable close = () -> parts.forEach(ColumnBatches::close);
+    return closingOnFailure(
+        close,
+        () -> {
+          selects.forEach(select -> parts.add(select(select)));
+          Schema schema =
+              parts.stream().map(ColumnBatches::schema).reduce(SourceQuery::common).orElseThrow();
+          return ColumnBatches.of(
+              schema, Iterators.flatMap(parts.iterator(), part -> converted(part, schema)), close);
+        });
   }
-  return new Schema(IntStream.range(0, first.size()).mapToObj(i -> first.field(i).withType(TypeRules.common(first.field(i).type(), other.field(i).type()))).toList());
-}
 
-private Iterator<ColumnBatch> converted(ColumnBatches rows, Schema schema) {
-  List<Expression> values = IntStream.range(0, schema.size()).mapToObj(i -> Casts.cast(Expression.Column.of(rows.schema(), i), schema.field(i).type(), zone)).toList();
-  return Iterators.map(rows.iterator(), batch -> Batching.batch(schema, batch.size(), i -> values.get(i).valuesIn(batch)));
-}
+  /** The columns of a union go by position, and have the names that its first part gives them. */
+  private static Schema common(Schema first, Schema other) {
+    if (first.size() != other.size()) {
+      throw Refusals.invalid(
+          "The parts of the UNION ALL have %s and %s columns. Give each as many.",
+          first.size(), other.size());
+    }
+    return new Schema(
+        IntStream.range(0, first.size())
+            .mapToObj(
+                i ->
+                    first
+                        .field(i)
+                        .withType(TypeRules.common(first.field(i).type(), other.field(i).type())))
+            .toList());
+  }
 
-private ColumnBatches select(SourceSyntax.Select select) {
+  private Iterator<ColumnBatch> converted(ColumnBatches rows, Schema schema) {
+    List<Expression> values =
+        IntStream.range(0, schema.size())
+            .mapToObj(
+                i ->
+                    Casts.cast(
+                        Expression.Column.of(rows.schema(), i), schema.field(i).type(), zone))
+            .toList();
+    return Iterators.map(
+        rows.iterator(),
+        batch -> Batching.batch(schema, batch.size(), i -> values.get(i).valuesIn(batch)));
+  }
+
+  private ColumnBatches select(SourceSyntax.Select select) {
     SourceSyntax from = select.from();
     ColumnBatches rows =
         from == null
@@ -203,7 +227,11 @@ private ColumnBatches select(SourceSyntax.Select select) {
     for (SourceSyntax.Item item : select.items()) {
       Written written = item.value();
       if (written == null) {
-if (item.alias() != null && !item.alias().equalsIgnoreCase(alias)) { throw Refusals.invalid("There is no source %s here. Put its alias before the *, or nothing.", Refusals.quote(item.alias())); }
+        if (item.alias() != null && !item.alias().equalsIgnoreCase(alias)) {
+          throw Refusals.invalid(
+              "There is no source %s here. Put its alias before the *, or nothing.",
+              Refusals.quote(item.alias()));
+        }
         fields.addAll(given.fields());
         IntStream.range(0, given.size()).forEach(i -> values.add(Expression.Column.of(given, i)));
       } else {
@@ -211,12 +239,18 @@ if (item.alias() != null && !item.alias().equalsIgnoreCase(alias)) { throw Refus
         values.add(value);
         fields.add(
             Field.of(
-                item.alias() != null ? item.alias() : value instanceof Expression.Column column ? column.field().name() : "col" + (fields.size() + 1),
+                item.alias() != null
+                    ? item.alias()
+                    : value instanceof Expression.Column column
+                        ? column.field().name()
+                        : "col" + (fields.size() + 1),
                 value.type()));
       }
     }
     Schema schema = new Schema(fields);
-return ColumnBatches.of(schema, Iterators.map(
+    return ColumnBatches.of(
+        schema,
+        Iterators.map(
             rows.iterator(),
             batch -> {
               BitSet kept = MergeRules.allRows(batch);

@@ -1,7 +1,5 @@
 package dev.tidelog.internal.reachability;
 
-import dev.tidelog.work.TaskRunner;
-import org.jspecify.annotations.Nullable;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.action.Action;
 import dev.tidelog.internal.action.AddFile;
@@ -16,6 +14,7 @@ import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
 import dev.tidelog.storage.Entry;
+import dev.tidelog.work.TaskRunner;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,6 +24,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The files that some versions of a table need, however the log spells them. */
 public final class Reachability {
@@ -118,7 +118,8 @@ public final class Reachability {
   }
 
   /** Visits the files that lie in a table's folder, whether or not its log names them. */
-  public static void visitFolder(TableRoot root, @Nullable TaskRunner runner, Consumer<String> paths) {
+  public static void visitFolder(
+      TableRoot root, @Nullable TaskRunner runner, Consumer<String> paths) {
     new TableWalk(root, anyColumn -> true, anyFile -> true)
         .run(runner, folder -> folder.files.forEach(file -> paths.accept(file.path())));
   }
@@ -176,7 +177,8 @@ public final class Reachability {
   }
 
   /** Does the same, and has a runner do the listing if there is one. */
-  public List<Garbage> garbage(LogState head, References expired, Predicate<Entry> isOrphan, @Nullable TaskRunner runner) {
+  public List<Garbage> garbage(
+      LogState head, References expired, Predicate<Entry> isOrphan, @Nullable TaskRunner runner) {
     List<Garbage> garbage = new ArrayList<>();
     Map<String, Garbage> unexplained = new HashMap<>();
     boolean[] sawLinks = {false};

@@ -16,8 +16,8 @@ import java.util.List;
 import java.util.function.BiConsumer;
 
 /**
- * Lists many folders of a table through a runner. A task returns once it has its share of one
- * batch of files, so the caller holds about a batch at a time however large the table is.
+ * Lists many folders of a table through a runner. A task returns once it has its share of one batch
+ * of files, so the caller holds about a batch at a time however large the table is.
  */
 final class RunnerListing {
   private static final int TASKS_AT_ONCE = 32;

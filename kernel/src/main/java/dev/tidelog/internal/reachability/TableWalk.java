@@ -1,15 +1,15 @@
 package dev.tidelog.internal.reachability;
 
-import org.jspecify.annotations.Nullable;
-import dev.tidelog.work.TaskRunner;
 import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.storage.Entry;
+import dev.tidelog.work.TaskRunner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Lists the files in a table's folder. It follows no link and enters no other table. */
 final class TableWalk {
@@ -71,7 +71,8 @@ final class TableWalk {
               ? level
               : RunnerListing.run(
                   root, runner, level, (path, entries) -> listed.accept(folderOf(path, entries)));
-      try (ReadAhead<Folder> folders = root.requestEach(own.iterator(), FOLDERS_AT_ONCE, this::list)) {
+      try (ReadAhead<Folder> folders =
+          root.requestEach(own.iterator(), FOLDERS_AT_ONCE, this::list)) {
         folders.forEachRemaining(listed);
       }
       level = below;

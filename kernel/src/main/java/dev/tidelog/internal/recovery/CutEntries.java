@@ -1,6 +1,5 @@
 package dev.tidelog.internal.recovery;
 
-import dev.tidelog.internal.replica.ReplicaManifest;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.CommitTime;
@@ -9,6 +8,7 @@ import dev.tidelog.history.TimestampSource;
 import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.replica.ReplicaManifest;
 import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.recovery.Cut;
 import java.time.Instant;
@@ -41,7 +41,8 @@ public final class CutEntries {
         table.timeline().upTo(head).of(head.version()).timestamp().toEpochMilli()
             >= instant.toEpochMilli();
     Optional<ReplicaManifest> manifest =
-        ReplicaManifest.read(table.root(), head.metadata().id()).filter(own -> own.source() != null);
+        ReplicaManifest.read(table.root(), head.metadata().id())
+            .filter(own -> own.source() != null);
     if (manifest.isPresent()) {
       // What another engine wrote to a replica says nothing of the source's past.
       long copied = manifest.get().claimed();
@@ -54,7 +55,8 @@ public final class CutEntries {
                 + table.root()
                 + " was not brought by a copy, so it may not be its source's. Choose an earlier time, or run Recovery.promote on the replica to make that version count.");
       }
-      isPast &= found.version() < copied || found.timestamp().toEpochMilli() >= instant.toEpochMilli();
+      isPast &=
+          found.version() < copied || found.timestamp().toEpochMilli() >= instant.toEpochMilli();
     }
     if (!isPast) {
       requireKnown(head, point, instant);

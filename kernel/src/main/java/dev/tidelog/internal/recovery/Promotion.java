@@ -1,12 +1,12 @@
 package dev.tidelog.internal.recovery;
 
-import dev.tidelog.internal.io.RecordFile;
 import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.action.TableFeature;
 import dev.tidelog.internal.action.TableProperties;
 import dev.tidelog.internal.commit.Change;
 import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.internal.io.MaterializedFiles;
+import dev.tidelog.internal.io.RecordFile;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.CatalogRules;
 import dev.tidelog.internal.log.CommitLog;
@@ -45,7 +45,7 @@ public final class Promotion {
               ? promoted.withHole(new VersionRange(head.version(), head.version()))
               : promoted)
           .write(root);
-      }
+    }
     if (manifest.filter(own -> own.source() != null || own.promotedMillis() != null).isPresent()) {
       // A promotion that died after its manifest has left these behind.
       for (RecordFile record : List.of(RecoveryPoint.FILE, Deleter.APPEND_ONLY)) {

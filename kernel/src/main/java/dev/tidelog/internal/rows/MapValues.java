@@ -1,6 +1,5 @@
 package dev.tidelog.internal.rows;
 
-import java.math.BigDecimal;
 import dev.tidelog.data.Row;
 import dev.tidelog.internal.expression.Refusals;
 import dev.tidelog.internal.expression.TypeRules;
@@ -10,6 +9,7 @@ import dev.tidelog.schema.Field;
 import dev.tidelog.schema.MapType;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
@@ -108,7 +108,10 @@ public final class MapValues {
     return value instanceof UUID ? value.toString() : value;
   }
 
-  /** A number in JSON has as many digits as its writer chose, and means the nearest one that the column holds. */
+  /**
+   * A number in JSON has as many digits as its writer chose, and means the nearest one that the
+   * column holds.
+   */
   private static Object nearest(Number number, DataType type) {
     if (type == PrimitiveType.DOUBLE && Double.isFinite(number.doubleValue())) {
       return number.doubleValue();

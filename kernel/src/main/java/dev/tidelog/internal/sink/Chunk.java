@@ -53,7 +53,8 @@ record Chunk(String partition, ColumnBatch rows, LongBuffer offsets, BitSet dele
     }
 
     long bytes() {
-      return rows.bytes() + (long) rows.size() * Long.BYTES; }
+      return rows.bytes() + (long) rows.size() * Long.BYTES;
+    }
 
     boolean isFull() {
       return rows.size() >= MAX_ROWS || rows.bytes() >= Batching.MAX_BYTES;

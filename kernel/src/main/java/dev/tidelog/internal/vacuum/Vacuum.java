@@ -76,7 +76,8 @@ public final class Vacuum {
 
   /** Reports what {@link #run} would delete. */
   public DeletionReport preview(@Nullable TaskRunner runner) {
-    return DeletionTally.expected(plan(pinHistory.pinnedVersions(), new TreeSet<>(), runner).files())
+    return DeletionTally.expected(
+            plan(pinHistory.pinnedVersions(), new TreeSet<>(), runner).files())
         .report(cutoff, table.log().earliestVersion());
   }
 
@@ -114,7 +115,8 @@ public final class Vacuum {
     return report;
   }
 
-  private Plan plan(NavigableSet<Long> pinned, NavigableSet<Long> held, @Nullable TaskRunner runner) {
+  private Plan plan(
+      NavigableSet<Long> pinned, NavigableSet<Long> held, @Nullable TaskRunner runner) {
     NavigableSet<Long> older = new TreeSet<>(pinned);
     older.addAll(held);
     Reachability needed =

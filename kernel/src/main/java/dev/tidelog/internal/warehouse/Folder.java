@@ -1,11 +1,11 @@
 package dev.tidelog.internal.warehouse;
 
-import org.jspecify.annotations.Nullable;
-import dev.tidelog.work.TaskRunner;
 import dev.tidelog.internal.io.Environment;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.table.TableContext;
+import dev.tidelog.work.TaskRunner;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A warehouse's folder for the length of one call, and the way to its tables.
@@ -13,7 +13,8 @@ import java.util.function.Function;
  * @param opener opens a table by its URI
  * @param runner lists the folders, unless this process does
  */
-public record Folder(TableRoot root, Function<String, TableContext> opener, @Nullable TaskRunner runner)
+public record Folder(
+    TableRoot root, Function<String, TableContext> opener, @Nullable TaskRunner runner)
     implements AutoCloseable {
   public Environment environment() {
     return root.environment();

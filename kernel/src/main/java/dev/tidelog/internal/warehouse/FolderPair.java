@@ -1,25 +1,25 @@
 package dev.tidelog.internal.warehouse;
 
-import dev.tidelog.recovery.VerifyReport;
-import dev.tidelog.internal.reachability.Reachability;
-import dev.tidelog.storage.Stores;
-import dev.tidelog.recovery.Depth;
-import dev.tidelog.internal.recovery.audit.MissingReplica;
-import java.util.Optional;
-import java.util.function.Function;
-import java.util.Collection;
-import java.util.Set;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.reachability.Reachability;
 import dev.tidelog.internal.recovery.TableFolders;
+import dev.tidelog.internal.recovery.audit.MissingReplica;
 import dev.tidelog.internal.replica.ReplicaManifest;
 import dev.tidelog.internal.table.TableContext;
+import dev.tidelog.recovery.Depth;
 import dev.tidelog.recovery.TableResult;
+import dev.tidelog.recovery.VerifyReport;
+import dev.tidelog.storage.Stores;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /** A warehouse and its replica, in which each table has the same path. */
 public record FolderPair(Folder source, Folder replica, int parallelism) {
@@ -41,7 +41,8 @@ public record FolderPair(Folder source, Folder replica, int parallelism) {
    * @param restores whether the copies become tables of their own, so that the source may well be a
    *     replica of them
    */
-  public <T> List<TableResult<T>> copy(boolean restores, BiFunction<TableContext, TableContext, T> work) {
+  public <T> List<TableResult<T>> copy(
+      boolean restores, BiFunction<TableContext, TableContext, T> work) {
     TableSearch search = source.search();
     TableSearch copies = replica.search();
     NewReplicas replicas = new NewReplicas(this, copies, restores ? List.of() : search.tables());
@@ -52,7 +53,11 @@ public record FolderPair(Folder source, Folder replica, int parallelism) {
   public <T> List<TableResult<T>> restore(
       Collection<String> tables, Function<String, BiFunction<TableContext, TableContext, T>> work) {
     NewReplicas replicas = new NewReplicas(this, replica.search(), List.of());
-    return EachTable.run(source.environment(), tables, parallelism, table -> replicas.copy(table, work.apply(table)));
+    return EachTable.run(
+        source.environment(),
+        tables,
+        parallelism,
+        table -> replicas.copy(table, work.apply(table)));
   }
 
   /**
@@ -69,22 +74,30 @@ public record FolderPair(Folder source, Folder replica, int parallelism) {
                 (from, to) -> {
                   if (depth != Depth.LOG) {
                     String folder = table.equals(TableSearch.ITSELF) ? "" : table + "/";
-                    Reachability.tablesInside(from.root(), source.runner()).forEach(inner -> inside.add(folder + inner));
+                    Reachability.tablesInside(from.root(), source.runner())
+                        .forEach(inner -> inside.add(folder + inner));
                   }
-                  return MissingReplica.verdict(from, to, depth, ifMissing).orElseGet(() -> judge.apply(from, to));
+                  return MissingReplica.verdict(from, to, depth, ifMissing)
+                      .orElseGet(() -> judge.apply(from, to));
                 });
     List<TableResult<VerifyReport>> results =
-        run(source.search(), replica.search(), table -> verify.apply(table, "Run Replication.copy."));
+        run(
+            source.search(),
+            replica.search(),
+            table -> verify.apply(table, "Run Replication.copy."));
     while (!inside.isEmpty()) {
       List<String> level = List.copyOf(inside);
       inside.clear();
       results.removeIf(vanished -> level.contains(vanished.table()));
-      results.addAll(EachTable.run(source.environment(), level, parallelism, table -> verify.apply(table, NESTED)));
+      results.addAll(
+          EachTable.run(
+              source.environment(), level, parallelism, table -> verify.apply(table, NESTED)));
     }
     return sorted(results);
   }
 
-  private <T> List<TableResult<T>> run(TableSearch search, TableSearch copies, Function<String, T> work) {
+  private <T> List<TableResult<T>> run(
+      TableSearch search, TableSearch copies, Function<String, T> work) {
     List<TableResult<T>> results = new ArrayList<>(this.<T>vanished(search, copies));
     if (results.isEmpty()) {
       search.requireAny(source.root());
@@ -142,6 +155,7 @@ public record FolderPair(Folder source, Folder replica, int parallelism) {
   }
 
   private <T> TableResult<T> notATable(String table, String rest) {
-    return TableResult.failed(table, new TidelogException(ErrorCode.NOT_A_TABLE, source.describe(table) + rest));
+    return TableResult.failed(
+        table, new TidelogException(ErrorCode.NOT_A_TABLE, source.describe(table) + rest));
   }
 }

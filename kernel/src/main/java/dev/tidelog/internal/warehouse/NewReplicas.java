@@ -2,19 +2,20 @@ package dev.tidelog.internal.warehouse;
 
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
-import dev.tidelog.internal.replica.ReplicaManifest;
-import java.util.List;
-import java.util.Optional;
 import dev.tidelog.internal.io.TableRoot;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.tidelog.internal.io.Warnings;
+import dev.tidelog.internal.reachability.Reachability;
+import dev.tidelog.internal.recovery.TableFolders;
+import dev.tidelog.internal.replica.ReplicaManifest;
 import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.recovery.TableResult;
-import java.util.Set;
 import java.util.Collection;
-import dev.tidelog.internal.reachability.Reachability;
-import dev.tidelog.internal.io.Warnings;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
-import dev.tidelog.internal.recovery.TableFolders;
+
 /**
  * Decides whether a copy may make a table that the replica's folder lacks. Seen alone, such a place
  * is simply empty. Only the tables around it can show that the folder is the wrong one.
@@ -58,7 +59,8 @@ final class NewReplicas {
     for (String outer = table; !outer.equals(TableSearch.ITSELF); ) {
       int slash = outer.lastIndexOf('/');
       outer = slash < 0 ? TableSearch.ITSELF : outer.substring(0, slash);
-      if (existing.contains(outer) && folders.replica().with(outer, own -> own.root().stat(TableRoot.LOG).isPresent())) {
+      if (existing.contains(outer)
+          && folders.replica().with(outer, own -> own.root().stat(TableRoot.LOG).isPresent())) {
         throw new TidelogException(
             ErrorCode.UNSAFE_OPERATION,
             folders.replica().describe(table)
@@ -95,7 +97,9 @@ final class NewReplicas {
                     table,
                     (from, to) ->
                         TableFolders.isReplicaOf(ReplicaManifest.read(from.root()), to.root())
-                            && ReplicaManifest.read(to.root()).map(ReplicaManifest::source).isEmpty()
+                            && ReplicaManifest.read(to.root())
+                                .map(ReplicaManifest::source)
+                                .isEmpty()
                             && to.log().exists()))
         .value()
         .orElse(false);
@@ -111,7 +115,8 @@ final class NewReplicas {
       if (failure.code() != ErrorCode.STORAGE_FAILURE) {
         throw failure;
       }
-      Warnings.warn("Whether " + table + " holds other tables is not known. " + failure.getMessage());
+      Warnings.warn(
+          "Whether " + table + " holds other tables is not known. " + failure.getMessage());
     }
   }
 }

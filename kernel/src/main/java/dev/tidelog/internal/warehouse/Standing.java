@@ -1,7 +1,5 @@
 package dev.tidelog.internal.warehouse;
 
-import dev.tidelog.recovery.Severity;
-import dev.tidelog.internal.recovery.UnseenCommits;
 import dev.tidelog.history.CommitTime;
 import dev.tidelog.internal.io.Deleter;
 import dev.tidelog.internal.io.TableRoot;
@@ -9,10 +7,12 @@ import dev.tidelog.internal.log.LogState;
 import dev.tidelog.internal.recovery.ExternalFiles;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.internal.recovery.RecoveryPoint;
+import dev.tidelog.internal.recovery.UnseenCommits;
 import dev.tidelog.internal.replica.ReplicaManifest;
 import dev.tidelog.internal.table.TableContext;
 import dev.tidelog.recovery.Finding;
 import dev.tidelog.recovery.FindingCode;
+import dev.tidelog.recovery.Severity;
 import dev.tidelog.recovery.TableStatus;
 import dev.tidelog.storage.Stores;
 import java.time.Duration;

@@ -1,11 +1,5 @@
 package dev.tidelog.internal.warehouse;
 
-import java.io.IOException;
-import dev.tidelog.work.StoreTask;
-import dev.tidelog.work.TaskRunner;
-import dev.tidelog.storage.Store;
-import java.io.Serializable;
-import dev.tidelog.storage.StoreProvider;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.internal.io.LogPaths;
@@ -13,6 +7,12 @@ import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.io.Warnings;
 import dev.tidelog.storage.Entry;
+import dev.tidelog.storage.Store;
+import dev.tidelog.storage.StoreProvider;
+import dev.tidelog.work.StoreTask;
+import dev.tidelog.work.TaskRunner;
+import java.io.IOException;
+import java.io.Serializable;
 import java.net.URI;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -39,7 +39,8 @@ public record TableSearch(
   private static final int FOLDERS_PER_TASK = 16;
 
   private record Found(
-      String path, boolean isTable, List<Entry> children, @Nullable TidelogException failure) implements Serializable {}
+      String path, boolean isTable, List<Entry> children, @Nullable TidelogException failure)
+      implements Serializable {}
 
   private record Task(URI warehouse, List<Entry> folders) implements StoreTask<ArrayList<Found>> {
     @Override
@@ -54,7 +55,11 @@ public record TableSearch(
           found.add(
               failure == null
                   ? one
-                  : new Found(one.path, false, List.of(), new TidelogException(failure.code(), failure.getMessage())));
+                  : new Found(
+                      one.path,
+                      false,
+                      List.of(),
+                      new TidelogException(failure.code(), failure.getMessage())));
         }
         return found;
       }
@@ -82,11 +87,16 @@ public record TableSearch(
     return found;
   }
 
-  private static List<Found> lookAtEach(TableRoot warehouse, List<Entry> folders, @Nullable TaskRunner runner) {
+  private static List<Found> lookAtEach(
+      TableRoot warehouse, List<Entry> folders, @Nullable TaskRunner runner) {
     List<Found> found = new ArrayList<>();
     if (runner == null || folders.size() == 1) {
       try (ReadAhead<Found> looks =
-          ReadAhead.map(warehouse.requestThreads(), folders.iterator(), FOLDERS_AT_ONCE, entry -> look(warehouse, entry))) {
+          ReadAhead.map(
+              warehouse.requestThreads(),
+              folders.iterator(),
+              FOLDERS_AT_ONCE,
+              entry -> look(warehouse, entry))) {
         looks.forEachRemaining(found::add);
       }
       return found;

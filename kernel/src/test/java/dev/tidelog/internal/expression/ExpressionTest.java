@@ -119,10 +119,14 @@ class ExpressionTest {
         "(p.`a.b` + 1, id) in ((1, 2), (8, id))",
         "(n, p.`a.b`) in ((null, 7), null)",
         "(n, p.`a.b`) not in ((1, 7), (null, 8), (null, null))",
-        "tags[1] = 2 and element_at(tags, -2) = 1 and get(tags, 2) is null", "array(p)[0].`a.b` = 7 and map('k', 1)['k'] = 1",
-"1 | 2 ^ 3 & 5 + 1 = 1 and ~0 = -1", "try_cast(s as int) is null and try_cast('x' as int) is null and try_divide(1, 0) is null",
-"coalesce(null, array(), tags) = cast(array() as array<int>)", "s like substring(s, 1, 2) || '%'", "timestampdiff(hour, d, at) = 23",
-"- -1 = 1 and -2147483648::string = '-2147483648'",
+        "tags[1] = 2 and element_at(tags, -2) = 1 and get(tags, 2) is null",
+        "array(p)[0].`a.b` = 7 and map('k', 1)['k'] = 1",
+        "1 | 2 ^ 3 & 5 + 1 = 1 and ~0 = -1",
+        "try_cast(s as int) is null and try_cast('x' as int) is null and try_divide(1, 0) is null",
+        "coalesce(null, array(), tags) = cast(array() as array<int>)",
+        "s like substring(s, 1, 2) || '%'",
+        "timestampdiff(hour, d, at) = 23",
+        "- -1 = 1 and -2147483648::string = '-2147483648'",
         "case when true then.5 end = 0.5"
       })
   void evaluatesToTrueAsInSpark(String sql) {
@@ -166,8 +170,16 @@ class ExpressionTest {
         "id / 0 > 1",
         "cast(id as int) > 0",
         "id = 1, 2",
-        "id between 1", "tags[2] = 1", "try_element_at(tags, 0) = 1", "try_cast(id / 0 as int) is null", "length(repeat(s, 2000000000)) > 0",
-"lpad(s, 2147483647, 'x') = s", "regexp_replace(s, 'O', '$1') = s", "regexp_extract(s, 'O') = s", "to_date('31/02/2024', 'dd/MM/yyyy') = d", "from_utc_timestamp(at, 'Nowhere') = at",
+        "id between 1",
+        "tags[2] = 1",
+        "try_element_at(tags, 0) = 1",
+        "try_cast(id / 0 as int) is null",
+        "length(repeat(s, 2000000000)) > 0",
+        "lpad(s, 2147483647, 'x') = s",
+        "regexp_replace(s, 'O', '$1') = s",
+        "regexp_extract(s, 'O') = s",
+        "to_date('31/02/2024', 'dd/MM/yyyy') = d",
+        "from_utc_timestamp(at, 'Nowhere') = at",
         "(id, n) = (1, 2)",
         "id in ((1, 2))",
         "(id, n) in (1, 2)",
@@ -191,7 +203,9 @@ class ExpressionTest {
         "at > at - interval 1 month 2 days; interval 1 month",
         "date_format(at, 'EEE') = 'Sun'; EEE",
         "extract(second from at) = 0; SECOND",
-        "s:a = 1; :", "split(s, '') = tags; split", "to_date(s, 'MM') = d; MM",
+        "s:a = 1; :",
+        "split(s, '') = tags; split",
+        "to_date(s, 'MM') = d; MM",
         "map(1, 2) = map(1, 2); map"
       })
   void whatWouldDifferFromSparkIsRefusedByName(String sql, String name) {
@@ -339,7 +353,10 @@ class ExpressionTest {
             "not ".repeat(15_000) + "true",
             "(".repeat(60) + "id > 0" + ") between true and true".repeat(60),
             "id = 1 or ".repeat(100_000) + "true",
-            "id" + "::long".repeat(5000) + " > 0", "tags[".repeat(5000) + "0" + "]".repeat(5000), "id | ".repeat(5000) + "1 > 0", "try_cast(".repeat(60) + "id" + " as int)".repeat(60))) {
+            "id" + "::long".repeat(5000) + " > 0",
+            "tags[".repeat(5000) + "0" + "]".repeat(5000),
+            "id | ".repeat(5000) + "1 > 0",
+            "try_cast(".repeat(60) + "id" + " as int)".repeat(60))) {
       assertFails(ErrorCode.INVALID_INPUT, () -> Expression.parse(sql, SCHEMA));
     }
   }

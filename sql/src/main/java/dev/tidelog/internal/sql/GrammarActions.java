@@ -21,7 +21,7 @@ abstract class GrammarActions extends Parser {
   private static final int MAX_TERMS = 20_000;
   private static final Pattern TIME_TYPE = Pattern.compile("(?i)date|timestamp(_[nl]tz)?");
   private static final Pattern TAKES_A_UNIT = Pattern.compile("(?i)(timestamp|date_?)(add|diff)");
-private static final Pattern WORDS = Pattern.compile("\\.?[^.+-]+(\\.[^.+-]+)?");
+  private static final Pattern WORDS = Pattern.compile("\\.?[^.+-]+(\\.[^.+-]+)?");
   private static final Pattern WINDOW = Pattern.compile("(-?[0-9]*)\\s*(\\p{L}*)");
 
   /** What can nest, and how deep. The limits keep every later recursion within the stack. */
@@ -258,9 +258,11 @@ private static final Pattern WORDS = Pattern.compile("\\.?[^.+-]+(\\.[^.+-]+)?")
 
   /** A stored constraint may spell {@code f(a, b)} as {@code f((a, b))}. */
   Term function(List<String> name, List<Term> arguments) {
-if (arguments.size() == 3 && TAKES_A_UNIT.matcher(name.get(0)).matches() && arguments.get(0) instanceof Term.Name unit) {
-  arguments.set(0, new Term.Literal(String.join(".", unit.parts())));
-}
+    if (arguments.size() == 3
+        && TAKES_A_UNIT.matcher(name.get(0)).matches()
+        && arguments.get(0) instanceof Term.Name unit) {
+      arguments.set(0, new Term.Literal(String.join(".", unit.parts())));
+    }
     return call(
         String.join(".", name).toLowerCase(Locale.ROOT),
         arguments.size() == 1 && arguments.get(0) instanceof Term.Tuple tuple
@@ -373,33 +375,46 @@ if (arguments.size() == 3 && TAKES_A_UNIT.matcher(name.get(0)).matches() && argu
         window.group(1), window.group(2), zone, columns == null ? List.of() : columns, pattern);
   }
 
-
-/** Refuses a word that Spark allows here, and that would otherwise be taken for a column. */
-void refuseNext(int type) {
-  if (_input.LA(1) == type) { refuse(consume().getText()); }
-}
-
-/** Returns one SELECT as it is, and several as their union. */
-SourceSyntax.Relation union(List<SourceSyntax.Select> parts) {
-  if (parts.stream().filter(part -> part.named().isPresent()).count() > 1) { refuse("a UNION ALL that reads more than one table"); }
-  return parts.size() == 1 ? parts.get(0) : new SourceSyntax.Union(parts);
-}
-
-/** Joins operands with the operators between them, of which {@code &} binds tightest and {@code |} loosest. */
-Term bitwise(List<Term> operands, List<Token> operators) {
-  for (String operator : List.of("&", "^", "|")) {
-    for (int i = 0; i < operators.size(); ) {
-      if (operators.get(i).getText().equals(operator)) {
-        operands.set(i, binary(operators.remove(i), operands.get(i), operands.remove(i + 1)));
-      } else { i++; }
+  /** Refuses a word that Spark allows here, and that would otherwise be taken for a column. */
+  void refuseNext(int type) {
+    if (_input.LA(1) == type) {
+      refuse(consume().getText());
     }
   }
-  return operands.get(0);
-}
 
-/** Returns the field that the last token names, which is the same as a subscript with its name. */
-Term member(Term struct) { return call("[]", struct, new Term.Literal(lastIdentifier())); }
+  /** Returns one SELECT as it is, and several as their union. */
+  SourceSyntax.Relation union(List<SourceSyntax.Select> parts) {
+    if (parts.stream().filter(part -> part.named().isPresent()).count() > 1) {
+      refuse("a UNION ALL that reads more than one table");
+    }
+    return parts.size() == 1 ? parts.get(0) : new SourceSyntax.Union(parts);
+  }
 
-Term triedIf(Token opening, Term cast) { return lower(opening).startsWith("try") ? call("try_cast", cast) : cast; }
+  /**
+   * Joins operands with the operators between them, of which {@code &} binds tightest and {@code |}
+   * loosest.
+   */
+  Term bitwise(List<Term> operands, List<Token> operators) {
+    for (String operator : List.of("&", "^", "|")) {
+      for (int i = 0; i < operators.size(); ) {
+        if (operators.get(i).getText().equals(operator)) {
+          operands.set(i, binary(operators.remove(i), operands.get(i), operands.remove(i + 1)));
+        } else {
+          i++;
+        }
+      }
+    }
+    return operands.get(0);
+  }
 
+  /**
+   * Returns the field that the last token names, which is the same as a subscript with its name.
+   */
+  Term member(Term struct) {
+    return call("[]", struct, new Term.Literal(lastIdentifier()));
+  }
+
+  Term triedIf(Token opening, Term cast) {
+    return lower(opening).startsWith("try") ? call("try_cast", cast) : cast;
+  }
 }

@@ -59,7 +59,8 @@ record Bench(Fixtures fixtures, Path launcher, int runs) {
       // A service's heap has settled, so neither engine is charged for growing one.
       flags.addAll(List.of("-Xms3g", "-XX:+AlwaysPreTouch"));
     }
-    return java(flags, Probe.class, Stream.concat(Stream.of(engine, task, runs), Stream.of(arguments)));
+    return java(
+        flags, Probe.class, Stream.concat(Stream.of(engine, task, runs), Stream.of(arguments)));
   }
 
   /** Returns the command that runs a class of this module in a JVM of its own. */

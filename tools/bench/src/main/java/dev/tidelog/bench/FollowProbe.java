@@ -16,7 +16,10 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** How soon a follower in another process has a commit's rows, counted from the commit's own timestamp. */
+/**
+ * How soon a follower in another process has a commit's rows, counted from the commit's own
+ * timestamp.
+ */
 public final class FollowProbe {
   private static final Schema IDS = Schema.parse("id long");
   private static final Duration LONGEST_PAUSE = Duration.ofMillis(20);
@@ -27,15 +30,27 @@ public final class FollowProbe {
   static List<Result> run(Bench bench) throws IOException {
     int perRun = bench.fixtures().size(1000);
     Samples all = delays(bench.fixtures().scratch("followed"), (bench.runs() + 1) * perRun);
-    List<Double> p99 = IntStream.rangeClosed(1, bench.runs()).mapToObj(run -> p99(all.part(run * perRun, (run + 1) * perRun))).toList();
-    return List.of(Result.cost("a follower in another process has a commit's rows, at p99", new Samples(p99, ""), "the limit of", LIMIT, "ms", 1));
+    List<Double> p99 =
+        IntStream.rangeClosed(1, bench.runs())
+            .mapToObj(run -> p99(all.part(run * perRun, (run + 1) * perRun)))
+            .toList();
+    return List.of(
+        Result.cost(
+            "a follower in another process has a commit's rows, at p99",
+            new Samples(p99, ""),
+            "the limit of",
+            LIMIT,
+            "ms",
+            1));
   }
 
   private static double p99(Samples run) {
     return run.values().stream().sorted().toList().get((run.values().size() * 99 - 1) / 100);
   }
 
-  /** Commits single rows beside a follower, and returns the milliseconds that each took to reach it. */
+  /**
+   * Commits single rows beside a follower, and returns the milliseconds that each took to reach it.
+   */
   private static Samples delays(Path path, int commits) throws IOException {
     try (Table table = Table.create(path.toString(), IDS)) {
       Process follower = Bench.java(List.of(), FollowProbe.class, Stream.of(path, commits)).start();
@@ -47,7 +62,8 @@ public final class FollowProbe {
           LockSupport.parkNanos(pauses.nextLong(LONGEST_PAUSE.toNanos()));
           table.append(Rows.of(IDS, List.of(Row.of(IDS, id))));
         }
-        return new Samples(Stream.of(Bench.reply(follower).split(" ", -1)).map(Double::valueOf).toList(), "");
+        return new Samples(
+            Stream.of(Bench.reply(follower).split(" ", -1)).map(Double::valueOf).toList(), "");
       } finally {
         follower.destroy();
       }
@@ -58,15 +74,22 @@ public final class FollowProbe {
   public static void main(String[] arguments) {
     try (Table table = Table.open(arguments[0])) {
       TableFollower follower = TableFollower.of(table);
-      follower.poll().orElseThrow();
+      if (follower.poll().isEmpty()) {
+        throw new IllegalStateException("The follower gave no snapshot");
+      }
       System.out.println("ready");
       StringJoiner delays = new StringJoiner(" ");
       for (long id = 1; id <= Long.parseLong(arguments[1]); id++) {
         TableFollower.Batch batch = follower.poll(Duration.ofMinutes(1)).orElseThrow();
-        if (!batch.rows().toList().stream().map(row -> row.getLong("id")).toList().equals(List.of(id))) {
+        if (!batch.rows().toList().stream()
+            .map(row -> row.getLong("id"))
+            .toList()
+            .equals(List.of(id))) {
           throw new IllegalStateException("The wrong rows in version " + id);
         }
-        delays.add(Double.toString(Duration.between(batch.commit().timestamp(), Instant.now()).toNanos() / 1e6));
+        delays.add(
+            Double.toString(
+                Duration.between(batch.commit().timestamp(), Instant.now()).toNanos() / 1e6));
       }
       System.out.println(delays);
     }

@@ -12,7 +12,9 @@ enum Workload {
   CHECKPOINTS,
   DESCRIBE,
   ROWS,
-  SINK, FOLLOW, ARROW,
+  SINK,
+  FOLLOW,
+  ARROW,
   LOADS,
   REWRITES,
   MERGE,
@@ -34,7 +36,7 @@ enum Workload {
       case DESCRIBE -> new LogWorkloads(bench).describe();
       case ROWS -> new DataWorkloads(bench).rows();
       case SINK -> SinkWorkloads.run(bench);
- case FOLLOW -> FollowProbe.run(bench);
+      case FOLLOW -> FollowProbe.run(bench);
       case ARROW -> ArrowProbe.besideDuckDb(bench);
       case LOADS -> new DuckDbWorkloads(bench).loads();
       case REWRITES -> new DuckDbWorkloads(bench).rewrites();

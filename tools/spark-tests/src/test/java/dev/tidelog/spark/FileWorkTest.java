@@ -19,9 +19,7 @@ import dev.tidelog.storage.StoreProvider;
 import dev.tidelog.work.StoreTask;
 import dev.tidelog.work.TaskRunner;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.io.Serializable;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -122,7 +120,8 @@ class FileWorkTest {
   @Test
   void wrongUsageExitsWithTwo() {
     assertThat(job(2, "retain", source, "--timeZone", "UTC")).contains("--count");
-    assertThat(job(2, "retain", source, "--recursive", "--count", "1", "--granularity", "day")).contains("stored policy");
+    assertThat(job(2, "retain", source, "--recursive", "--count", "1", "--granularity", "day"))
+        .contains("stored policy");
     assertThat(job(2, "vacuum", source, "--retain", "soon")).contains("7d");
   }
 

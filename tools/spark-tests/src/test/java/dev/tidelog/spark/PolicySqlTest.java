@@ -65,7 +65,8 @@ class PolicySqlTest {
     Table.create(dir.toString(), TableDefinition.of(schema).partitionedBy("date", "hour")).close();
     spark.sql("ALTER TABLE delta.`" + dir + "` SET POLICY (RETENTION=12H) ON COLUMNS (date, hour)");
     assertThat(policy(dir).orElseThrow().columns()).containsExactly("date", "hour");
-    assertThat(Cluster.job(spark, 0, "retain", dir.toString(), "--dry-run")).contains("ON COLUMNS", "files: 0");
+    assertThat(Cluster.job(spark, 0, "retain", dir.toString(), "--dry-run"))
+        .contains("ON COLUMNS", "files: 0");
   }
 
   @Test

@@ -1,11 +1,11 @@
 package dev.tidelog.spark;
 
-import org.jspecify.annotations.Nullable;
-import java.time.Duration;
 import dev.tidelog.Replication;
 import dev.tidelog.recovery.CopyReport;
+import java.time.Duration;
 import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;

@@ -9,7 +9,9 @@ import java.net.URI;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Keeps stores open for all the tasks of one slice, since connecting costs more than most tasks. */
+/**
+ * Keeps stores open for all the tasks of one slice, since connecting costs more than most tasks.
+ */
 final class OpenStores implements StoreProvider, Closeable {
   private final StoreProvider provider;
   private final Map<URI, Store> open = new HashMap<>();

@@ -7,7 +7,9 @@ import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What a command says of one table: a {@code key: value} line for each fact, and an exit status. */
+/**
+ * What a command says of one table: a {@code key: value} line for each fact, and an exit status.
+ */
 final class Report {
   static final int DONE = 0;
   static final int NO = 1;

@@ -67,7 +67,8 @@ final class RetainStep extends Step {
   int run(SparkSession spark) {
     Optional<RetentionPolicy> given = givenPolicy();
     if (recursive && given.isPresent()) {
-      throw wrongUsage("With --recursive each table runs its stored policy. Leave the policy options out.");
+      throw wrongUsage(
+          "With --recursive each table runs its stored policy. Leave the policy options out.");
     }
     return onTables(spark, location, (table, runner) -> retain(table, given));
   }

@@ -1,6 +1,5 @@
 package dev.tidelog.spark;
 
-import java.util.Iterator;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.storage.HadoopStores;
@@ -11,6 +10,7 @@ import dev.tidelog.work.TaskRunner;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -19,8 +19,9 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.SerializableConfiguration;
 
 /**
- * Runs the listings and file work of a copy, a verification or a vacuum on a session's executors, as one Spark
- * job for each batch. Spark retries a task that fails. Plans and commits stay on the driver.
+ * Runs the listings and file work of a copy, a verification or a vacuum on a session's executors,
+ * as one Spark job for each batch. Spark retries a task that fails. Plans and commits stay on the
+ * driver.
  *
  * <pre>{@code
  * Replication.between(source, replica, SparkTables.options(spark))
@@ -87,7 +88,8 @@ public final class SparkRunner implements TaskRunner {
   }
 
   private static <R extends Serializable> Iterator<Parcel<R>> runHere(
-      Iterator<Parcel<StoreTask<R>>> slice, Broadcast<SerializableConfiguration> settings) throws IOException {
+      Iterator<Parcel<StoreTask<R>>> slice, Broadcast<SerializableConfiguration> settings)
+      throws IOException {
     List<Parcel<R>> results = new ArrayList<>();
     try (OpenStores stores = new OpenStores(HadoopStores.using(settings.value().value()))) {
       while (slice.hasNext()) {

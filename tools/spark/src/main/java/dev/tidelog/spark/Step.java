@@ -1,22 +1,21 @@
 package dev.tidelog.spark;
 
-import java.util.function.Function;
-import java.util.ArrayList;
-import dev.tidelog.Warehouse;
-import dev.tidelog.work.TaskRunner;
-import dev.tidelog.recovery.TableResult;
-import dev.tidelog.WarehouseReplication;
-import java.util.List;
-import dev.tidelog.TableOptions;
-import java.util.Collections;
-import java.io.PrintWriter;
-import java.util.function.BiFunction;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidelog.Replication;
 import dev.tidelog.Table;
-import dev.tidelog.recovery.Finding;
+import dev.tidelog.TableOptions;
+import dev.tidelog.Warehouse;
+import dev.tidelog.WarehouseReplication;
+import dev.tidelog.recovery.TableResult;
+import dev.tidelog.work.TaskRunner;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +36,8 @@ abstract class Step implements Callable<Integer> {
   @Option(
       names = "--parallel",
       paramLabel = "N",
-      description = "With --recursive, the tables at once. Default: one for each 128 MB of the driver's heap, up to 16.")
+      description =
+          "With --recursive, the tables at once. Default: one for each 128 MB of the driver's heap, up to 16.")
   private @Nullable Integer parallel;
 
   @Option(
@@ -70,7 +70,11 @@ abstract class Step implements Callable<Integer> {
     for (TableResult<T> result : results) {
       out().println("table: " + Report.printable(result.table()));
       statuses.add(
-          result.value().map(describe).orElseGet(() -> Report.of(result.failure().orElseThrow())).print(out(), "  "));
+          result
+              .value()
+              .map(describe)
+              .orElseGet(() -> Report.of(result.failure().orElseThrow()))
+              .print(out(), "  "));
     }
     return print(
         new Report(statuses.stream().reduce(Report.DONE, Math::max))
@@ -100,7 +104,9 @@ abstract class Step implements Callable<Integer> {
   }
 
   final WarehouseReplication each(Replication replication) {
-    return parallel == null ? replication.recursively() : replication.recursively().withParallelism(parallel);
+    return parallel == null
+        ? replication.recursively()
+        : replication.recursively().withParallelism(parallel);
   }
 
   final ParameterException wrongUsage(String message) {

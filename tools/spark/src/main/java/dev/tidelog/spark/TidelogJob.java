@@ -2,7 +2,6 @@ package dev.tidelog.spark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidelog.error.TidelogException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -63,7 +62,8 @@ public final class TidelogJob {
         .setExpandAtFiles(false)
         .setOut(out)
         .setErr(out)
-        .setExecutionExceptionHandler((failure, command, parsed) -> Report.of(failure).print(out, ""))
+        .setExecutionExceptionHandler(
+            (failure, command, parsed) -> Report.of(failure).print(out, ""))
         .execute(arguments);
   }
 

@@ -1,10 +1,10 @@
 package dev.tidelog.spark;
 
-import dev.tidelog.work.TaskRunner;
 import dev.tidelog.Maintenance;
 import dev.tidelog.Table;
 import dev.tidelog.housekeeping.DeletionReport;
 import dev.tidelog.housekeeping.VacuumWindow;
+import dev.tidelog.work.TaskRunner;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
@@ -57,7 +57,9 @@ final class VacuumStep extends Step {
     if (dryRun) {
       deletion.deleted().forEach(path -> report.add("wouldDelete", path));
     }
-    deletion.failed().forEach(file -> report.add("failed", file.path() + " (" + file.reason() + ")"));
+    deletion
+        .failed()
+        .forEach(file -> report.add("failed", file.path() + " (" + file.reason() + ")"));
     return report;
   }
 }

@@ -1,7 +1,7 @@
 package dev.tidelog.spark;
 
-import dev.tidelog.WarehouseReplication;
 import dev.tidelog.Replication;
+import dev.tidelog.WarehouseReplication;
 import dev.tidelog.recovery.Depth;
 import dev.tidelog.recovery.VerifyReport;
 import java.time.Duration;
@@ -53,16 +53,20 @@ final class VerifyStep extends Step {
     Depth depth = logOnly ? Depth.LOG : deep ? Depth.CONTENT : Depth.SIZE;
     if (recursive) {
       WarehouseReplication each = each(replication);
-      return print(maxLag == null ? each.verify(depth) : each.verify(depth, maxLag), VerifyStep::describe);
+      return print(
+          maxLag == null ? each.verify(depth) : each.verify(depth, maxLag), VerifyStep::describe);
     }
-    return print(describe(maxLag == null ? replication.verify(depth) : replication.verify(depth, maxLag)));
+    return print(
+        describe(maxLag == null ? replication.verify(depth) : replication.verify(depth, maxLag)));
   }
 
   private static Report describe(VerifyReport verdict) {
     Report report =
         new Report(verdict.isOk() ? Report.DONE : Report.NO)
             .add("ok", verdict.isOk())
-            .add("safeVersion", verdict.safeVersion().isPresent() ? verdict.safeVersion().getAsLong() : "none")
+            .add(
+                "safeVersion",
+                verdict.safeVersion().isPresent() ? verdict.safeVersion().getAsLong() : "none")
             .add("readableVersions", verdict.readableVersions())
             .add("lagVersions", verdict.lagVersions())
             .add("lagMillis", verdict.lag().toMillis())

@@ -1,5 +1,6 @@
 package dev.tidelog.conformance.spark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -17,6 +18,8 @@ import dev.tidelog.schema.FieldMetadata;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
 import dev.tidelog.schema.TableDefinition;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,6 +30,7 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -89,31 +93,38 @@ class RandomStatementsTest {
   }
 
   /** The short run takes every twelfth statement. */
-static Stream<String> written() throws IOException {
- try (InputStream list = RandomStatementsTest.class.getResourceAsStream("/statements.sql")) {
-  List<String> all = new String(list.readAllBytes(), UTF_8).lines().toList();
-  return IntStream.range(0, all.size()).filter(i -> i % Integer.getInteger("everyWritten", 12) == 0).mapToObj(all::get);
- }
-}
-
-/** These are forms that the generator does not make, and many lie at the edge of what Spark allows. */
-@ParameterizedTest
-@MethodSource("written")
-void bothEnginesRunOrRefuseAlike(String sql) {
- Random random = new Random(1);
- RandomStatements statements = new RandomStatements(random);
- Schema schema = Schema.parse(RandomStatements.COLUMNS);
- List<List<Row>> start = List.of(statements.rows(schema, LongStream.range(0, 12).boxed().toList()).toList());
- try (SharedTable one = new SharedTable(folder.resolve("one")); SharedTable two = new SharedTable(folder.resolve("two"))) {
-  for (SharedTable table : List.of(one, two)) {
-   Table.create(table.location(), schema).close();
-   start.forEach(table.table()::append);
+  static Stream<String> written() throws IOException {
+    try (InputStream list = RandomStatementsTest.class.getResourceAsStream("/statements.sql")) {
+      List<String> all = new String(list.readAllBytes(), UTF_8).lines().toList();
+      return IntStream.range(0, all.size())
+          .filter(i -> i % Integer.getInteger("everyWritten", 12) == 0)
+          .mapToObj(all::get);
+    }
   }
-  runOnBoth(one, two, sql.replace("$s", "delta.`" + source(0, statements, random) + "`"), sql);
- }
-}
 
-private static TableDefinition definition(int mix, Random random) {
+  /**
+   * These are forms that the generator does not make, and many lie at the edge of what Spark
+   * allows.
+   */
+  @ParameterizedTest
+  @MethodSource("written")
+  void bothEnginesRunOrRefuseAlike(String sql) {
+    Random random = new Random(1);
+    RandomStatements statements = new RandomStatements(random);
+    Schema schema = Schema.parse(RandomStatements.COLUMNS);
+    List<List<Row>> start =
+        List.of(statements.rows(schema, LongStream.range(0, 12).boxed().toList()).toList());
+    try (SharedTable one = new SharedTable(folder.resolve("one"));
+        SharedTable two = new SharedTable(folder.resolve("two"))) {
+      for (SharedTable table : List.of(one, two)) {
+        Table.create(table.location(), schema).close();
+        start.forEach(table.table()::append);
+      }
+      runOnBoth(one, two, sql.replace("$s", "delta.`" + source(0, statements, random) + "`"), sql);
+    }
+  }
+
+  private static TableDefinition definition(int mix, Random random) {
     List<Field> fields = new ArrayList<>(Schema.parse(RandomStatements.COLUMNS).fields());
     if (random.nextInt(4) == 0) {
       fields.add(
@@ -153,17 +164,16 @@ private static TableDefinition definition(int mix, Random random) {
     return path;
   }
 
-  /** Tells whether the engines ran the statement, which must leave the same rows, or both refused it. */
-private static boolean runOnBoth(SharedTable sparks, SharedTable ours, String sql, String what) {
-long before = ours.table().latest().version();
-Throwable bySpark = catchThrowable(() -> sparks.query(sql));
+  /**
+   * Tells whether the engines ran the statement, which must leave the same rows, or both refused
+   * it.
+   */
+  private static boolean runOnBoth(SharedTable sparks, SharedTable ours, String sql, String what) {
+    long before = ours.table().latest().version();
+    Throwable bySpark = catchThrowable(() -> sparks.query(sql));
     Throwable byUs =
         catchThrowable(
-            () ->
-                ours
-                    .table()
-                    .write()
-                    .execute(sql.replace("$t", "delta.`" + ours.root() + "`")));
+            () -> ours.table().write().execute(sql.replace("$t", "delta.`" + ours.root() + "`")));
     System.out.println((bySpark == null ? "ran: " : "refused: ") + what);
     assertThat(byUs == null)
         .as("%s%nSpark: %s%nTidelog: %s", what, bySpark, byUs)
@@ -180,10 +190,13 @@ Throwable bySpark = catchThrowable(() -> sparks.query(sql));
         .as(what)
         .containsExactlyInAnyOrderElementsOf(
             Plain.rows(sparks.table().latest().scan().rows().toList()));
-return true; }
+    return true;
+  }
 
-private static void compare(Twin sparks, Twin ours, String sql, String what) {
-if (!runOnBoth(sparks.table, ours.table, sql, what)) { return; }
+  private static void compare(Twin sparks, Twin ours, String sql, String what) {
+    if (!runOnBoth(sparks.table, ours.table, sql, what)) {
+      return;
+    }
     assertThat(ours.changes(true))
         .as("changes of " + what)
         .containsExactlyInAnyOrderElementsOf(sparks.changes(false));

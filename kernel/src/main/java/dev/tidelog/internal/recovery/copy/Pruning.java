@@ -1,7 +1,5 @@
 package dev.tidelog.internal.recovery.copy;
 
-import dev.tidelog.work.TaskRunner;
-import org.jspecify.annotations.Nullable;
 import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.action.Sidecar;
 import dev.tidelog.internal.io.Deleter;
@@ -25,6 +23,7 @@ import dev.tidelog.internal.reachability.PathSet;
 import dev.tidelog.internal.reachability.Reachability;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.storage.Entry;
+import dev.tidelog.work.TaskRunner;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -37,6 +36,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Deletes from a replica what its source has cleaned and vacuumed.
@@ -228,7 +228,8 @@ final class Pruning {
                                 .filter(LogPaths::isOutside)
                                 .map(MaterializedFiles::placeOf)
                                 .ifPresent(paths))),
-            this::isAbandoned, runner);
+            this::isAbandoned,
+            runner);
     // The listing shows no link, and may have missed a file.
     files.removeIf(file -> staysNamed.test(file.path()) && source.stat(file.path()).isPresent());
     files.removeIf(

@@ -1,9 +1,8 @@
 package dev.tidelog.internal.recovery.copy;
 
-import java.util.stream.LongStream;
-import dev.tidelog.internal.io.MaterializedFiles;
 import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
+import dev.tidelog.internal.io.MaterializedFiles;
 import dev.tidelog.internal.io.RecordFile;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.json.JsonObject;
@@ -19,6 +18,7 @@ import dev.tidelog.recovery.CopyReport;
 import dev.tidelog.recovery.Cut;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.LongStream;
 
 /**
  * Makes a writable table with another's history up to one version: a copy that stops there, and a
@@ -59,7 +59,9 @@ public final class Restore {
           Copier.copy(
               source,
               target.root(),
-              MaterializedFiles.of(source.root()).isOn() ? own.with(CopySettings.Option.MATERIALIZE) : own);
+              MaterializedFiles.of(source.root()).isOn()
+                  ? own.with(CopySettings.Option.MATERIALIZE)
+                  : own);
     }
     return settings.has(CopySettings.Option.PREVIEW)
         ? report
@@ -87,7 +89,8 @@ public final class Restore {
       return false;
     }
     if (!FILE.read(target).equals(Optional.of(describe(wanted)))
-        || !LongStream.rangeClosed(wanted.version() + 1, latest).allMatch(later -> Promotion.made(target, later))
+        || !LongStream.rangeClosed(wanted.version() + 1, latest)
+            .allMatch(later -> Promotion.made(target, later))
         || RecoveryPoint.FILE.existsIn(target)) {
       throw new TidelogException(
           ErrorCode.TABLE_EXISTS,

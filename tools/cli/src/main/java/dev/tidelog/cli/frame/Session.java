@@ -1,7 +1,5 @@
 package dev.tidelog.cli.frame;
 
-import java.util.Optional;
-import java.util.List;
 import dev.tidelog.Table;
 import dev.tidelog.TableOptions;
 import dev.tidelog.catalog.Catalog;
@@ -20,7 +18,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -101,7 +101,9 @@ public final class Session {
   public Optional<String> inCatalog(List<String> parts) {
     String name = String.join(".", parts);
     // A quoted part with a dot in it, as in csv.`new.csv`, must not pass for two.
-    return catalog != null && parts.stream().noneMatch(part -> part.contains(".")) && catalog.isName(name)
+    return catalog != null
+            && parts.stream().noneMatch(part -> part.contains("."))
+            && catalog.isName(name)
         ? Optional.of(name)
         : Optional.empty();
   }

@@ -80,7 +80,8 @@ final class SqlCommand extends Subcommand {
   }
 
   private Exit execute(Statement statement, Table table, Session session) {
-    ChangeResult result = application.applyTo(note.applyTo(dryRun.write(table))).executing(statement).commit();
+    ChangeResult result =
+        application.applyTo(note.applyTo(dryRun.write(table))).executing(statement).commit();
     return new WriteOutput(session, table, result.write()).ofChange(result);
   }
 
@@ -89,8 +90,7 @@ final class SqlCommand extends Subcommand {
       throw new UsageException(
           "A policy statement takes none of --dry-run, --app-id and --user-metadata. To preview a policy, run 'tidelog retain --dry-run'.");
     }
-    try (Table table =
-        session.openToChange(locate(statement.path(), statement.table(), session))) {
+    try (Table table = session.openToChange(locate(statement.path(), statement.table(), session))) {
       Retention retention = Retention.of(table);
       long version = statement.policy().map(retention::set).orElseGet(retention::unset);
       Optional<RetentionPolicy> policy = Retention.policyIn(table.atVersion(version).properties());

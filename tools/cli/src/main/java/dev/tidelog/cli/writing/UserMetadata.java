@@ -6,12 +6,21 @@ import picocli.CommandLine.Option;
 
 /** The flag that gives a commit a note. */
 final class UserMetadata {
-  @Option(names = "--user-metadata", paramLabel = "TEXT", description = "A note on the commit, which history shows.")
+  @Option(
+      names = "--user-metadata",
+      paramLabel = "TEXT",
+      description = "A note on the commit, which history shows.")
   private @Nullable String text;
 
-  boolean isGiven() { return text != null; }
+  boolean isGiven() {
+    return text != null;
+  }
 
-  Write applyTo(Write write) { return text == null ? write : write.userMetadata(text); }
+  Write applyTo(Write write) {
+    return text == null ? write : write.userMetadata(text);
+  }
 
-  Write.NewTable applyTo(Write.NewTable table) { return text == null ? table : table.userMetadata(text); }
+  Write.NewTable applyTo(Write.NewTable table) {
+    return text == null ? table : table.userMetadata(text);
+  }
 }

@@ -1,6 +1,5 @@
 package dev.tidelog.cli.frame;
 
-import java.nio.file.Files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +8,7 @@ import dev.tidelog.cli.Cli;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -46,10 +46,16 @@ class CatalogOptionTest {
       // The server gives every name this one table.
       Cli.ok("append", table, Files.writeString(folder.resolve("ids.csv"), "id\n1\n"));
       Cli.ok("--catalog", url, "sql", "UPDATE main.sales.orders SET id = 2");
-      Cli.ok("--catalog", url, "sql", "MERGE INTO main.sales.orders t USING main.sales.fresh s ON false WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id + 1)");
+      Cli.ok(
+          "--catalog",
+          url,
+          "sql",
+          "MERGE INTO main.sales.orders t USING main.sales.fresh s ON false WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id + 1)");
       assertThat(asked.get(asked.size() - 1)).endsWith("/tables/fresh");
-      assertThat(Cli.run("read", table, "--format", "csv").out().lines()).containsExactlyInAnyOrder("id", "2", "3");
-      assertThat(Cli.refused("INVALID_INPUT", "sql", "DELETE FROM main.sales.orders")).contains("--catalog");
+      assertThat(Cli.run("read", table, "--format", "csv").out().lines())
+          .containsExactlyInAnyOrder("id", "2", "3");
+      assertThat(Cli.refused("INVALID_INPUT", "sql", "DELETE FROM main.sales.orders"))
+          .contains("--catalog");
     } finally {
       server.stop(0);
     }
