@@ -120,7 +120,7 @@ public final class Maintenance {
           ErrorCode.INVALID_INPUT,
           snapshot + " cannot be pinned in " + table + ". Pass a snapshot of that table.");
     }
-    return Pins.pin(context, name, snapshot.version());
+    return context.committer().writing(() -> Pins.pin(context, name, snapshot.version()));
   }
 
   /**
@@ -128,7 +128,7 @@ public final class Maintenance {
    * it.
    */
   public long unpin(String name) {
-    return Pins.unpin(context, name);
+    return context.committer().writing(() -> Pins.unpin(context, name));
   }
 
   /** Returns the pinned versions by name. */

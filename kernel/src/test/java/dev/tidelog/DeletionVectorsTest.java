@@ -99,6 +99,13 @@ class DeletionVectorsTest {
               "MERGE INTO t USING (SELECT id + 10 AS id, v FROM delta.`"
                   + root
                   + "`) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *");
+      // Compaction rewrites a large file only together with one of about its size.
+      table
+          .write()
+          .execute(
+              "MERGE INTO t USING (SELECT -1 - id AS id, v FROM delta.`"
+                  + root
+                  + "`) s ON t.id = s.id WHEN NOT MATCHED THEN INSERT *");
       Map<Long, List<Long>> before = idsAndVersions(table);
       assertThat(List.of(before.get(1L), before.get(5L), before.get(77L)))
           .containsExactly(List.of(1L, 1L), List.of(5L, 2L), List.of(77L, 3L));

@@ -75,7 +75,7 @@ class ReplicaHandleTest {
     assertFails(ErrorCode.READ_ONLY_REPLICA, () -> table.write().append(rows("id int", 2)));
     assertFails(ErrorCode.READ_ONLY_REPLICA, () -> table.write().dryRun().delete(Filter.all()));
     assertFails(ErrorCode.READ_ONLY_REPLICA, () -> table.write().set(Map.of("owner", "me")));
-    assertFails(ErrorCode.READ_ONLY_REPLICA, () -> Maintenance.of(table).pin("p", table.latest()));
+    assertFails(ErrorCode.READ_ONLY_REPLICA, () -> table.write().execute("UPDATE t SET id = 2"));
     assertFails(ErrorCode.READ_ONLY_REPLICA, begun::commit);
     assertThat(table.latest().version()).isEqualTo(1);
     assertThat(stored(Path.of(here))).isEqualTo(before);

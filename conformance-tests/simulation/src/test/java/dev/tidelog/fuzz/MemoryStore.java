@@ -34,15 +34,18 @@ record MemoryStore(URI root, NavigableMap<String, byte[]> files) implements Stor
 
   /** Returns a world in which every location holds its own copy of these files. */
   static Environment holding(Map<String, byte[]> files) {
-    return over(() -> new TreeMap<>(files));
+    return over(() -> new TreeMap<>(files), 0);
   }
 
-  /** Returns a world with no other thread, in which each location keeps its files in such a map. */
-  static Environment over(Supplier<NavigableMap<String, byte[]>> files) {
+  /**
+   * Returns a world with no other thread, in which each location keeps its files in such a map.
+   * Worlds with one seed draw the same names.
+   */
+  static Environment over(Supplier<NavigableMap<String, byte[]>> files, long seed) {
     return new Environment(
         root -> new MemoryStore(root, files.get()),
         Clock.fixed(Instant.EPOCH, ZoneOffset.UTC),
-        new SplittableRandom(0),
+        new SplittableRandom(seed),
         duration -> {},
         Runnable::run,
         Runnable::run,

@@ -70,7 +70,7 @@ final class SampleTable {
             .withProperty("delta.enableDeletionVectors", "true")
             .withProperty("delta.enableTypeWidening", "true");
     try (Table table =
-        Table.create(LOCATION, definition, SimulatedOptions.of(MemoryStore.over(() -> files)))) {
+        Table.create(LOCATION, definition, SimulatedOptions.of(MemoryStore.over(() -> files, 1)))) {
       table
           .write()
           .execute(

@@ -80,19 +80,13 @@ class FollowingTest {
         LongStream.range(from, to).mapToObj(id -> Row.of(SCHEMA, id, (int) id % 5, n)).toList());
   }
 
-  /** Makes commits of every kind, and returns the time of the last but one. */
-  private Instant change(long round) {
+  /** Makes commits of every kind. */
+  private void change(long round) {
     original.write().upsert(rows(1900 + 100 * round, 2100 + 100 * round, round)).key("id").run();
     original.write().update(Map.of("id", "-id"), Filter.between("id", 10 * round, 10 * round + 5));
     original.write().compact();
-    Instant time =
-        original
-            .delete(Filter.between("id", 500 + 10 * round, 505 + 10 * round))
-            .commit()
-            .orElseThrow()
-            .timestamp();
+    original.delete(Filter.between("id", 500 + 10 * round, 505 + 10 * round));
     original.append(rows(10_000 + round, 10_001 + round, round));
-    return time;
   }
 
   private JobClient start(Configuration configuration) throws Exception {
@@ -149,8 +143,18 @@ class FollowingTest {
     original
         .write()
         .set(Map.of("delta.enableChangeDataFeed", "true", "delta.enableDeletionVectors", "true"));
-    Instant lastButOne = change(4);
+    change(4);
     JobClient second = start(Cluster.restoring(savepoint, 2));
+    awaitMirror(second);
+    // A reader that is still starting holds the watermark back, so only later rows must see it.
+    long restored = original.latest().time().timestamp().toEpochMilli();
+    Cluster.await(
+        second,
+        () -> {
+          long id = 30_000 + original.latest().version();
+          original.append(rows(id, id + 1, 0));
+          return WATERMARK.get() >= restored;
+        });
     awaitMirror(second);
     Cluster.await(
         second,
@@ -158,7 +162,7 @@ class FollowingTest {
     second.cancel().get();
 
     assertThat(LATE).hasValue(0);
-    assertThat(WATERMARK).hasValue(lastButOne.toEpochMilli());
+    assertThat(WATERMARK).hasValueLessThan(original.latest().time().timestamp().toEpochMilli());
     Set<List<String>> versions =
         LongStream.rangeClosed(1, original.latest().version())
             .mapToObj(version -> Contents.lines(original.atVersion(version)))
@@ -189,8 +193,7 @@ class FollowingTest {
         "CREATE TABLE mirror (id BIGINT PRIMARY KEY NOT ENFORCED, part INT, n BIGINT) WITH ('connector' = 'tidelog', 'path' = '%s')"
             .formatted(mirror.location()));
     JobClient job =
-        sql.executeSql(
-                "INSERT INTO mirror SELECT id, part, n FROM original WHERE n = 0 ON CONFLICT DO DEDUPLICATE")
+        sql.executeSql("INSERT INTO mirror SELECT id, part, n FROM original WHERE n = 0")
             .getJobClient()
             .orElseThrow();
     List<String> expected =

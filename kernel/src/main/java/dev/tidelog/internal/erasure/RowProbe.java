@@ -5,6 +5,7 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.internal.action.AddFile;
 import dev.tidelog.internal.action.ChangeFile;
+import dev.tidelog.internal.action.PartitionValues;
 import dev.tidelog.internal.definition.RowTracking;
 import dev.tidelog.internal.expression.RowFilter;
 import dev.tidelog.internal.io.LogPaths;
@@ -105,7 +106,7 @@ final class RowProbe {
         String value = folder.substring(equals + 1);
         partition.put(
             LogPaths.decode(folder.substring(0, equals)),
-            value.equals("__HIVE_DEFAULT_PARTITION__") ? null : LogPaths.decode(value));
+            value.equals(PartitionValues.NULL_IN_FOLDER) ? null : LogPaths.decode(value));
       }
     }
     return examine(path, partition);

@@ -4,11 +4,12 @@ import dev.tidelog.error.TidelogException;
 import dev.tidelog.filter.Filter;
 import dev.tidelog.schema.ArrayType;
 import dev.tidelog.schema.DataType;
+import dev.tidelog.schema.DecimalType;
 import dev.tidelog.schema.MapType;
 import dev.tidelog.schema.PrimitiveType;
-import dev.tidelog.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -32,20 +33,13 @@ final class Functions {
               call.with(new Expression.IsNull(call.arity(3, 3).get(0)), call.get(2), call.get(1)));
       case "zeroifnull" -> coalesce(call.with(call.arity(1, 1).get(0), ZERO));
       case "nullifzero" -> nullIf(call.with(call.arity(1, 1).get(0), ZERO));
-      case "boolean",
-          "tinyint",
-          "smallint",
-          "int",
-          "bigint",
-          "float",
-          "double",
-          "decimal",
-          "string",
-          "binary" ->
-          Casts.cast(
-              call.arity(1, 1).get(0),
-              Schema.parse("x " + call.name()).field(0).type(),
-              call.zone());
+      case "boolean", "float", "double", "string", "binary" ->
+          cast(call, PrimitiveType.valueOf(call.name().toUpperCase(Locale.ROOT)));
+      case "tinyint" -> cast(call, PrimitiveType.BYTE);
+      case "smallint" -> cast(call, PrimitiveType.SHORT);
+      case "int" -> cast(call, PrimitiveType.INTEGER);
+      case "bigint" -> cast(call, PrimitiveType.LONG);
+      case "decimal" -> cast(call, new DecimalType(10, 0));
       case "try_add" -> tried(call, "+");
       case "try_subtract" -> tried(call, "-");
       case "try_multiply" -> tried(call, "*");
@@ -67,6 +61,10 @@ final class Functions {
               .or(() -> NestedFunctions.bind(call))
               .orElseThrow(() -> Refusals.unsupported("the function " + call.name()));
     };
+  }
+
+  private static Expression cast(Invocation call, DataType type) {
+    return Casts.cast(call.arity(1, 1).get(0), type, call.zone());
   }
 
   private static Expression coalesce(Invocation call) {

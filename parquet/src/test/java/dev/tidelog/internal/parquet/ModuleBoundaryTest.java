@@ -28,7 +28,7 @@ class ModuleBoundaryTest {
         .allMatch(
             name ->
                 name.matches(
-                    "dev\\.tidelog\\.(data|error|schema|internal\\.(column|error|json|parquet|sql))(\\..*)?"));
+                    "dev\\.tidelog\\.(data|error|schema|internal\\.(column|error|json|parquet|source|sql))(\\..*)?"));
   }
 
   @Test

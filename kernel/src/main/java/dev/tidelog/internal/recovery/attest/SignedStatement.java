@@ -14,6 +14,7 @@ import dev.tidelog.internal.io.LogPaths;
 import dev.tidelog.internal.json.Json;
 import dev.tidelog.internal.json.JsonObject;
 import dev.tidelog.internal.table.TableContext;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -176,7 +177,7 @@ public record SignedStatement(Instant time, SortedMap<String, Inventory> tables)
       return parser.nextToken() != null && Json.read(parser) instanceof JsonObject json
           ? json
           : JsonObject.EMPTY;
-    } catch (JsonProcessingException e) {
+    } catch (JsonProcessingException | CharConversionException e) {
       throw invalid(
           "it is not JSON of at most 512 MiB ("
               + Json.reason(e)
