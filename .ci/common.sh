@@ -6,11 +6,11 @@ section() {
   printf '== [%d:%02d] %s\n' $((SECONDS / 60)) $((SECONDS % 60)) "$1"
 }
 
-# Installs the Debian packages whose programs, of the same names, are missing.
+# Installs the Debian packages of the programs that are missing. Each is NAME, or PROGRAM:PACKAGE.
 install_missing() {
   local name missing=()
   for name in "$@"; do
-    command -v "$name" >/dev/null || missing+=("$name")
+    command -v "${name%:*}" >/dev/null || missing+=("${name#*:}")
   done
   if [ ${#missing[@]} -gt 0 ]; then
     apt-get update -qq
