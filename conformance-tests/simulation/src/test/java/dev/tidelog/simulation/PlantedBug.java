@@ -142,7 +142,7 @@ record PlantedBug(
           of(
               "a table beneath the table is swept",
               "reachability/TableWalk",
-              "!path.isEmpty() && marksATable(entry)",
+              "!folder.path.isEmpty() && marksATable(entry)",
               "false",
               Invariant.FOREIGN_FILES_ARE_UNTOUCHED),
           of(
