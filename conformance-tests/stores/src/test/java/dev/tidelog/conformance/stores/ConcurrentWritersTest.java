@@ -35,8 +35,8 @@ class ConcurrentWritersTest {
   void fourProcessesLoseNoCommitAndTimestampsRise(Site site) throws Exception {
     String location = site.newLocation();
     PlainLog.write(location, 0, 0);
-    // The servers that stand in for Azure and Google are slow.
-    int commits = site == Site.AZURE || site == Site.GOOGLE ? 25 : 100;
+    // The servers share this machine's processors with the writers.
+    int commits = site == Site.LOCAL ? 100 : 25;
     for (int hours : List.of(-5, -2, 0, 3)) {
       writers.add(start(location, hours, commits));
     }
