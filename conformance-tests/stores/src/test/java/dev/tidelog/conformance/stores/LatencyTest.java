@@ -102,7 +102,10 @@ class LatencyTest {
     assertThat(deletes.requests()).extracting(Traffic.Request::target).hasSize(100).isSorted();
     assertThat(deletes.mostInFlight()).isEqualTo(1);
     assertThat(cleanup.only("HEAD", COMMIT).size()).isLessThan(5);
-    assertThat(cleanup.size() - deletes.size()).as("%s", cleanup).isLessThan(60);
+    // It reads the start of each commit, many at a time, to see whether a pin has vanished.
+    Traffic reads = cleanup.only("GET", COMMIT);
+    assertThat(reads.size()).as("%s", reads.byTarget()).isLessThan(DistantTable.COMMITS + 25);
+    assertThat(cleanup.size() - deletes.size() - reads.size()).as("%s", cleanup).isLessThan(40);
   }
 
   @Test
