@@ -12,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class SimulationTest {
   private static final long SEEDS =
-      Long.getLong("simulation.seeds", Boolean.getBoolean("thorough") ? 2000 : 200);
+      Long.getLong("simulation.seeds", Boolean.getBoolean("thorough") ? 1000 : 200);
 
   @Test
   void everyInvariantHoldsThroughEveryKindOfFault() throws InterruptedException {

@@ -133,7 +133,8 @@ public final class Compaction {
 
   /**
    * Returns each partition's files, oldest first. Those that another engine has clustered stay out,
-   * as the protocol asks.
+   * as the protocol asks. Two spellings of a partition value stay apart, since a time without an
+   * offset means another instant in each reader's zone.
    */
   static Collection<List<AddFile>> byPartition(Stream<AddFile> files) {
     return files

@@ -117,8 +117,7 @@ class AlterTableTest extends OnSharedTable {
         ! DROP FEATURE clustering
         """);
     shared.table().write().erasing(Filter.eq("id", 2)).commit();
-    assertThat(shared.reopen().query("SELECT id FROM $t"))
-        .containsExactly(List.of(1L), List.of(1L));
+    assertThat(shared.reopen().query("SELECT id FROM $t")).hasSize(4).containsOnly(List.of(1L));
   }
 
   /** Each line of the script is a clause. One that starts with {@code !} must be refused. */
@@ -157,6 +156,8 @@ class AlterTableTest extends OnSharedTable {
               twin.frame(detail)
                   .select("description", "clusteringColumns", "minWriterVersion")
                   .collectAsList());
+      // Twice, since a widened partition value is spelled anew and so is compacted apart.
+      shared.query("INSERT INTO $t SELECT * FROM $t");
       shared.query("INSERT INTO $t SELECT * FROM $t");
       List<Object> written = shared.query("SELECT * FROM $t");
       assertThat(shared.table().write().compact().commit()).isPresent();
