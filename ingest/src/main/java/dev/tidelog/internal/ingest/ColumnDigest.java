@@ -43,8 +43,11 @@ final class ColumnDigest {
   private int size;
   private int next;
 
-  /** Reads the column. This runs on any thread, since it touches no profile. */
-  ColumnDigest(Cells cells, int position, boolean json, InputSettings options) {
+  /**
+   * Reads the column, unless it is known to be ignored. This runs on any thread, since it touches
+   * no profile.
+   */
+  ColumnDigest(Cells cells, int position, boolean json, InputSettings options, boolean isIgnored) {
     this.cells = cells;
     this.column = cells.column(position);
     this.json = json;
@@ -53,7 +56,7 @@ final class ColumnDigest {
     this.time = new UsualTime(cells.bytes());
     this.text = new UsualText(cells.bytes(), options);
     boolean hasShapes = UsualText.keepsItsMeaning(options);
-    for (int row = 0; row < cells.rows(); row++) {
+    for (int row = 0; row < cells.rows() && !isIgnored; row++) {
       if (column[row] != 0) {
         add(row, hasShapes);
       }

@@ -13,6 +13,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,9 @@ final class TextSurvey {
   final List<ColumnProfile> columns = new ArrayList<>();
   private final Map<String, Integer> keys = new HashMap<>();
 
+  /** The columns of a CSV file that no later value can tell anything about. Workers read this. */
+  private final Set<Integer> ignored = ConcurrentHashMap.newKeySet();
+
   /** The first and the last record. */
   @Nullable Line first;
 
@@ -62,7 +67,8 @@ final class TextSurvey {
     return new Digests(
         cells,
         IntStream.range(0, cells.names().size())
-            .mapToObj(i -> new ColumnDigest(cells, i, source.isJson(), file.options))
+            .mapToObj(
+                i -> new ColumnDigest(cells, i, source.isJson(), file.options, ignored.contains(i)))
             .toList());
   }
 
@@ -85,6 +91,8 @@ final class TextSurvey {
       int position = source.isJson() ? Objects.requireNonNull(keys.get(cells.names().get(i))) : i;
       if (!block.columns().get(i).isIgnoredBy(columns.get(position))) {
         shown.add(new Placed(position, block.columns().get(i)));
+      } else if (!source.isJson()) {
+        ignored.add(i);
       }
     }
     shown.sort(Comparator.comparingInt(Placed::position));

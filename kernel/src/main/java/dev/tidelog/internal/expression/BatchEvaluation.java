@@ -38,12 +38,24 @@ final class BatchEvaluation {
       rows.andNot(undecided);
     } else {
       IntPredicate test = test(wanted, condition, batch);
-      for (int row = rows.nextSetBit(0); row >= 0; row = rows.nextSetBit(row + 1)) {
-        if (!test.test(row)) {
-          rows.clear(row);
-        }
+      // A word at a time, which is several times faster than clearing single bits.
+      long[] words = rows.toLongArray();
+      for (int i = 0; i < words.length; i++) {
+        words[i] = passing(words[i], i * Long.SIZE, test);
       }
+      rows.and(BitSet.valueOf(words));
     }
+  }
+
+  /**
+   * Returns those bits of a word whose rows pass a test. The lowest bit is the row {@code first}.
+   */
+  private static long passing(long word, int first, IntPredicate test) {
+    long passed = 0;
+    for (long rest = word; rest != 0; rest &= rest - 1) {
+      passed |= test.test(first + Long.numberOfTrailingZeros(rest)) ? rest & -rest : 0;
+    }
+    return passed;
   }
 
   private static IntPredicate test(boolean wanted, Expression condition, ColumnBatch batch) {
