@@ -118,6 +118,28 @@ class EraseTest {
   }
 
   @Test
+  void aFileGoesAlthoughACleanupHasTakenTheCommitsThatNameIt() throws IOException {
+    StoreSpy spy = new StoreSpy();
+    try (Table table = filled(root(), plain(), TableOptions.defaults().withStores(spy))) {
+      spy.once(
+          "createIfAbsent",
+          "3.checkpoint.parquet",
+          call -> {
+            Object created = call.run();
+            try (Stream<Path> log = Files.list(root().resolve("_delta_log"))) {
+              for (Path file :
+                  log.filter(each -> each.toString().matches(".*0{19}[012]\\..*")).toList()) {
+                Files.delete(file);
+              }
+            }
+            return created;
+          });
+      assertThat(table.write().erasing(REQUEST).commit().failed()).isEmpty();
+    }
+    assertErased(root());
+  }
+
+  @Test
   void anEarlierFormOfARowGoesWithIt() throws IOException {
     try (Table table = filled()) {
       table.write().execute("UPDATE t SET email = 'new' WHERE id = 1");

@@ -104,6 +104,23 @@ class ForksTest {
   }
 
   @Test
+  void anOlderCheckpointThatOutlivedItsCommitsHidesNoRow() throws IOException {
+    Path checkpoint =
+        old.append(666)
+            .change(Table::checkpoint)
+            .root()
+            .resolve("_delta_log/00000000000000000002.checkpoint.parquet");
+    byte[] kept = Files.readAllBytes(checkpoint);
+    old.append(668, 670).change(Table::checkpoint).append(672).log().dropBefore(4);
+    Files.write(checkpoint, kept);
+    standby.append(10).to(old).withResync().copy();
+    assertThat(rows())
+        .filteredOn(row -> !row.contains("-"))
+        .containsExactlyInAnyOrder(
+            "insert 666 Oslo 4", "insert 668 Oslo 4", "insert 670 Oslo 4", "insert 672 Oslo 5");
+  }
+
+  @Test
   void aSharedFileThatWasVacuumedCostsOnlyItsOwnRows() throws IOException {
     old.change(table -> table.delete(Filter.eq("city", "Oslo"))).append(667);
     standby.append(10).to(old).withResync().copy();

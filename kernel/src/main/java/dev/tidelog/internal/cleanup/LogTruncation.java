@@ -37,30 +37,26 @@ public final class LogTruncation {
     if (base == 0) {
       return;
     }
-    if (head.log().list(base, base).checkpoints().isEmpty()) {
-      throw new TidelogException(
-          ErrorCode.CONFLICT,
-          "A cleanup has passed version "
-              + base
-              + " of "
-              + head.root()
-              + " meanwhile. Run this again.");
-    }
     CleanupPlan plan =
         CleanupPlan.keeping(head, new LogFolder(head.root(), head.version()), base, Instant.EPOCH)
             .filter(found -> found.base().version() == base)
-            .orElseThrow(
-                () ->
-                    new TidelogException(
-                        ErrorCode.CORRUPT_LOG,
-                        "Version "
-                            + base
-                            + " of "
-                            + head.root()
-                            + " has no sound checkpoint, so the log cannot start there. No file was deleted. Run Recovery.repair, and then this again."));
+            .orElseThrow(this::noStart);
     if (head.log().hint().read().orElse(Long.MAX_VALUE) < base) {
       head.log().hint().write(plan.base(), plan.baseActions());
     }
+  }
+
+  /** Looks for the checkpoint only now, since a cleanup can take it while it is being read. */
+  private TidelogException noStart() {
+    return head.log().list(base, base).checkpoints().isEmpty()
+        ? new TidelogException(
+            ErrorCode.CONFLICT,
+            "A cleanup has passed version %d of %s meanwhile. Run this again."
+                .formatted(base, head.root()))
+        : new TidelogException(
+            ErrorCode.CORRUPT_LOG,
+            "Version %d of %s has no sound checkpoint, so the log cannot start there. No file was deleted. Run Recovery.repair, and then this again."
+                .formatted(base, head.root()));
   }
 
   /** Returns the files in an order of deletion that leaves no gap. */

@@ -29,7 +29,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * One erasure. Each step looks at the table as it is, so running it again finishes a run that died.
@@ -126,13 +128,18 @@ public final class Erasure {
         intent.withdraw();
       }
     } else {
-      Strays strays = Strays.find(start, probe, traces);
-      if (!strays.orphans().isEmpty()) {
-        commit(head -> Change.of(OPERATION, fence(head, strays)));
-      }
-      sweep = new Sweep(table, base, strays);
+      sweep = fenced(base, Strays.find(start, probe, traces));
     }
     DeletionReport deletion = sweep.run();
+    Set<String> unexamined = new TreeSet<>(sweep.unexamined());
+    if (sweep.base() > 0 && deletion.failed().isEmpty()) {
+      // A cleanup may have taken the commits that named a file, before the sweep could read them.
+      Strays unnamed = Strays.find(table.log().latest(), probe, traces);
+      unexamined.addAll(unnamed.foreign());
+      if (!unnamed.orphans().isEmpty()) {
+        deletion = sum(deletion, fenced(sweep.base(), unnamed).run());
+      }
+    }
     if (deletion.failed().isEmpty() && !settings.applications().isEmpty()) {
       // Last, so that a repeat is skipped only once nothing is left to do.
       commit(head -> Change.of(OPERATION, settings.applications()));
@@ -143,7 +150,25 @@ public final class Erasure {
         rows,
         before(sweep.base()),
         deletion,
-        sweep.unexamined());
+        List.copyOf(unexamined));
+  }
+
+  /** Returns the sweep of some strays, once no write in flight can commit one of them. */
+  private Sweep fenced(long base, Strays strays) {
+    if (!strays.orphans().isEmpty()) {
+      commit(head -> Change.of(OPERATION, fence(head, strays)));
+    }
+    return new Sweep(table, base, strays);
+  }
+
+  /** Joins a sweep's report with that of a later one. Only the later can have failures. */
+  private static DeletionReport sum(DeletionReport first, DeletionReport second) {
+    return new DeletionReport(
+        first.cutoff(),
+        Stream.concat(first.deleted().stream(), second.deleted().stream()).toList(),
+        first.bytes() + second.bytes(),
+        second.failed(),
+        second.earliestVersion());
   }
 
   /** Rewrites the files, and commits the version that the log will start with. */

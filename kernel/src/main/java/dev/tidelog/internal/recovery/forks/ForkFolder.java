@@ -133,7 +133,16 @@ public final class ForkFolder {
 
   /** The fork's first commits were cleaned up, so their net effect is all that can be shown. */
   private ForkBase fromCheckpoint(TableRoot view, VersionRange wanted, List<AddFile> carried) {
-    Checkpoint checkpoint = listing.checkpoints().get(0);
+    // A protected checkpoint outlives the commits after it, and then only a later one has their
+    // rows.
+    Checkpoint checkpoint =
+        listing.checkpoints().stream()
+            .filter(
+                each ->
+                    each.version() == listing.latestVersion()
+                        || listing.commits().containsKey(each.version() + 1))
+            .findFirst()
+            .orElse(listing.checkpoints().get(0));
     Warnings.warn(
         "The log of the fork %s starts at version %d. The rows that it held by then in files of its own show as inserted by that version."
             .formatted(folder.name(), checkpoint.version()));
