@@ -28,7 +28,8 @@ class LauncherTest {
   @BeforeEach
   void makeCheckout() throws IOException {
     checkout = folder.resolve("my checkout");
-    for (String module : List.of("storage", "sql", "parquet", "kernel", "ingest", "connectors/unity", "tools/cli")) {
+    for (String module :
+        List.of("storage", "sql", "parquet", "kernel", "ingest", "connectors/unity", "tools/cli")) {
       Files.createDirectories(checkout.resolve(module + "/src/main"));
       Files.writeString(checkout.resolve(module + "/pom.xml"), "");
     }
