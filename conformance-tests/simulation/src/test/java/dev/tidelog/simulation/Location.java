@@ -35,7 +35,7 @@ final class Location implements Volume.Observer {
   long settled = -1;
 
   private final Catalog catalog;
-  private final NavigableMap<Long, Revision> checkpoints = new TreeMap<>();
+  final NavigableMap<Long, Revision> checkpoints = new TreeMap<>();
 
   /** The revision that each version number last had here, even if its commit is gone. */
   private final Map<Long, Revision> lastSeen = new HashMap<>();

@@ -176,6 +176,11 @@ final class Verdicts {
   private boolean isHealthy(Location site) {
     return catalog.damages == 0
         && site.commits.containsKey(site.head().number())
+        // A copy that died between a checkpoint and its commit leaves the one without the other.
+        && site.checkpoints.keySet().stream()
+            .noneMatch(
+                version ->
+                    !site.commits.containsKey(version) && site.commits.containsKey(version + 1))
         && site.head().at(0).version.isStamped()
         && inspector.rows(site, Inspector.LATEST).isPresent()
         && site.head().pinnedVersions().stream()

@@ -141,9 +141,11 @@ public final class Cleanup {
       DeletionTally done = gone.get(file);
       if (done != null) {
         tally.add(done);
+        goesOn &= !done.hasFailures();
       } else if (goesOn) {
-        // Going on past a commit or a checkpoint that stays would leave a gap in the history.
-        goesOn = tally.delete(root, file) || isDispensable(file);
+        // Going on past a commit or a checkpoint that stays would leave a gap in the history. Past
+        // a checksum file, it would make the commit look lost.
+        goesOn = tally.delete(root, file);
       }
     }
     return goesOn;

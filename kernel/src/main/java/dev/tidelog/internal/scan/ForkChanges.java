@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that some commits changed, where the log before them is gone. Unlike {@link ChangeFeed}
@@ -154,7 +155,11 @@ public final class ForkChanges {
         Stream.concat(Stream.of(read.path()), vectors)
             .map(root.paths()::plain)
             .filter(path -> root.sizeOf(path) < 0)
-            .findFirst();
+            .findFirst()
+            .or(
+                () ->
+                    Optional.of(root.paths().plain(read.path()))
+                        .filter(path -> isAnotherFile(path, read.size())));
     missing.ifPresent(
         path ->
             Warnings.warn(
@@ -162,5 +167,10 @@ public final class ForkChanges {
                     .formatted(
                         read.constants().get(CommitChanges.VERSION.name()), root.describe(path))));
     return missing.isEmpty();
+  }
+
+  /** Another engine may have given the name of a vacuumed file to a new one. */
+  private boolean isAnotherFile(String path, @Nullable Long size) {
+    return size != null && root.sizeOf(path) != size;
   }
 }
