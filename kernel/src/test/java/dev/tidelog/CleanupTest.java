@@ -146,6 +146,22 @@ class CleanupTest {
   }
 
   @Test
+  void keepsACommitWhoseChecksumFileStays() throws IOException {
+    String checksum = LogNames.commitPath(7).replace(".json", ".crc");
+    Files.writeString(log.commitFile(7).resolveSibling(Path.of(checksum).getFileName()), "{}");
+    spy.once(
+        "delete",
+        checksum,
+        call -> {
+          throw new IOException("denied");
+        });
+    assertThat(cleanupOn(400).failed())
+        .extracting(DeletionReport.Failure::path)
+        .containsExactly(checksum);
+    assertThat(folder.commits()).startsWith(7L);
+  }
+
+  @Test
   void aCommitStampedAYearAheadIsNotTakenForNow() throws IOException {
     log.commit(18, info(400 * DAY), add("18.parquet"));
     assertThat(cleanupOn(20).deleted()).isEmpty();
