@@ -131,6 +131,9 @@ final class Location implements Volume.Observer {
       Catalog.LogEntry commit =
           catalog.logFile(path, file.bytes).orElseGet(() -> newCommit(number, path, file, by));
       commits.put(number, commit);
+      // A torn commit no longer shows that its number once stood for another.
+      catalog.gapWasFilled |=
+          commit.condition() == Catalog.Condition.TORN && reused.contains(number);
       if (commit.condition() == Catalog.Condition.EDITED) {
         oldestEdit = Math.min(oldestEdit, number);
       }
