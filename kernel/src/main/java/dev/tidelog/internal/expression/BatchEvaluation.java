@@ -38,7 +38,7 @@ final class BatchEvaluation {
       rows.andNot(undecided);
     } else {
       IntPredicate test = test(wanted, condition, batch);
-      // A word at a time, which is several times faster than clearing single bits.
+      // A word at a time, which spares a call to the set for each row.
       long[] words = rows.toLongArray();
       for (int i = 0; i < words.length; i++) {
         words[i] = passing(words[i], i * Long.SIZE, test);

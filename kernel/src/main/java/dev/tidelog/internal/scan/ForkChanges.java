@@ -22,7 +22,6 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that some commits changed, where the log before them is gone. Unlike {@link ChangeFeed}
@@ -151,15 +150,14 @@ public final class ForkChanges {
         Stream.of(read.hidden(), read.only())
             .filter(Objects::nonNull)
             .flatMap(vector -> vector.path().stream());
+    String file = root.paths().plain(read.path());
+    long size = root.sizeOf(file);
+    // Another engine may have given the name of a vacuumed file to a new one.
+    boolean isGone = size < 0 || (read.size() != null && read.size() != size);
     Optional<String> missing =
-        Stream.concat(Stream.of(read.path()), vectors)
-            .map(root.paths()::plain)
-            .filter(path -> root.sizeOf(path) < 0)
-            .findFirst()
-            .or(
-                () ->
-                    Optional.of(root.paths().plain(read.path()))
-                        .filter(path -> isAnotherFile(path, read.size())));
+        isGone
+            ? Optional.of(file)
+            : vectors.map(root.paths()::plain).filter(path -> root.sizeOf(path) < 0).findFirst();
     missing.ifPresent(
         path ->
             Warnings.warn(
@@ -167,10 +165,5 @@ public final class ForkChanges {
                     .formatted(
                         read.constants().get(CommitChanges.VERSION.name()), root.describe(path))));
     return missing.isEmpty();
-  }
-
-  /** Another engine may have given the name of a vacuumed file to a new one. */
-  private boolean isAnotherFile(String path, @Nullable Long size) {
-    return size != null && root.sizeOf(path) != size;
   }
 }
