@@ -142,6 +142,8 @@
           <version>3.16.0</version>
           <configuration>
             <proc>none</proc>
+            <!-- The default way links each concatenation at first use, which slows every command. -->
+            <compilerArgument>-XDstringConcat=inline</compilerArgument>
             <!-- Tests reach into internal packages. .ci/packages tries the module path. -->
             <useModulePath>false</useModulePath>
           </configuration>

@@ -16,6 +16,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -97,12 +98,25 @@ class InputFilesTest {
 
   @Test
   void anAccentFarDownTheFileStillDecidesTheEncoding() throws IOException {
-    String text = "id,city\n" + "1,Oslo\n".repeat(100_000) + "2,Tromsø\n";
+    String text =
+        "Sales by city\nid,city,zip\n" + "1,Oslo,150\n".repeat(100_000) + "2,Tromsø,9008\n";
     Path file =
         Files.writeString(folder.resolve("late.csv"), text, Charset.forName("windows-1252"));
-    try (InputFiles files = InputFiles.with(DEFAULTS).add(file)) {
+    List<String> warnings = new ArrayList<>();
+    InputListener listener =
+        new InputListener() {
+          @Override
+          public void warning(String message, List<Suggestion> suggestions) {
+            warnings.add(message);
+          }
+        };
+    try (InputFiles files = InputFiles.with(DEFAULTS.withListener(listener)).add(file)) {
       assertThat(files.inferred().toList().get(100_000).get(1)).isEqualTo("Tromsø");
     }
+    assertThat(warnings)
+        .satisfiesExactly(
+            first -> assertThat(first).contains("Windows-1252"),
+            second -> assertThat(second).contains("line 2 is taken as the header"));
   }
 
   @ParameterizedTest

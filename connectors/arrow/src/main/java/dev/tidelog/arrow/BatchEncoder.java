@@ -12,6 +12,8 @@ import dev.tidelog.schema.IntervalType;
 import dev.tidelog.schema.MapType;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -28,6 +30,9 @@ import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
  */
 final class BatchEncoder {
   private static final int DECIMAL_BYTES = 16;
+  private static final int SHORT_VALUE = 2 * Long.BYTES;
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
   private final BufferAllocator allocator;
   private final List<ArrowFieldNode> nodes = new ArrayList<>();
@@ -183,22 +188,29 @@ final class BatchEncoder {
     int[] offsets = offsets(size);
     int end = 0;
     if (vector instanceof BytesVector values) {
-      byte[] all = bytes;
-      for (int i = 0; i < size; i++) {
-        int length = values.length(i);
-        if (length > all.length - end) {
-          all = Arrays.copyOf(all, Math.addExact(end, Math.max(end, length)));
-        }
-        if (length > 0) {
-          System.arraycopy(values.array(i), values.start(i), all, end, length);
-        }
-        end += length;
-        offsets[i + 1] = end;
-      }
-      bytes = all;
+      end = Math.toIntExact(values.bytes(0, size) - (long) Vector.VALUE_BYTES * size);
+      concatenate(values, scratch(Math.addExact(end, SHORT_VALUE)), offsets);
     }
     addInts(offsets, size + 1);
     allocate(end).put(bytes, 0, end);
+  }
+
+  /** The target has room for a short value more, since such a one is copied as two whole words. */
+  private static void concatenate(BytesVector values, byte[] target, int[] offsets) {
+    for (int i = 0, end = 0; i < values.size(); offsets[++i] = end) {
+      int length = values.length(i);
+      if (length > 0) {
+        byte[] source = values.array(i);
+        int start = values.start(i);
+        if (length <= SHORT_VALUE && start <= source.length - SHORT_VALUE) {
+          WORDS.set(target, end, (long) WORDS.get(source, start));
+          WORDS.set(target, end + Long.BYTES, (long) WORDS.get(source, start + Long.BYTES));
+        } else {
+          System.arraycopy(source, start, target, end, length);
+        }
+        end += length;
+      }
+    }
   }
 
   private void addInts(int[] values, int count) {
@@ -216,7 +228,7 @@ final class BatchEncoder {
 
   private byte[] scratch(int length) {
     if (bytes.length < length) {
-      bytes = new byte[length];
+      bytes = new byte[Math.max(length, bytes.length + bytes.length / 2)];
     }
     return bytes;
   }

@@ -5,6 +5,7 @@ import static dev.tidelog.ingest.Suggestion.Setting.KEPT_LINE;
 import static dev.tidelog.ingest.Suggestion.Setting.SKIPPED_LINE;
 
 import dev.tidelog.ingest.InputFormat;
+import dev.tidelog.internal.ingest.source.DefaultEncoding;
 import dev.tidelog.internal.ingest.source.InputFile;
 import dev.tidelog.internal.ingest.source.TextSource;
 import dev.tidelog.internal.ingest.spelling.FileSpelling;
@@ -12,6 +13,7 @@ import dev.tidelog.internal.ingest.spelling.NumberText;
 import dev.tidelog.schema.Field;
 import dev.tidelog.schema.PrimitiveType;
 import dev.tidelog.schema.Schema;
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -33,9 +35,16 @@ final class TextInput implements SurveyedFile {
   private final TextSurvey survey;
   private final Schema found;
 
-  /** A name's column can depend on a key that comes later, and then the survey is made again. */
   static TextInput survey(InputFile file, Schema table) {
-    TextSource source = new TextSource(file, table.names());
+    Charset named = file.options.encoding;
+    return named != null
+        ? survey(file, named, table)
+        : DefaultEncoding.read(file, encoding -> survey(file, encoding, table));
+  }
+
+  /** A name's column can depend on a key that comes later, and then the survey is made again. */
+  private static TextInput survey(InputFile file, Charset encoding, Schema table) {
+    TextSource source = new TextSource(file, encoding, table.names());
     TextInput input = new TextInput(file, source, table, List.of());
     List<ColumnProfile.Displaced> displaced = input.profile.displaced().toList();
     input = displaced.isEmpty() ? input : new TextInput(file, source, table, displaced);

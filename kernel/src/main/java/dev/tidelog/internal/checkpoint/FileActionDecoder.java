@@ -81,11 +81,12 @@ final class FileActionDecoder {
   void decode(ColumnBatch batch, Partitions.Entry[] ofAdds, int offset, List<FileAction> into) {
     Vector adds = Vector.of(batch, 0);
     Vector removes = Vector.of(batch, 1);
+    boolean hasRemoves = removes.type() != PrimitiveType.VOID;
     for (int row = 0; row < batch.size(); row++) {
       if (ofAdds[offset + row].wanted() && holdsAction(adds, row)) {
         into.add(add(adds, row, ofAdds[offset + row].values()));
       }
-      if (holdsAction(removes, row)) {
+      if (hasRemoves && holdsAction(removes, row)) {
         into.add(remove(removes, row));
       }
     }

@@ -4,6 +4,7 @@ import dev.tidelog.data.ColumnBatch;
 import dev.tidelog.internal.io.TableRoot;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,15 +82,16 @@ final class FileCursor implements AutoCloseable {
     try {
       OpenFile open = file != null ? file : OpenFile.open(root, shape, task);
       file = open;
+      Executor workers = root.environment().workers();
       List<ColumnBatch> batches = new ArrayList<>();
-      for (int i = 0; i < BATCHES_PER_STEP && open.hasNext(); i++) {
+      for (int i = 0; i < BATCHES_PER_STEP && open.hasNext(workers); i++) {
         ColumnBatch batch = open.next();
         if (batch.size() > 0) {
           batches.add(batch);
         }
       }
       ready = batches;
-      if (!open.hasNext()) {
+      if (!open.hasNext(workers)) {
         close();
       }
     } catch (RuntimeException | Error e) {

@@ -28,6 +28,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -128,13 +129,17 @@ public final class OpenFile implements AutoCloseable {
     }
   }
 
-  /** Tells whether there is another batch, passing over row groups that cannot match. */
-  boolean hasNext() {
+  /**
+   * Tells whether there is another batch, passing over row groups that cannot match.
+   *
+   * @param workers where pages are decompressed ahead
+   */
+  boolean hasNext(Executor workers) {
     while (!batches.hasNext() && nextGroup < endGroup) {
       int group = nextGroup++;
       RowFilter filter = shape.filter();
       if (filter == null || mayMatch(group, filter)) {
-        batches = read(group, Set.of());
+        batches = completed(group, projection.read(group).decompressingOn(workers));
       }
     }
     return batches.hasNext();
@@ -181,9 +186,12 @@ public final class OpenFile implements AutoCloseable {
                                     : field)
                         .toList()),
                 shape.mapping());
+    return completed(group, needed.read(group));
+  }
+
+  private Iterator<ColumnBatch> completed(int group, Iterator<ColumnBatch> decoded) {
     AtomicLong nextRow = new AtomicLong(file.firstRow(group));
-    return Iterators.map(
-        needed.read(group), batch -> complete(batch, nextRow.getAndAdd(batch.size())));
+    return Iterators.map(decoded, batch -> complete(batch, nextRow.getAndAdd(batch.size())));
   }
 
   private Bounds bounds(int group, List<Field> path) {

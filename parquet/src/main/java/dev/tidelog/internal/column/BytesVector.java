@@ -22,6 +22,9 @@ public final class BytesVector extends Vector {
     private final byte[] array;
     private @Nullable String text;
 
+    /** Where the last writer's dictionary has this value. It is 0 until there was one. */
+    public volatile long written;
+
     public Shared(byte[] array) {
       this.array = array;
     }
@@ -31,6 +34,9 @@ public final class BytesVector extends Vector {
   private final @Nullable Object[] sources;
 
   private final long[] slices;
+
+  /** The size of all values, for which each stage of a write asks. It is 0 until one has. */
+  private volatile long allBytes;
 
   /** Takes the arrays over. The slice of a null must be empty. */
   public BytesVector(
@@ -53,6 +59,11 @@ public final class BytesVector extends Vector {
   public byte[] array(int index) {
     Object source = requireNonNull(sources[index]);
     return source instanceof byte[] array ? array : ((Shared) source).array;
+  }
+
+  /** Returns the source of a value, if other positions may have the very same. */
+  public @Nullable Shared shared(int index) {
+    return sources[index] instanceof Shared source ? source : null;
   }
 
   public int start(int index) {
@@ -93,7 +104,7 @@ public final class BytesVector extends Vector {
   }
 
   private String text(int index) {
-    Shared shared = sources[index] instanceof Shared source ? source : null;
+    Shared shared = shared(index);
     String text = shared == null ? null : shared.text;
     if (text == null) {
       text = new String(array(index), start(index), length(index), UTF_8);
@@ -128,9 +139,16 @@ public final class BytesVector extends Vector {
 
   @Override
   public long bytes(int from, int to) {
+    boolean isWhole = from == 0 && to == size();
+    if (isWhole && allBytes != 0) {
+      return allBytes;
+    }
     long bytes = super.bytes(from, to);
     for (int i = from; i < to; i++) {
-      bytes += length(i);
+      bytes += (int) slices[i];
+    }
+    if (isWhole) {
+      allBytes = bytes;
     }
     return bytes;
   }

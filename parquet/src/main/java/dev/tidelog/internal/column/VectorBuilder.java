@@ -31,6 +31,9 @@ public final class VectorBuilder {
   private static final int MAX_CHUNK_BYTES = 8 << 10;
   private static final int SHORT_TEXT = 32;
 
+  /** Text of this length keeps its own array, which costs less than a copy into a chunk. */
+  private static final int LONG_TEXT = 64;
+
   private enum Form {
     NUMBERS,
     BYTES,
@@ -167,7 +170,12 @@ public final class VectorBuilder {
         return;
       }
     }
-    addBytes(text.getBytes(StandardCharsets.UTF_8));
+    byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+    if (bytes.length < LONG_TEXT) {
+      addBytes(bytes);
+    } else {
+      addSlice(bytes, 0, bytes.length);
+    }
   }
 
   private void reserve(int length) {
@@ -179,9 +187,13 @@ public final class VectorBuilder {
 
   /** Adds the value that was just put into the chunk. */
   private void addSlice(int length) {
-    addBits(BytesVector.slice(chunkUsed, length));
-    sources[size - 1] = chunk;
+    addSlice(chunk, chunkUsed, length);
     chunkUsed += length;
+  }
+
+  private void addSlice(byte[] source, int start, int length) {
+    addBits(BytesVector.slice(start, length));
+    sources[size - 1] = source;
     total[0] += length;
   }
 

@@ -68,6 +68,41 @@ final class ByteSink extends OutputStream {
     size += (to - from) * width;
   }
 
+  /** Packs values of {@code width} bits each, and pads them with zeros to {@code length} bytes. */
+  void writeBits(int[] values, int from, int to, int width, int length) {
+    reserve(length + Long.BYTES);
+    byte[] target = bytes;
+    int at = size;
+    long pending = 0;
+    int bits = 0;
+    for (int i = from; i < to; i++) {
+      pending |= (long) values[i] << bits;
+      bits += width;
+      if (bits >= Integer.SIZE) {
+        LONGS.set(target, at, pending);
+        at += Integer.BYTES;
+        pending >>>= Integer.SIZE;
+        bits -= Integer.SIZE;
+      }
+    }
+    size += length;
+    Arrays.fill(target, at, size, (byte) 0);
+    LONGS.set(target, at, pending);
+  }
+
+  /** Writes a byte string after its length. */
+  void writeWithLength(byte[] source, int offset, int length) {
+    reserve(length + Integer.BYTES);
+    byte[] target = bytes;
+    int at = size;
+    target[at] = (byte) length;
+    target[at + 1] = (byte) (length >>> 8);
+    target[at + 2] = (byte) (length >>> 16);
+    target[at + 3] = (byte) (length >>> 24);
+    System.arraycopy(source, offset, target, at + Integer.BYTES, length);
+    size = at + Integer.BYTES + length;
+  }
+
   void writeVarInt(int value) {
     for (; (value & ~0x7f) != 0; value >>>= 7) {
       write((value & 0x7f) | 0x80);

@@ -3,20 +3,10 @@ package dev.tidelog.internal.parquet;
 import static dev.tidelog.internal.parquet.MalformedParquetException.require;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
-import java.util.List;
+import java.util.concurrent.Executor;
 import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.CompressionCodec;
-import org.apache.parquet.format.DataPageHeader;
-import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
-import org.apache.parquet.format.PageHeader;
-import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,8 +25,7 @@ final class LeafReader {
   private static final int MIN_STEP = 16;
 
   private final ParquetNode leaf;
-  private final CompressionCodec codec;
-  private final ChunkInput input;
+  private final PageSource pages;
   private final long budget;
 
   /**
@@ -44,13 +33,7 @@ final class LeafReader {
    */
   boolean reusesPages;
 
-  private final Deque<byte[]> freePages = new ArrayDeque<>();
-  private final List<byte[]> spentPages = new ArrayList<>();
-  private byte[] lastPage = {};
-
-  private long unreadInChunk;
-  private @Nullable LeafValues dictionary;
-  private @Nullable Page page;
+  private @Nullable DataPage page;
 
   /** The levels of the current batch's entries, and after them those of the waiting ones. */
   int[] definitions = {};
@@ -72,12 +55,15 @@ final class LeafReader {
 
   LeafReader(ParquetNode leaf, ColumnMetaData chunk, ChunkInput input, long budget) {
     this.leaf = leaf;
-    this.codec = chunk.getCodec();
-    this.input = input;
+    this.pages = new PageSource(leaf, chunk, input);
     this.budget = budget;
-    this.unreadInChunk = chunk.getNum_values();
     this.values = new LeafValues(leaf, 0);
     this.waiting = new LeafValues(leaf, 0);
+  }
+
+  /** Lets workers decompress pages ahead, unless that would add much to this leaf's memory. */
+  void decompressAhead(Executor workers) {
+    pages.decompressAhead(workers, 2 * budget);
   }
 
   /** Tells whether each entry of the batch is a whole row. */
@@ -107,13 +93,10 @@ final class LeafReader {
       System.arraycopy(repetitions, entries, repetitions, 0, waitingEntries);
     }
     entries = 0;
-    if (reusesPages && waitingValues == 0) {
-      freePages.addAll(spentPages);
-    }
-    spentPages.clear();
+    pages.release(reusesPages && waitingValues == 0);
     long bytes = (long) ENTRY_BYTES * waitingEntries + waiting.bytes(0, waitingValues);
     while (wholeRows() < rows && (bytes <= budget || wholeRows() == 0)) {
-      Page current = currentPage();
+      DataPage current = currentPage();
       if (current != null) {
         int wanted =
             leaf.repetition() == 0 ? rows - waitingRows : Math.max(MIN_STEP, rows - wholeRows());
@@ -133,7 +116,7 @@ final class LeafReader {
 
   /** A row with lists is known to be whole only once the next one starts, or the chunk ends. */
   private int wholeRows() {
-    boolean ended = unreadInChunk <= 0 && (page == null || page.left == 0);
+    boolean ended = !pages.hasNext() && (page == null || page.left == 0);
     return leaf.repetition() == 0 || ended ? waitingRows : Math.max(0, waitingRows - 1);
   }
 
@@ -179,7 +162,9 @@ final class LeafReader {
       int atHand =
           leaf.repetition() > 0 ? MAX_SKIP_ROWS : waitingRows + (page == null ? 0 : page.left);
       if (atHand == 0) {
-        rows -= readPage(rows);
+        int dropped = pages.dropWithin(rows);
+        page = dropped == 0 ? pages.next() : null;
+        rows -= dropped;
       } else {
         int step = fill((int) Math.min(rows, Math.min(atHand, MAX_SKIP_ROWS)));
         cut(step);
@@ -189,7 +174,7 @@ final class LeafReader {
   }
 
   /** Adds a page's next entries to the waiting ones, and returns their bytes. */
-  private long decode(Page current, int count, int rows) throws IOException {
+  private long decode(DataPage current, int count, int rows) throws IOException {
     int started = count;
     if (leaf.repetition() > 0) {
       repetitions = withRoom(repetitions, waitingEntries + count);
@@ -221,130 +206,14 @@ final class LeafReader {
     return Arrays.copyOf(levels, Math.max(size, levels.length + levels.length / 2));
   }
 
-  private @Nullable Page currentPage() throws IOException {
+  private @Nullable DataPage currentPage() throws IOException {
     while (page == null || page.left == 0) {
       page = null;
-      if (unreadInChunk <= 0) {
+      if (!pages.hasNext()) {
         return null;
       }
-      readPage(0);
+      page = pages.next();
     }
     return page;
-  }
-
-  /** Loads the next page, or drops it if it has at most so many entries, and returns those. */
-  private int readPage(long unwanted) throws IOException {
-    ChunkInput.StoredPage next = input.nextPage(leaf.path());
-    PageHeader header = next.header();
-    ByteBuffer stored = next.bytes();
-    int size = header.getUncompressed_page_size();
-    int held = entriesIn(header);
-    if (held > 0 && held <= unwanted) {
-      unreadInChunk -= held;
-      return held;
-    }
-    if (header.getType() == PageType.DICTIONARY_PAGE && header.isSetDictionary_page_header()) {
-      int count = header.getDictionary_page_header().getNum_values();
-      require(count >= 0 && count <= size / Math.max(1, leaf.width()) + 8, "a dictionary is short");
-      MalformedParquetException.requireRoom(12L * count, "a dictionary");
-      ByteBuffer bytes = Decompression.expand(codec, stored, size);
-      dictionary = new LeafValues(leaf, count);
-      ValueDecoder.of(leaf, Encoding.PLAIN, bytes, count, null).read(dictionary, 0, count);
-      dictionary.share();
-    } else if (header.getType() == PageType.DATA_PAGE && header.isSetData_page_header()) {
-      page = version1(header.getData_page_header(), expand(codec, stored, size));
-    } else if (header.getType() == PageType.DATA_PAGE_V2 && header.isSetData_page_header_v2()) {
-      page = version2(header.getData_page_header_v2(), stored, size);
-    } else {
-      require(header.getType() == PageType.INDEX_PAGE, "a page is of no known kind");
-    }
-    return 0;
-  }
-
-  private ByteBuffer expand(CompressionCodec compression, ByteBuffer stored, int size) {
-    // Numbers leave their page as they are decoded, but byte strings stay slices of it.
-    if (leaf.holdsBytes()) {
-      spentPages.add(lastPage);
-      lastPage = freePages.isEmpty() ? new byte[0] : freePages.remove();
-    }
-    lastPage = Decompression.room(size, lastPage);
-    return Decompression.expand(compression, stored, size, lastPage);
-  }
-
-  private static int entriesIn(PageHeader header) {
-    if (header.isSetData_page_header()) {
-      return header.getData_page_header().getNum_values();
-    }
-    return header.isSetData_page_header_v2() ? header.getData_page_header_v2().getNum_values() : 0;
-  }
-
-  private Page version1(DataPageHeader header, ByteBuffer bytes) {
-    int count = header.getNum_values();
-    bytes.order(ByteOrder.LITTLE_ENDIAN);
-    RunDecoder repeats =
-        levels(bytes, header.getRepetition_level_encoding(), leaf.repetition(), count);
-    RunDecoder defines =
-        levels(bytes, header.getDefinition_level_encoding(), leaf.definition(), count);
-    return new Page(count, repeats, defines, header.getEncoding(), bytes);
-  }
-
-  private static RunDecoder levels(ByteBuffer bytes, Encoding encoding, int max, int count) {
-    int width = RunDecoder.widthOf(max);
-    if (max > 0 && encoding == Encoding.BIT_PACKED) {
-      return RunDecoder.ofLegacyPacking(bytes, width, count);
-    }
-    require(max == 0 || encoding == Encoding.RLE, "levels are in no known encoding");
-    int length = max == 0 ? 0 : bytes.getInt();
-    RunDecoder levels = new RunDecoder(bytes.slice(bytes.position(), length), width);
-    bytes.position(bytes.position() + length);
-    return levels;
-  }
-
-  private Page version2(DataPageHeaderV2 header, ByteBuffer stored, int size) {
-    int first = header.getRepetition_levels_byte_length();
-    int second = header.getDefinition_levels_byte_length();
-    ByteBuffer levels =
-        Decompression.expand(
-            CompressionCodec.UNCOMPRESSED, stored.slice(0, first + second), first + second);
-    ByteBuffer bytes =
-        expand(
-            header.isIs_compressed() ? codec : CompressionCodec.UNCOMPRESSED,
-            stored.position(first + second),
-            size - first - second);
-    return new Page(
-        header.getNum_values(),
-        new RunDecoder(levels.slice(0, first), RunDecoder.widthOf(leaf.repetition())),
-        new RunDecoder(levels.slice(first, second), RunDecoder.widthOf(leaf.definition())),
-        header.getEncoding(),
-        bytes);
-  }
-
-  /** What is left of a data page. */
-  private final class Page {
-    private final RunDecoder repetitions;
-    private final RunDecoder definitions;
-    private final Encoding encoding;
-    private final ByteBuffer bytes;
-
-    private @Nullable ValueDecoder decoder;
-    private int left;
-
-    Page(int count, RunDecoder repeats, RunDecoder defines, Encoding encoding, ByteBuffer bytes) {
-      require(count >= 0 && count <= unreadInChunk, "a page has more values than its column");
-      unreadInChunk -= count;
-      this.left = count;
-      this.repetitions = repeats;
-      this.definitions = defines;
-      this.encoding = encoding;
-      this.bytes = bytes;
-    }
-
-    /** Starts on first use, since a page of nulls may lack even the encoding's header. */
-    ValueDecoder decoder() throws IOException {
-      if (decoder == null) {
-        decoder = ValueDecoder.of(leaf, encoding, bytes, left, dictionary);
-      }
-      return decoder;
-    }
   }
 }

@@ -41,6 +41,27 @@ final class LeafValues {
     bits[index] = BytesVector.slice(start, length);
   }
 
+  /** Sets the values from {@code offset} on to those that a dictionary has at some indexes. */
+  void gather(int offset, LeafValues dictionary, int[] indexes, int count) {
+    gather(bits, offset, dictionary.bits, indexes, count);
+    if (slices) {
+      gather(sources, offset, dictionary.sources, indexes, count);
+    }
+  }
+
+  private static void gather(long[] target, int offset, long[] known, int[] indexes, int count) {
+    for (int i = 0; i < count; i++) {
+      target[offset + i] = known[indexes[i]];
+    }
+  }
+
+  private static void gather(
+      @Nullable Object[] target, int offset, @Nullable Object[] known, int[] indexes, int count) {
+    for (int i = 0; i < count; i++) {
+      target[offset + i] = known[indexes[i]];
+    }
+  }
+
   /** Returns the lengths of some byte strings together, and 0 for numbers. */
   long bytes(int from, int to) {
     long bytes = 0;
@@ -59,8 +80,9 @@ final class LeafValues {
 
   /** Prepares these values to be a dictionary, to which many rows will refer. */
   void share() {
-    Arrays.setAll(
-        sources, i -> new BytesVector.Shared((byte[]) Objects.requireNonNull(sources[i])));
+    for (int i = 0; i < sources.length; i++) {
+      sources[i] = new BytesVector.Shared((byte[]) Objects.requireNonNull(sources[i]));
+    }
   }
 
   /** Returns the first {@code count} values, moved apart to the positions that are not null. */

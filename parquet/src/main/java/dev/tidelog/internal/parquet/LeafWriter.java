@@ -6,6 +6,7 @@ import dev.tidelog.internal.column.Vector;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -104,8 +105,10 @@ final class LeafWriter {
       end = from + room(to - from, first, rest);
       if (vector instanceof NumberVector numbers) {
         addNumbers(numbers.bits(), from, end);
+      } else if (dictionary != null) {
+        end = addIndexes(dictionary, (BytesVector) vector, from, end, rest == 0);
       } else {
-        end = addBytes((BytesVector) vector, from, end, rest == 0);
+        end = addPlain((BytesVector) vector, from, end, rest == 0);
       }
       addLevels(maxDefinition, end - from, first, rest);
     }
@@ -144,22 +147,14 @@ final class LeafWriter {
   }
 
   private void addIndexes(Dictionary known, long[] values, int from, int to) {
-    for (int end; from < to; from = end) {
-      end = from + 1;
-      while (end < to && values[end] == values[from]) {
-        end++;
-      }
-      int size = known.size();
-      int index = known.indexOf(values[from], width);
-      if (index == size) {
-        ofChunk.add(values[from]);
-      }
-      if (end - from == 1) {
-        indexes.add(index);
-      } else {
-        indexes.add(index, end - from);
-      }
+    int before = known.size();
+    if (Arrays.equals(values, from, to - 1, values, from + 1, to)) {
+      indexes.add(known.indexOf(values[from], width), to - from);
+    } else {
+      known.lookUp(values, from, to, width, indexes.room(to - from), indexes.size());
+      indexes.added(to - from);
     }
+    ofChunk.addAll(known.numbers(), before, known.size());
   }
 
   private void addBooleans(long[] values, int from, int to) {
@@ -179,28 +174,44 @@ final class LeafWriter {
     }
   }
 
-  /** Returns the end of what it added, which is early if it may stop at a full buffer. */
-  private int addBytes(BytesVector values, int from, int to, boolean mayStop) {
+  /** Returns the end of what it added, which is early if it may stop at a full dictionary. */
+  private int addIndexes(Dictionary known, BytesVector values, int from, int to, boolean mayStop) {
+    for (int at = from; at < to; ) {
+      int before = known.size();
+      int index = known.indexOf(values, at);
+      indexes.add(index);
+      if (index == before) {
+        ofChunk.add(values.array(at), values.start(at), values.length(at));
+      }
+      at++;
+      if (mayStop && dictionaryIsFull()) {
+        return at;
+      }
+      // While all indexes are equal, they are only counted and need no room.
+      if (!indexes.isUniform() && values.shared(at - 1) != null) {
+        int end = known.recall(values, at, to, indexes.room(to - at), indexes.size());
+        indexes.added(end - at);
+        at = end;
+      }
+    }
+    return to;
+  }
+
+  /** Returns the end of what it added, which is early if it may stop at a full page. */
+  private int addPlain(BytesVector values, int from, int to, boolean mayStop) {
+    int limit = mayStop ? PAGE_BYTES : Integer.MAX_VALUE;
     int at = from;
     do {
       byte[] array = values.array(at);
       int start = values.start(at);
       int length = values.length(at);
-      if (dictionary != null) {
-        int known = dictionary.size();
-        int index = dictionary.indexOf(array, start, length);
-        indexes.add(index);
-        if (index < known) {
-          continue;
-        }
+      if (type == Type.BYTE_ARRAY) {
+        plain.writeWithLength(array, start, length);
       } else {
-        if (type == Type.BYTE_ARRAY) {
-          plain.writeNumber(length, Integer.BYTES);
-        }
         plain.write(array, start, length);
       }
       ofChunk.add(array, start, length);
-    } while (++at < to && !(mayStop && hasFullBuffer()));
+    } while (++at < to && plain.size() < limit);
     return at;
   }
 

@@ -32,8 +32,7 @@ final class MinMax {
   }
 
   void add(long bits) {
-    if ((type == Type.DOUBLE && Double.isNaN(Double.longBitsToDouble(bits)))
-        || (type == Type.FLOAT && Float.isNaN(Float.intBitsToFloat((int) bits)))) {
+    if (isNaN(bits)) {
       sawNaN = true;
       return;
     }
@@ -47,20 +46,33 @@ final class MinMax {
   }
 
   void addAll(long[] values, int from, int to) {
-    if (isFloating()) {
-      for (int i = from; i < to; i++) {
-        add(values[i]);
-      }
-      return;
-    }
+    // Flipping these bits of a negative floating number gives its rank.
+    long flipped = ~rank(-1);
     long low = least;
     long high = greatest;
     for (int i = from; i < to; i++) {
-      low = Math.min(low, values[i]);
-      high = Math.max(high, values[i]);
+      long rank = values[i] ^ (values[i] >> 63 & flipped);
+      if (rank < low) {
+        low = rank;
+      }
+      if (rank > high) {
+        high = rank;
+      }
     }
-    least = low;
-    greatest = high;
+    // A NaN ranks beyond the infinities, so it would be one of the two.
+    if (from < to && (isNaN(rank(low)) || isNaN(rank(high)))) {
+      for (int i = from; i < to; i++) {
+        add(values[i]);
+      }
+    } else {
+      least = low;
+      greatest = high;
+    }
+  }
+
+  private boolean isNaN(long bits) {
+    return (type == Type.DOUBLE && Double.isNaN(Double.longBitsToDouble(bits)))
+        || (type == Type.FLOAT && Float.isNaN(Float.intBitsToFloat((int) bits)));
   }
 
   /** Takes in the bounds of a chunk whose footer {@link #toFooter} made. */

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.concurrent.Executor;
 import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnMetaData;
 
@@ -119,6 +120,14 @@ public final class RowGroupReader implements Iterator<ColumnBatch> {
   public RowGroupReader reusingPages() {
     for (LeafReader reader : readers) {
       reader.reusesPages = true;
+    }
+    return this;
+  }
+
+  /** Lets workers decompress each column's next page while this one's thread decodes. */
+  public RowGroupReader decompressingOn(Executor workers) {
+    for (LeafReader reader : readers) {
+      reader.decompressAhead(workers);
     }
     return this;
   }

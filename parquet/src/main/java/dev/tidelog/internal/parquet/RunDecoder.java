@@ -73,9 +73,18 @@ final class RunDecoder {
     require(bit + (long) count * width <= 8L * end, "a page has fewer values than it states");
     long mask = (1L << width) - 1;
     long at = bit;
+    // One load of a word holds at least 56 bits of values.
+    long word = 0;
+    int loaded = 0;
     int matches = 0;
     for (int i = offset; i < offset + count; i++, at += width) {
-      int value = (int) ((words.getLong((int) (at >>> 3)) >>> (at & 7)) & mask);
+      if (loaded < width) {
+        word = words.getLong((int) (at >>> 3)) >>> (at & 7);
+        loaded = 56;
+      }
+      int value = (int) (word & mask);
+      word >>>= width;
+      loaded -= width;
       target[i] = value;
       matches += value == counted ? 1 : 0;
     }

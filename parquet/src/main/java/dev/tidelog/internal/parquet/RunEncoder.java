@@ -22,6 +22,10 @@ final class RunEncoder {
     return uniform ? first : values[index];
   }
 
+  boolean isUniform() {
+    return uniform;
+  }
+
   int heapBytes() {
     return uniform ? 0 : size * Integer.BYTES;
   }
@@ -41,15 +45,27 @@ final class RunEncoder {
       first = value;
     }
     if (!uniform || value != first) {
-      if (size + count > values.length) {
-        values = Arrays.copyOf(values, Math.max(size + count, size + size / 2 + 16));
-      }
-      if (uniform) {
-        Arrays.fill(values, 0, size, first);
-        uniform = false;
-      }
-      Arrays.fill(values, size, size + count, value);
+      Arrays.fill(room(count), size, size + count, value);
     }
+    size += count;
+  }
+
+  /**
+   * Returns the array, with room for so many values from {@link #size} on. Those that the caller
+   * puts there count once it has called {@link #added}.
+   */
+  int[] room(int count) {
+    if (size + count > values.length) {
+      values = Arrays.copyOf(values, Math.max(size + count, size + size / 2 + 16));
+    }
+    if (uniform) {
+      Arrays.fill(values, 0, size, first);
+      uniform = false;
+    }
+    return values;
+  }
+
+  void added(int count) {
     size += count;
   }
 
@@ -63,22 +79,36 @@ final class RunEncoder {
       repeat(first, size, width, out);
       return;
     }
-    int packedFrom = 0;
     for (int at = 0; at < size; ) {
-      int end = at + 1;
-      while (end < size && values[end] == values[at]) {
-        end++;
-      }
-      if (end - at < GROUP) {
-        at += GROUP;
-      } else {
-        pack(packedFrom, at, width, out);
-        repeat(values[at], end - at, width, out);
-        at = end;
-        packedFrom = end;
+      int run = nextRun(at);
+      pack(at, run, width, out);
+      at = endOfRun(run);
+      if (run < size) {
+        repeat(values[run], at - run, width, out);
       }
     }
-    pack(packedFrom, size, width, out);
+  }
+
+  /** Returns the start of the next group whose values are all equal, or else the end. */
+  private int nextRun(int from) {
+    for (int at = from; at + GROUP <= size; at += GROUP) {
+      int differences = 0;
+      for (int i = 1; i < GROUP && differences == 0; i++) {
+        differences = values[at + i] ^ values[at];
+      }
+      if (differences == 0) {
+        return at;
+      }
+    }
+    return size;
+  }
+
+  private int endOfRun(int start) {
+    int end = start;
+    while (end < size && values[end] == values[start]) {
+      end++;
+    }
+    return end;
   }
 
   private static void repeat(int value, int count, int width, ByteSink out) {
@@ -94,17 +124,6 @@ final class RunEncoder {
       return;
     }
     out.writeVarInt(groups << 1 | 1);
-    long pending = 0;
-    int bits = 0;
-    for (int i = from; i < from + groups * GROUP; i++) {
-      pending |= (long) (i < to ? values[i] : 0) << bits;
-      bits += width;
-      if (bits >= Integer.SIZE) {
-        out.writeNumber(pending, Integer.BYTES);
-        pending >>>= Integer.SIZE;
-        bits -= Integer.SIZE;
-      }
-    }
-    out.writeNumber(pending, bits / 8);
+    out.writeBits(values, from, to, width, groups * width);
   }
 }

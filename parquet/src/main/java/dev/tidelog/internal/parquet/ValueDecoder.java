@@ -2,9 +2,11 @@ package dev.tidelog.internal.parquet;
 
 import static dev.tidelog.internal.parquet.MalformedParquetException.require;
 
+import dev.tidelog.internal.column.BytesVector;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,8 @@ interface ValueDecoder {
   long EPOCH_JULIAN_DAY = 2_440_588;
 
   long MICROS_PER_DAY = 86_400_000_000L;
+
+  String PAST_THE_END = "a value runs past the end of its page";
 
   /** Decodes the next values into {@code target}, which has room for them. */
   void read(LeafValues target, int offset, int count);
@@ -72,12 +76,7 @@ interface ValueDecoder {
               target.bits[i] = (page.getInt() - EPOCH_JULIAN_DAY) * MICROS_PER_DAY + micros;
             }
           };
-      case BYTE_ARRAY ->
-          (target, offset, count) -> {
-            for (int i = offset; i < offset + count; i++) {
-              slice(page, page.getInt(), target, i);
-            }
-          };
+      case BYTE_ARRAY -> (target, offset, count) -> slices(page, target, offset, count);
       case FIXED_LEN_BYTE_ARRAY ->
           (target, offset, count) -> {
             int width = leaf.width();
@@ -88,9 +87,34 @@ interface ValueDecoder {
     };
   }
 
+  /** Makes values of the page's next byte strings, each of which follows its length. */
+  private static void slices(ByteBuffer page, LeafValues target, int offset, int count) {
+    byte[] bytes = page.array();
+    int at = page.arrayOffset() + page.position();
+    int end = at + page.remaining();
+    long[] slices = target.bits;
+    for (int i = offset; i < offset + count; i++) {
+      int start = at + Integer.BYTES;
+      int length =
+          start > end
+              ? -1
+              : (bytes[at] & 0xff)
+                  | (bytes[at + 1] & 0xff) << 8
+                  | (bytes[at + 2] & 0xff) << 16
+                  | bytes[at + 3] << 24;
+      if (length < 0 || length > end - start) {
+        throw new MalformedParquetException(PAST_THE_END);
+      }
+      slices[i] = BytesVector.slice(start, length);
+      at = start + length;
+    }
+    Arrays.fill(target.sources, offset, offset + count, bytes);
+    page.position(at - page.arrayOffset());
+  }
+
   /** Makes the page's next {@code length} bytes a value. */
   static void slice(ByteBuffer page, int length, LeafValues target, int index) {
-    require(length >= 0 && length <= page.remaining(), "a value runs past the end of its page");
+    require(length >= 0 && length <= page.remaining(), PAST_THE_END);
     target.setSlice(index, page.array(), page.arrayOffset() + page.position(), length);
     page.position(page.position() + length);
   }
@@ -118,9 +142,14 @@ interface ValueDecoder {
 
     @Override
     public void read(LeafValues target, int offset, int count) {
-      for (int i = offset; i < offset + count; i++, next++) {
-        target.bits[i] = (page.get((int) (next >>> 3)) >> (int) (next & 7)) & 1;
+      require(next + count <= 8L * page.remaining(), PAST_THE_END);
+      byte[] bytes = page.array();
+      long[] bits = target.bits;
+      long at = 8L * page.arrayOffset() + next;
+      for (int i = offset; i < offset + count; i++, at++) {
+        bits[i] = (bytes[(int) (at >>> 3)] >> (int) (at & 7)) & 1;
       }
+      next += count;
     }
   }
 
@@ -141,14 +170,7 @@ interface ValueDecoder {
         indexes = new int[count];
       }
       runs.read(indexes, 0, count, -1);
-      for (int i = 0; i < count; i++) {
-        target.bits[offset + i] = dictionary.bits[indexes[i]];
-      }
-      if (dictionary.sources.length > 0) {
-        for (int i = 0; i < count; i++) {
-          target.sources[offset + i] = dictionary.sources[indexes[i]];
-        }
-      }
+      target.gather(offset, dictionary, indexes, count);
     }
   }
 }

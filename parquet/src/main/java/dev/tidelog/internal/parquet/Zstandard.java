@@ -1,6 +1,7 @@
 package dev.tidelog.internal.parquet;
 
-import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdCompressCtx;
+import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdException;
 import com.github.luben.zstd.util.Native;
 import io.airlift.compress.zstd.ZstdCompressor;
@@ -8,6 +9,7 @@ import io.airlift.compress.zstd.ZstdDecompressor;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
@@ -37,11 +39,11 @@ final class Zstandard {
     int size = plain.size();
     int room = size + size / 128 + 512;
     target.reserve(room);
-    long stored =
+    int stored =
         prefersNative && Library.LOADED
-            ? Zstd.compressByteArray(target.array(), 0, room, plain.array(), 0, size, LEVEL)
+            ? Library.compress(plain.array(), size, target.array(), room)
             : new ZstdCompressor().compress(plain.array(), 0, size, target.array(), 0, room);
-    target.resize(Math.toIntExact(stored));
+    target.resize(stored);
   }
 
   /** Returns how many bytes came out, which is at most {@code size}. */
@@ -56,7 +58,7 @@ final class Zstandard {
       }
     }
     try {
-      return (int) Zstd.decompressByteArray(page, 0, size, stored, start, length);
+      return Library.expand(stored, start, length, page, size);
     } catch (ZstdException e) {
       throw new IOException(e);
     }
@@ -65,6 +67,36 @@ final class Zstandard {
   /** Loaded with the first large page. */
   private static final class Library {
     static final boolean LOADED = load();
+
+    /** A context holds up to a megabyte outside the heap, so only a few wait to be used again. */
+    private static final int MAX_IDLE = 4;
+
+    private static final Queue<ZstdCompressCtx> COMPRESSORS = new ArrayBlockingQueue<>(MAX_IDLE);
+    private static final Queue<ZstdDecompressCtx> EXPANDERS = new ArrayBlockingQueue<>(MAX_IDLE);
+
+    static int compress(byte[] plain, int size, byte[] target, int room) {
+      ZstdCompressCtx context =
+          Objects.requireNonNullElseGet(COMPRESSORS.poll(), ZstdCompressCtx::new);
+      try {
+        return context.setLevel(LEVEL).compressByteArray(target, 0, room, plain, 0, size);
+      } finally {
+        if (!COMPRESSORS.offer(context)) {
+          context.close();
+        }
+      }
+    }
+
+    static int expand(byte[] stored, int start, int length, byte[] page, int size) {
+      ZstdDecompressCtx context =
+          Objects.requireNonNullElseGet(EXPANDERS.poll(), ZstdDecompressCtx::new);
+      try {
+        return context.decompressByteArray(page, 0, size, stored, start, length);
+      } finally {
+        if (!EXPANDERS.offer(context)) {
+          context.close();
+        }
+      }
+    }
 
     private static boolean load() {
       try {

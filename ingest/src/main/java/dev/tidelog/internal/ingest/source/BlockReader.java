@@ -1,5 +1,6 @@
 package dev.tidelog.internal.ingest.source;
 
+import dev.tidelog.internal.ingest.spelling.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;

@@ -1,5 +1,6 @@
 package dev.tidelog.internal.ingest.source;
 
+import dev.tidelog.internal.ingest.spelling.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -4,17 +4,18 @@ import static dev.tidelog.ingest.Suggestion.Setting.ENCODING;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidelog.ingest.InputException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.LineNumberReader;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
+import java.io.Reader;
+import java.io.Writer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CoderResult;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -23,15 +24,38 @@ import java.util.regex.Pattern;
  * library serves here: ICU misreads a table with few accented letters, and juniversalchardet does
  * not know UTF-16 without a byte-order mark.
  */
-final class DefaultEncoding {
+public final class DefaultEncoding {
   private static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
   private static final Pattern NON_ASCII = Pattern.compile("[\\x80-\\xff]+");
 
-  private static final int STRETCH_BYTES = 1 << 16;
-
   private DefaultEncoding() {}
 
-  static Charset of(InputFile file) {
+  /**
+   * Returns what {@code reading} makes of the file. That must decode all of it, strictly, so that a
+   * file in UTF-8 needs no pass of its own to prove it.
+   */
+  public static <T> T read(InputFile file, Function<Charset, T> reading) {
+    Charset likely = byFirstBytes(file);
+    if (!likely.equals(UTF_8)) {
+      return reading.apply(likely);
+    }
+    List<Runnable> warnings = new ArrayList<>();
+    try {
+      return file.holdingWarningsIn(warnings, () -> reading.apply(UTF_8));
+    } catch (InputException refused) {
+      if (isUtf8(file)) {
+        throw refused;
+      }
+      warnings.clear();
+    } finally {
+      warnings.forEach(Runnable::run);
+    }
+    requireWestern(file);
+    file.warn("the file is not UTF-8, and is read as Windows-1252.", ENCODING.suggest());
+    return reading.apply(WINDOWS_1252);
+  }
+
+  private static Charset byFirstBytes(InputFile file) {
     String head = file.head(4096);
     if (head.startsWith("\377\376\0\0") || head.startsWith("\0\0\376\377")) {
       return Charset.forName("UTF-32");
@@ -48,38 +72,17 @@ final class DefaultEncoding {
         > Math.max(head.length() / 8, 8 * Math.min(zeros[0], zeros[1]))) {
       return zeros[0] > zeros[1] ? StandardCharsets.UTF_16BE : StandardCharsets.UTF_16LE;
     }
-    try (InputStream in = file.open()) {
-      requireUtf8(in);
-      return UTF_8;
-    } catch (CharacterCodingException notUtf8) {
-      requireWestern(file);
-      file.warn("the file is not UTF-8, and is read as Windows-1252.", ENCODING.suggest());
-      return WINDOWS_1252;
-    } catch (IOException e) {
-      throw file.unreadable(e);
-    }
+    return UTF_8;
   }
 
-  /**
-   * Decodes only the stretches that are not ASCII, since one thread reads the whole file for this.
-   */
-  private static void requireUtf8(InputStream in) throws IOException {
-    CharsetDecoder decoder = UTF_8.newDecoder();
-    ByteBuffer bytes = ByteBuffer.allocate(STRETCH_BYTES);
-    CharBuffer ignored = CharBuffer.allocate(STRETCH_BYTES);
-    for (boolean atEnd = false; !atEnd; bytes.compact()) {
-      bytes
-          .limit(
-              bytes.position() + in.readNBytes(bytes.array(), bytes.position(), bytes.remaining()))
-          .rewind();
-      atEnd = bytes.limit() < bytes.capacity();
-      if (!atEnd && Words.areAscii(bytes.array())) {
-        bytes.position(bytes.limit());
-      }
-      CoderResult result = decoder.decode(bytes, ignored.clear(), atEnd);
-      if (result.isError()) {
-        result.throwException();
-      }
+  private static boolean isUtf8(InputFile file) {
+    try (Reader text = new InputStreamReader(file.open(), UTF_8.newDecoder())) {
+      text.transferTo(Writer.nullWriter());
+      return true;
+    } catch (CharacterCodingException notUtf8) {
+      return false;
+    } catch (IOException e) {
+      throw file.unreadable(e);
     }
   }
 

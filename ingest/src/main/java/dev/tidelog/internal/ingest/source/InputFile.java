@@ -19,7 +19,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Executor;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,7 @@ public final class InputFile {
   private final Map<String, @Nullable String> partition;
   public final InputSettings options;
   private LongConsumer onRead = position -> {};
+  private Executor warnings = Runnable::run;
 
   public InputFile(String name, Path path, InputSettings options) {
     this(name, path, options, Map.of());
@@ -120,7 +123,17 @@ public final class InputFile {
   }
 
   public void warn(String message, Suggestion... suggestions) {
-    options.listener.warning(name + ": " + message, List.of(suggestions));
+    warnings.execute(() -> options.listener.warning(name + ": " + message, List.of(suggestions)));
+  }
+
+  /** Runs a step whose warnings are kept back, since it may have to be made again. */
+  <T> T holdingWarningsIn(List<Runnable> held, Supplier<T> step) {
+    warnings = held::add;
+    try {
+      return step.get();
+    } finally {
+      warnings = Runnable::run;
+    }
   }
 
   /** A refusal of the whole file. */

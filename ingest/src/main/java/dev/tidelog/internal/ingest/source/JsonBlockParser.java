@@ -2,6 +2,7 @@ package dev.tidelog.internal.ingest.source;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.tidelog.internal.ingest.spelling.Words;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -15,16 +16,16 @@ import org.jspecify.annotations.Nullable;
 final class JsonBlockParser {
   private static final long QUOTES = Words.repeated('"');
   private static final long BACKSLASHES = Words.repeated('\\');
-  private static final byte[] TRUE = "true".getBytes(US_ASCII);
-  private static final byte[] FALSE = "false".getBytes(US_ASCII);
-  private static final byte[] NULL = "null".getBytes(US_ASCII);
+  private static final Token TRUE = new Token("true".getBytes(US_ASCII));
+  private static final Token FALSE = new Token("false".getBytes(US_ASCII));
+  private static final Token NULL = new Token("null".getBytes(US_ASCII));
 
   /** Keys and numbers up to this length are within Jackson's limits. */
   private static final int MAX_TOKEN_BYTES = 400;
 
   /** A key, as it was first written with its quotes, and its cells. */
   private static final class Column {
-    final byte[] key;
+    final Token key;
     final long[] cells;
     int lastLine = -1;
 
@@ -32,7 +33,7 @@ final class JsonBlockParser {
     @Nullable Column next;
 
     Column(byte[] key, long[] cells) {
-      this.key = key;
+      this.key = new Token(key);
       this.cells = cells;
     }
   }
@@ -190,13 +191,11 @@ final class JsonBlockParser {
   }
 
   /** Moves past these bytes if they come next. */
-  private boolean skip(byte[] expected) {
-    for (int i = 0; i < expected.length; i++) {
-      if (bytes[at + i] != expected[i]) {
-        return false;
-      }
+  private boolean skip(Token expected) {
+    if (!expected.isAt(bytes, at)) {
+      return false;
     }
-    at += expected.length;
+    at += expected.length();
     return true;
   }
 

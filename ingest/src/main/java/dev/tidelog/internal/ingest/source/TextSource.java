@@ -34,10 +34,10 @@ public final class TextSource {
   private final @Nullable CsvRules rules;
 
   /** Examines the file. The table's columns, if there is a table, help to find the header. */
-  public TextSource(InputFile file, List<String> columns) {
+  public TextSource(InputFile file, Charset encoding, List<String> columns) {
     InputSettings options = file.options;
     this.file = file;
-    this.encoding = options.encoding != null ? options.encoding : DefaultEncoding.of(file);
+    this.encoding = encoding;
     String sample = sample(file, encoding);
     if (sample.isBlank()) {
       throw file.refusal("the file is empty. Check the export that made it.");

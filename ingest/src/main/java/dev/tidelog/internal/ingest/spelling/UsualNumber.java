@@ -13,6 +13,7 @@ public final class UsualNumber {
   public static final int MAX_DIGITS = 22;
 
   private static final int DIGITS_ANY_DOUBLE_HOLDS = 15;
+  private static final long ZEROS = Words.repeated('0');
   private static final double[] TENS =
       DoubleStream.iterate(1, ten -> ten * 10).limit(MAX_DIGITS + 1).toArray();
 
@@ -27,7 +28,7 @@ public final class UsualNumber {
   private int whole;
   private int scale;
 
-  /** Each text must be followed by at least one more byte of the array. */
+  /** Each text must be followed by at least a word of the array. */
   public UsualNumber(byte[] bytes) {
     this.bytes = bytes;
   }
@@ -39,6 +40,17 @@ public final class UsualNumber {
   public boolean read(int from, int to) {
     boolean minus = bytes[from] == '-';
     int first = minus ? from + 1 : from;
+    int point = to - first <= Long.BYTES ? readShort(first, to) : readLong(first, to);
+    start = from;
+    end = to;
+    negative = minus;
+    scale = Math.max(0, to - point - 1);
+    whole = bytes[first] == '0' ? 0 : point - first;
+    return point > first && scale <= MAX_DIGITS && (whole > 0 || point == first + 1);
+  }
+
+  /** Sets the digits, and returns where the point is, the end if there is none, or else -1. */
+  private int readLong(int first, int to) {
     int point = to;
     long value = 0;
     for (int at = first; at < to; at++) {
@@ -46,21 +58,41 @@ public final class UsualNumber {
       if (digit >= 0 && digit <= 9 && value <= Long.MAX_VALUE / 10) {
         value = value * 10 + digit;
         if (value < 0) {
-          return false;
+          return -1;
         }
       } else if (bytes[at] == '.' && point == to && at + 1 < to) {
         point = at;
       } else {
-        return false;
+        return -1;
       }
     }
-    start = from;
-    end = to;
-    negative = minus;
     digits = value;
-    scale = Math.max(0, to - point - 1);
-    whole = bytes[first] == '0' ? 0 : point - first;
-    return point > first && scale <= MAX_DIGITS && (whole > 0 || point == first + 1);
+    return point;
+  }
+
+  /** Does the same for up to eight characters at once. */
+  private int readShort(int first, int to) {
+    if (to <= first) {
+      return -1;
+    }
+    // The last digit goes to the highest byte, and the bytes before the first become zeros.
+    long values = (Words.at(bytes, first) ^ ZEROS) << (Long.SIZE - Byte.SIZE * (to - first));
+    long others = Words.aboveNine(values);
+    int point = to;
+    if (others != 0) {
+      int after = Long.numberOfLeadingZeros(others) / Byte.SIZE;
+      point = to - 1 - after;
+      if (after == 0 || bytes[point] != '.' || (others & (others - 1)) != 0) {
+        return -1;
+      }
+      long before = (others >>> 7) - 1;
+      values = (values & ~(before << Byte.SIZE | 0xff)) | (values & before) << Byte.SIZE;
+    }
+    // Neighbours join into numbers of two digits, of four, and of eight.
+    values = (values * 10 + (values >>> 8)) & 0x00ff00ff00ff00ffL;
+    values = (values * 100 + (values >>> 16)) & 0x0000ffff0000ffffL;
+    digits = (values * 10_000 + (values >>> 32)) & 0xffffffffL;
+    return point;
   }
 
   /** The number of digits before the point, which is none in 0.5. */

@@ -1,5 +1,7 @@
 package dev.tidelog.internal.ingest.spelling;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
@@ -14,11 +16,13 @@ public final class UsualTime {
   private static final int TIME_LENGTH = "2024-01-31T08:00:00".length();
   private static final long MICROS = 1_000_000;
   private static final int MAX_OFFSET_HOURS = 17;
+  private static final long MIDNIGHT = Words.at("00:00:00".getBytes(US_ASCII), 0);
+  private static final long COLONS = 0x0000ff0000ff0000L;
 
   private final byte[] bytes;
 
-  /** The digits of the last valid date. Neighbouring rows often have the same one. */
-  private int dateDigits = -1;
+  /** Where the last valid date starts. Neighbouring rows often have the same one. */
+  private int lastDate = -1;
 
   private long epochDay;
   private long microOfDay;
@@ -26,7 +30,7 @@ public final class UsualTime {
   private boolean hasOffset;
   private int offsetSeconds;
 
-  /** Each text must be followed by at least one more byte of the array. */
+  /** Each text must be followed by at least a word of the array. */
   public UsualTime(byte[] bytes) {
     this.bytes = bytes;
   }
@@ -38,8 +42,15 @@ public final class UsualTime {
     offsetSeconds = 0;
     microOfDay = 0;
     return end - start >= DATE_LENGTH
-        && readDate(start)
+        && (repeatsDate(start) || readDate(start))
         && (!hasTime || (end - start >= TIME_LENGTH && readTime(start + DATE_LENGTH, end)));
+  }
+
+  private boolean repeatsDate(int at) {
+    return lastDate >= 0
+        && Words.at(bytes, at) == Words.at(bytes, lastDate)
+        && bytes[at + 8] == bytes[lastDate + 8]
+        && bytes[at + 9] == bytes[lastDate + 9];
   }
 
   private boolean readDate(int at) {
@@ -51,25 +62,22 @@ public final class UsualTime {
       return false;
     }
     int year = century * 100 + years;
-    int digits = (year * 100 + month) * 100 + day;
-    if (digits != dateDigits) {
-      if (month < 1 || month > 12 || day < 1 || day > Month.of(month).length(Year.isLeap(year))) {
-        return false;
-      }
-      epochDay = LocalDate.of(year, month, day).toEpochDay();
-      dateDigits = digits;
+    if (month < 1 || month > 12 || day < 1 || day > Month.of(month).length(Year.isLeap(year))) {
+      return false;
     }
+    epochDay = LocalDate.of(year, month, day).toEpochDay();
+    lastDate = at;
     return true;
   }
 
   private boolean readTime(int start, int end) {
-    int hour = pair(start + 1);
-    int minute = pair(start + 4);
-    int second = pair(start + 7);
+    long values = Words.at(bytes, start + 1) ^ MIDNIGHT;
+    long pairs = values * 10 + (values >>> Byte.SIZE);
+    int hour = (int) pairs & 0xff;
+    int minute = (int) (pairs >>> 24) & 0xff;
+    int second = (int) (pairs >>> 48) & 0xff;
     if ((bytes[start] != 'T' && bytes[start] != ' ')
-        || bytes[start + 3] != ':'
-        || bytes[start + 6] != ':'
-        || (hour | minute | second) < 0
+        || (Words.aboveNine(values) | (values & COLONS)) != 0
         || hour > 23
         || minute > 59
         || second > 59) {
