@@ -59,6 +59,8 @@ class WriteTasksTest {
   @Test
   void tasksWriteWithoutTheLogAndOnePlaceCommitsOnce() throws IOException {
     WriteTask task = table.write().task();
+    // Closing waits for the checksum file, whose writer would make the log's folder again.
+    table.close();
     Files.move(root.resolve("_delta_log"), other.resolve("log"));
     List<WrittenFiles> files =
         List.of(
@@ -67,6 +69,7 @@ class WriteTasksTest {
             task.write(Records.rows(List.of(new Item(3, "z"))), OPTIONS));
     write(task, 4L, "a run that was lost");
     Files.move(other.resolve("log"), root.resolve("_delta_log"));
+    table = Table.open(root.toString());
     table.append(rows(COLUMNS, 5L, "z"));
 
     assertThat(table.write().dryRun().commit(files).outcome()).isEqualTo(Outcome.PREVIEW);

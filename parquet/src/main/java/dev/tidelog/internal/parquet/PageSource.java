@@ -80,6 +80,7 @@ final class PageSource {
     return held;
   }
 
+  @SuppressWarnings("ByteBufferBackingArray") // The whole array is kept, to be used again.
   DataPage next() throws IOException {
     Ahead next = peek();
     ahead = null;

@@ -123,11 +123,12 @@ public final class StoreBenchmark {
     Traffic median = sorted.get(sorted.size() / 2);
     print(
         workload,
-        "%d ms (%d-%d), %d requests %s"
+        "%d ms (%d-%d), %d ms of it with at most one request in flight, %d requests %s"
             .formatted(
                 median.elapsed().toMillis(),
                 sorted.get(0).elapsed().toMillis(),
                 sorted.get(sorted.size() - 1).elapsed().toMillis(),
+                median.serialTime().toMillis(),
                 median.size(),
                 median.byKind()));
     return median.elapsed();

@@ -64,18 +64,38 @@ record Traffic(List<Request> requests, Duration elapsed) {
 
   /** Returns the largest number of requests that were in flight at once. */
   int mostInFlight() {
+    int now = 0;
+    int most = 0;
+    for (int change : changesInFlight().values()) {
+      now += change;
+      most = Math.max(most, now);
+    }
+    return most;
+  }
+
+  /** Returns for how long at most one request was in flight. */
+  Duration serialTime() {
+    Duration serial = elapsed;
+    int now = 0;
+    long since = 0;
+    for (Map.Entry<Long, Integer> change : changesInFlight().entrySet()) {
+      if (now > 1) {
+        serial = serial.minusNanos(change.getKey() - since);
+      }
+      now += change.getValue();
+      since = change.getKey();
+    }
+    return serial;
+  }
+
+  /** Returns each time at which the number of requests in flight changed, and by how many. */
+  private Map<Long, Integer> changesInFlight() {
     Map<Long, Integer> changes = new TreeMap<>();
     for (Request request : requests) {
       changes.merge(request.sent(), 1, Integer::sum);
       changes.merge(request.answered(), -1, Integer::sum);
     }
-    int now = 0;
-    int most = 0;
-    for (int change : changes.values()) {
-      now += change;
-      most = Math.max(most, now);
-    }
-    return most;
+    return changes;
   }
 
   private Map<String, Long> countBy(Function<Request, String> key) {
