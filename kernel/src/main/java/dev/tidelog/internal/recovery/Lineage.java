@@ -43,7 +43,7 @@ public record Lineage(List<Takeover> takeovers, boolean isReadable) {
    */
   public static Lineage of(TableRoot root, Optional<ReplicaManifest> manifest) {
     Lineage stored =
-        root.stat(PATH)
+        root.statFile(PATH)
             .flatMap(file -> root.readStart(PATH, MAX_SIZE))
             .map(Lineage::parse)
             .orElse(new Lineage(List.of(), true));

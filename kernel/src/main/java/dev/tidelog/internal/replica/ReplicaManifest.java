@@ -60,7 +60,7 @@ public record ReplicaManifest(
 
   /** Returns the manifest, whichever table it is for. */
   public static Optional<ReplicaManifest> read(TableRoot root) {
-    return root.stat(PATH)
+    return root.statFile(PATH)
         .flatMap(entry -> root.readStart(PATH, (int) Math.min(MAX_SIZE, entry.size() + (1 << 20))))
         .flatMap(
             bytes -> {
