@@ -126,17 +126,43 @@ class EraseTest {
           "3.checkpoint.parquet",
           call -> {
             Object created = call.run();
-            try (Stream<Path> log = Files.list(root().resolve("_delta_log"))) {
-              for (Path file :
-                  log.filter(each -> each.toString().matches(".*0{19}[012]\\..*")).toList()) {
-                Files.delete(file);
-              }
-            }
+            deleteLogFiles("[0-2]");
             return created;
           });
       assertThat(table.write().erasing(REQUEST).commit().failed()).isEmpty();
     }
     assertErased(root());
+  }
+
+  @Test
+  void aCleanupThatTakesTheNewCheckpointIsAConflictAndTheNextRunFinishes() throws IOException {
+    StoreSpy spy = new StoreSpy();
+    try (Table table = filled(root(), plain(), TableOptions.defaults().withStores(spy))) {
+      spy.once(
+          "openRanges",
+          "3.checkpoint.parquet",
+          call -> {
+            try (Table other = Table.open(root().toString())) {
+              other.write().alter().set(Map.of("owner", "another writer")).commit();
+              other.checkpoint();
+            }
+            deleteLogFiles("[0-3]");
+            return call.run();
+          });
+      assertFails(ErrorCode.CONFLICT, () -> table.write().erasing(REQUEST).commit());
+      assertThat(table.write().erasing(REQUEST).commit().failed()).isEmpty();
+    }
+    assertErased(root());
+  }
+
+  /** Deletes what the log has of the versions that match a pattern for one digit. */
+  private void deleteLogFiles(String versions) throws IOException {
+    try (Stream<Path> log = Files.list(root().resolve("_delta_log"))) {
+      for (Path file :
+          log.filter(each -> each.toString().matches(".*0{19}" + versions + "\\..*")).toList()) {
+        Files.delete(file);
+      }
+    }
   }
 
   @Test

@@ -130,6 +130,14 @@ class ForksTest {
   }
 
   @Test
+  void aNewFileUnderTheNameOfAVacuumedOneIsNotTakenForIt() throws IOException {
+    old.change(table -> table.delete(Filter.eq("city", "Oslo"))).append(667);
+    standby.append(10, 12).to(old).withResync().copy();
+    Files.writeString(old.addedBy(1), "another engine's file");
+    assertThat(rows()).containsExactly("insert 667 São 100% 3", "insert -667 São 100% 3");
+  }
+
+  @Test
   void whatAnInterruptedResyncKeptTwiceIsListedOnce() throws IOException {
     old.append(666, 668);
     Path partial =

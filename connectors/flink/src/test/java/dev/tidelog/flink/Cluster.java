@@ -1,5 +1,6 @@
 package dev.tidelog.flink;
 
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +10,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.environment.LocalStreamEnvironment;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
@@ -67,6 +69,12 @@ final class Cluster {
     configuration.setString("execution.state-recovery.path", savepoint);
     configuration.setString("parallelism.default", "" + parallelism);
     return configuration;
+  }
+
+  /** Stops a job, and returns the savepoint that it left beneath a folder. */
+  static String stopAtSavepoint(JobClient job, Path folder) throws Exception {
+    String savepoints = folder.resolve("savepoints").toUri().toString();
+    return job.stopWithSavepoint(false, savepoints, SavepointFormatType.CANONICAL).get();
   }
 
   static StreamExecutionEnvironment environment(Configuration configuration) {

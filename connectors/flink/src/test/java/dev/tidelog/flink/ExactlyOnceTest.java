@@ -13,7 +13,6 @@ import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.JobClient;
-import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -87,13 +86,7 @@ class ExactlyOnceTest {
     Faults.SLOW.set(true);
     JobClient first = start(Cluster.checkpointing(0), sink -> sink);
     Cluster.await(first, () -> Contents.count(copy) > 0);
-    String savepoint =
-        first
-            .stopWithSavepoint(
-                false,
-                folder.resolve("savepoints").toUri().toString(),
-                SavepointFormatType.CANONICAL)
-            .get();
+    String savepoint = Cluster.stopAtSavepoint(first, folder);
     long before = Contents.count(copy);
     assertThat(before).isBetween(1L, 39_999L);
     Faults.SLOW.set(false);

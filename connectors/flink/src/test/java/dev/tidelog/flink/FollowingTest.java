@@ -21,7 +21,6 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.JobClient;
-import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.ProcessFunction;
@@ -132,13 +131,7 @@ class FollowingTest {
     }
     original.append(rows(20_000, 20_001, 0));
     awaitMirror(first);
-    String savepoint =
-        first
-            .stopWithSavepoint(
-                false,
-                folder.resolve("savepoints").toUri().toString(),
-                SavepointFormatType.CANONICAL)
-            .get();
+    String savepoint = Cluster.stopAtSavepoint(first, folder);
 
     original
         .write()

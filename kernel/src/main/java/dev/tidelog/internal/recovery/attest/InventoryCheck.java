@@ -1,19 +1,16 @@
 package dev.tidelog.internal.recovery.attest;
 
-import dev.tidelog.error.ErrorCode;
 import dev.tidelog.error.TidelogException;
 import dev.tidelog.history.CommitTime;
 import dev.tidelog.history.TimestampSource;
 import dev.tidelog.history.VersionRange;
 import dev.tidelog.internal.action.Metadata;
 import dev.tidelog.internal.action.TableProperties;
-import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.internal.log.ErasureMark;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogListing;
 import dev.tidelog.internal.log.LogState;
-import dev.tidelog.internal.reachability.Reachability;
 import dev.tidelog.internal.recovery.CommitFacts;
 import dev.tidelog.internal.recovery.Findings;
 import dev.tidelog.internal.recovery.audit.Checker;
@@ -30,11 +27,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,28 +38,20 @@ import org.jspecify.annotations.Nullable;
  * cleanup and vacuum were free to take.
  */
 public final class InventoryCheck {
-  private static final int AHEAD = 16;
-
   /** How far the clock of whoever cleaned the log may have been ahead of ours. */
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(10);
 
-  private static final String INVESTIGATE =
+  static final String INVESTIGATE =
       "Find out who changed the table. Restore it from a copy that passes this check.";
-  private static final String ATTEST_AGAIN =
+  static final String ATTEST_AGAIN =
       "None. Attest more often than the table's retention, so that a newer attestation takes over.";
-
-  private enum Content {
-    SAME,
-    OTHER,
-    GONE,
-    UNREACHABLE
-  }
 
   private final Inventory attested;
   private final TableContext table;
   private final TableRoot root;
   private final LogInventory log;
   private final Findings findings = new Findings();
+  private final AttestedFiles files;
   private long proved;
   private long erasedBefore = -1;
   private @Nullable Duration shortestRetention;
@@ -74,6 +61,7 @@ public final class InventoryCheck {
     this.table = table;
     this.root = table.root();
     this.log = LogInventory.readEvenIfEmpty(root);
+    this.files = new AttestedFiles(attested, log, findings);
   }
 
   /**
@@ -147,7 +135,7 @@ public final class InventoryCheck {
                   .formatted(attested.files().size()),
               "None, if that was meant."));
     } else {
-      checkFiles();
+      proved += files.check();
     }
     if (proved == 0 && findings.toList().stream().noneMatch(Finding::isError)) {
       findings.add(
@@ -167,7 +155,7 @@ public final class InventoryCheck {
         && stateAt(log.latest())
             .filter(head -> !head.metadata().id().equals(attested.tableId()))
             .isPresent()
-        && attested.files().stream().noneMatch(file -> examine(file) == Content.SAME);
+        && !files.isAnyUnchanged();
   }
 
   private boolean isUnchanged(Inventory.Commit commit) {
@@ -348,102 +336,12 @@ public final class InventoryCheck {
                     }));
   }
 
-  private void checkFiles() {
-    List<String> gone = new ArrayList<>();
-    try (ReadAhead<Content> contents =
-        ReadAhead.map(
-            root.environment().workers(), attested.files().iterator(), AHEAD, this::examine)) {
-      for (Inventory.LiveFile file : attested.files()) {
-        String path = root.paths().plain(file.path());
-        switch (contents.next()) {
-          case SAME -> proved++;
-          case GONE -> gone.add(path);
-          case OTHER ->
-              findings.add(
-                  Findings.error(
-                      FindingCode.FILE_ALTERED,
-                      path,
-                      attested.version(),
-                      "This file does not have the content that was attested.",
-                      INVESTIGATE));
-          case UNREACHABLE ->
-              findings.add(
-                  Findings.error(
-                      FindingCode.FILE_UNEXAMINED,
-                      path,
-                      attested.version(),
-                      "This attested file cannot be read from here, so nothing is known of it.",
-                      "Read that version: its error names the option that is lacking."));
-        }
-      }
-    }
-    if (!gone.isEmpty() && log.latest() >= attested.version()) {
-      judgeGone(gone);
-    }
-  }
-
-  /** The log is asked after the files, since a delete and a vacuum may have come in between. */
-  private void judgeGone(List<String> gone) {
-    Set<String> needed = new HashSet<>();
-    Set<String> lost = Set.copyOf(gone);
-    Optional<LogState> head = stateAt(log.files().list());
-    boolean isKnown =
-        head.isPresent()
-            && Findings.damageIn(
-                    () ->
-                        Reachability.visitVersion(
-                            head.get(),
-                            path -> {
-                              if (lost.contains(path)) {
-                                needed.add(path);
-                              }
-                            }))
-                .isEmpty();
-    for (String path : gone) {
-      findings.add(
-          isKnown && !needed.contains(path)
-              ? Findings.warning(
-                  FindingCode.NOT_PROVABLE,
-                  path,
-                  attested.version(),
-                  "This attested file was removed by a later version and has been vacuumed, so it is no longer provable.",
-                  ATTEST_AGAIN)
-              : Findings.error(
-                  FindingCode.FILE_MISSING,
-                  path,
-                  attested.version(),
-                  "This attested file is gone, and the log shows no later version that removed it.",
-                  "Run Recovery.at(TABLE).repairFrom(OTHER, depth) with a healthy copy."));
-    }
-  }
-
-  private Content examine(Inventory.LiveFile file) {
-    String path = root.paths().plain(file.path());
-    try {
-      long size = root.sizeOf(path);
-      if (size != file.size()) {
-        return size < 0 ? Content.GONE : Content.OTHER;
-      }
-      return root.sha256(path)
-          .map(hash -> hash.equals(file.sha256()) ? Content.SAME : Content.OTHER)
-          .orElse(Content.GONE);
-    } catch (TidelogException e) {
-      if (e.code() != ErrorCode.UNSAFE_OPERATION && e.code() != ErrorCode.UNSUPPORTED_STORE) {
-        throw e;
-      }
-      return Content.UNREACHABLE;
-    }
-  }
-
   private Optional<LogState> stateAt(long version) {
-    return stateAt(version, log.listing());
+    return stateAt(log, version, log.listing());
   }
 
-  private Optional<LogState> stateAt(LogListing listing) {
-    return stateAt(listing.latestVersion(), listing);
-  }
-
-  private Optional<LogState> stateAt(long version, LogListing listing) {
+  /** Returns a version of a listing, or empty if damage or loss keeps it from loading. */
+  static Optional<LogState> stateAt(LogInventory log, long version, LogListing listing) {
     try {
       return version < 0 || version > listing.latestVersion()
           ? Optional.empty()
