@@ -1,6 +1,5 @@
 package dev.tidelog.internal.recovery;
 
-import dev.tidelog.internal.io.LimitedExecutor;
 import dev.tidelog.internal.io.ReadAhead;
 import dev.tidelog.internal.io.TableRoot;
 import dev.tidelog.storage.Store;
@@ -23,9 +22,6 @@ import org.jspecify.annotations.Nullable;
 public final class FileWork {
   private static final int AHEAD = 32;
   private static final int LOCAL_BATCH = 1000;
-
-  /** Results come in order, so each thread may get this many jobs ahead of one that is slow. */
-  private static final int PAST_A_SLOW_JOB = 8;
 
   /** Between local disks, most copies that are under way are waiting for a sync. */
   private static final int LOCAL_COPIES = 64;
@@ -121,16 +117,11 @@ public final class FileWork {
   private <R extends Serializable> void runHere(
       List<? extends Job<R>> jobs, boolean light, Consumer<R> results) {
     TableRoot slower = replica.isLocal() ? source : replica;
-    int atOnce = slower.requestsAtOnce(AHEAD);
     Function<Job<R>, R> run = job -> job.run(source.store(), replica.store());
     Iterator<Job<R>> all = List.<Job<R>>copyOf(jobs).iterator();
     try (ReadAhead<R> running =
         light
-            ? ReadAhead.map(
-                new LimitedExecutor(slower.requestThreads(), atOnce),
-                all,
-                atOnce * PAST_A_SLOW_JOB,
-                run)
+            ? slower.requestEach(all, AHEAD, run)
             : ReadAhead.map(source.environment().workers(), all, AHEAD, run)) {
       running.forEachRemaining(results);
     }
