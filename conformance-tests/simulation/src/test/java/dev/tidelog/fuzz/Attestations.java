@@ -23,7 +23,9 @@ import java.util.stream.Collectors;
 
 /** Feeds attestations of the {@link SampleTable} to their reader. */
 final class Attestations {
-  private static final KeyPair KEYS = sameKeysInEveryRun();
+  private static final Attestation SAMPLE =
+      Attestation.of(SampleTable.LOCATION, SampleTable.options());
+  private static final KeyPair KEYS = keysFor(SAMPLE);
   static final byte[] GENUINE = genuine();
   private static final SignedStatement SIGNED =
       unchecked(() -> SignedStatement.read(new ByteArrayInputStream(GENUINE), KEYS.getPublic()));
@@ -77,16 +79,20 @@ final class Attestations {
     return unchecked(
         () -> {
           ByteArrayOutputStream out = new ByteArrayOutputStream();
-          Attestation.of(SampleTable.LOCATION, SampleTable.options()).sign(KEYS.getPrivate(), out);
+          SAMPLE.sign(KEYS.getPrivate(), out);
           return out.toByteArray();
         });
   }
 
-  private static KeyPair sameKeysInEveryRun() {
+  /**
+   * Returns the same keys in every run that attests the same bytes. Another build may write the
+   * sample differently, and what it left in the fuzzer's corpus must not be genuine here.
+   */
+  private static KeyPair keysFor(Attestation attestation) {
     return unchecked(
         () -> {
           SecureRandom random = SecureRandom.getInstance("SHA1PRNG");
-          random.setSeed(1);
+          random.setSeed(attestation.digest().getBytes(UTF_8));
           KeyPairGenerator generator = KeyPairGenerator.getInstance("Ed25519");
           generator.initialize(255, random);
           return generator.generateKeyPair();
