@@ -155,6 +155,34 @@ class EraseTest {
     assertErased(root());
   }
 
+  @Test
+  void aRestoreThatBringsTheRowsBackMeanwhileIsAConflictAndTheNextRunFinishes() throws IOException {
+    StoreSpy spy = new StoreSpy();
+    try (Table table = filled(root(), plain(), TableOptions.defaults().withStores(spy));
+        Table other = Table.open(root().toString())) {
+      // The erasure's first claim does not cover a version that was committed after it began.
+      spy.once(
+          "replace",
+          ".json",
+          claim -> {
+            other.write().alter().set(Map.of("owner", "another writer")).commit();
+            spy.once(
+                "delete",
+                ".json",
+                withdrawal -> {
+                  other.write().restore(other.atVersion(2));
+                  return withdrawal.run();
+                });
+            return claim.run();
+          });
+      assertFails(ErrorCode.CONFLICT, () -> table.write().erasing(REQUEST).commit())
+          .hasMessageContaining("Version 5")
+          .hasMessageContaining("is a restore");
+      assertThat(table.write().erasing(REQUEST).commit().failed()).isEmpty();
+    }
+    assertErased(root());
+  }
+
   /** Deletes what the log has of the versions that match a pattern for one digit. */
   private void deleteLogFiles(String versions) throws IOException {
     try (Stream<Path> log = Files.list(root().resolve("_delta_log"))) {

@@ -106,6 +106,20 @@ class PinTest {
   }
 
   @Test
+  void aPinThatAStalledWriterLeftJustBeforeTheLogsStartStopsNothing() throws IOException {
+    Maintenance.of(other).pin("audit", other.atVersion(2));
+    // The real version 5 has been cleaned up, so no later version knows this one.
+    log.commit(6, info(NOW + 10), metadata(PROPERTIES));
+    other.checkpoint();
+    for (String path : folder.files()) {
+      if (path.matches("_delta_log/0{19}([0-4]\\..*|5\\.c.*)")) {
+        Files.delete(dir.resolve(path));
+      }
+    }
+    assertThat(Maintenance.of(table).vacuum().failed()).isEmpty();
+  }
+
+  @Test
   void aLongHistoryIsSearchedForPinsOnceAndTheyAreStillRemembered() throws IOException {
     Maintenance maintenance = Maintenance.of(table);
     maintenance.pin("audit", table.atVersion(2));

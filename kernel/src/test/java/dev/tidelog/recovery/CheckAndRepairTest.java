@@ -258,6 +258,28 @@ class CheckAndRepairTest {
   }
 
   @Test
+  void aCheckpointThatBlamesOneCommitDoesNotCostAGoodOneBeforeIt() throws IOException {
+    Site damaged = table.sibling("damaged");
+    damaged.log().bornWith(4);
+    try (Table opened = damaged.open()) {
+      opened.checkpoint();
+    }
+    Site edited = damaged.plainCopy("edited");
+    byte[] good = Files.readAllBytes(damaged.log().commitFile(1));
+    damaged.edit(2, text -> text.replaceAll("(?m)^\\{\"add\".*\\n", ""));
+    edited.edit(1, text -> text.replace("WRITE", "EDITED"));
+    for (int version = 0; version < 4; version++) {
+      damaged.log().touch(version, version == 2 ? 9000 : version);
+      edited.log().touch(version, version == 1 ? 9000 : version);
+    }
+
+    damaged.recovery().repairFrom(edited.root().toString(), Depth.SIZE);
+
+    assertThat(damaged.log().commitFile(1)).hasBinaryContent(good);
+    assertThat(damaged.log().commitFile(2)).hasSameBinaryContentAs(edited.log().commitFile(2));
+  }
+
+  @Test
   void aCommitCutAtAnyByteDiffersFromItsSourceUnlessOnlyItsLastLineFeedIsLost() throws IOException {
     Site original = table.sibling("original");
     original.log().bornWith(3);

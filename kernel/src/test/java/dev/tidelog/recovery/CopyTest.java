@@ -195,6 +195,26 @@ class CopyTest {
   }
 
   @Test
+  void aPruneThatDiesBetweenTheFilesAndTheirCommitsLeavesAReplicaThatVerifies() throws IOException {
+    source.append(1).delete(1).append(3, 4, 5, 6).to(replica).copy();
+    source.log().dropBefore(6);
+    StoreSpy stores = new StoreSpy();
+    stores.once(
+        "delete",
+        LogNames.commitPath(0),
+        call -> {
+          throw new IOException("the network is down");
+        });
+    assertFails(
+        ErrorCode.STORAGE_FAILURE,
+        () -> source.to(replica, source.options().withStores(stores)).withPrune().copy());
+
+    assertThat(source.paths()).anyMatch(path -> path.contains("cdc-"));
+    assertThat(replica.paths()).noneMatch(path -> path.contains("cdc-"));
+    assertThat(Site.errors(source.to(replica).verify(Depth.SIZE).findings())).isEmpty();
+  }
+
+  @Test
   void pruneKeepsAPinnedVersionThatAnotherEngineHasDeletedAtTheSource() throws IOException {
     source.append(1).change(table -> Maintenance.of(table).pin("audit", table.atVersion(1)));
     source.delete(1).append(2).to(replica).copy();

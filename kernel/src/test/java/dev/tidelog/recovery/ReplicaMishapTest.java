@@ -3,6 +3,7 @@ package dev.tidelog.recovery;
 import static dev.tidelog.fixture.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidelog.Maintenance;
 import dev.tidelog.Recovery;
 import dev.tidelog.Table;
 import dev.tidelog.error.ErrorCode;
@@ -54,6 +55,22 @@ class ReplicaMishapTest {
       source.append(2, 3, 4, 5, 6).log().dropBefore(6);
       source.to(replica).copy();
       assertThat(table.latest().version()).isEqualTo(6);
+    }
+  }
+
+  @Test
+  void aPinThatWasReleasedInsideAHoleStopsNothingAfterAPromotion() throws IOException {
+    try (Table table = source.open()) {
+      Maintenance.of(table).pin("audit", table.latest());
+      source.to(replica).copy();
+      Maintenance.of(table).unpin("audit");
+    }
+    source.append(4, 5, 6).log().dropBefore(6);
+    source.to(replica).copy();
+    replica.recovery().promote();
+
+    try (Table table = replica.open()) {
+      assertThat(Maintenance.of(table).vacuum().failed()).isEmpty();
     }
   }
 

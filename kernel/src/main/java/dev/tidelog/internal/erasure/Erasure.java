@@ -31,6 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -131,6 +132,9 @@ public final class Erasure {
       sweep = fenced(base, Strays.find(start, probe, traces));
     }
     DeletionReport deletion = sweep.run();
+    if (givesUp) {
+      requireNotRestored(sweep.base());
+    }
     Set<String> unexamined = new TreeSet<>(sweep.unexamined());
     if (sweep.base() > 0 && deletion.failed().isEmpty()) {
       // A cleanup may have taken the commits that named a file, before the sweep could read them.
@@ -151,6 +155,24 @@ public final class Erasure {
         before(sweep.base()),
         deletion,
         List.copyOf(unexamined));
+  }
+
+  /** A restore can commit between the base and the sweep's claim, and bring the old files back. */
+  private void requireNotRestored(long base) {
+    LogState head = table.log().latest();
+    Traces later = new Traces(head, where, new RowProbe(head, where));
+    for (long version : LongStream.rangeClosed(base + 1, head.version()).toArray()) {
+      if (head.log().info(version).filter(info -> "RESTORE".equals(info.operation())).isPresent()
+          && later.inCommit(() -> head.log().actions(version), "")) {
+        throw new TidelogException(
+            ErrorCode.CONFLICT,
+            "Version "
+                + version
+                + " of "
+                + root
+                + " is a restore that has brought back rows while they were being erased. Erase again.");
+      }
+    }
   }
 
   /** Returns the sweep of some strays, once no write in flight can commit one of them. */

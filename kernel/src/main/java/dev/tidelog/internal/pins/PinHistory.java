@@ -15,9 +15,11 @@ import dev.tidelog.internal.json.JsonValue;
 import dev.tidelog.internal.log.CommitLog;
 import dev.tidelog.internal.log.LogErrors;
 import dev.tidelog.internal.log.LogState;
+import dev.tidelog.internal.replica.ReplicaManifest;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
@@ -47,7 +49,6 @@ public final class PinHistory {
   private LogState head;
   private long last = -1;
   private long commitsRead;
-  private volatile boolean skipped;
 
   private PinHistory(LogState head) {
     this.root = head.root();
@@ -68,26 +69,37 @@ public final class PinHistory {
   public void advanceTo(LogState newHead) {
     long first = last + 1;
     Iterator<Long> versions = LongStream.rangeClosed(first, newHead.version()).iterator();
-    try (ReadAhead<JsonObject> records = root.requestEach(versions, READS_AHEAD, this::recordOf)) {
-      records.forEachRemaining(this::apply);
+    boolean skipped = false;
+    try (ReadAhead<Optional<JsonObject>> records =
+        root.requestEach(versions, READS_AHEAD, this::recordOf)) {
+      for (long version = first; records.hasNext(); version++) {
+        Optional<JsonObject> record = records.next();
+        record.ifPresent(this::apply);
+        skipped |= record.isEmpty();
+        if (record.isEmpty()
+            && !vanishedFrom(newHead).isEmpty()
+            && ReplicaManifest.isHole(root, version)) {
+          // The source of this former replica cleaned up the commit, which may have been the unpin.
+          vanishedFrom(newHead).forEach(expected::remove);
+        }
+      }
     }
-    boolean vanished =
-        !newHead
-            .metadata()
-            .configuration()
-            .keySet()
-            .containsAll(
-                expected.keySet().stream().map(name -> Pins.PROPERTY_PREFIX + name).toList());
-    long start = vanished ? commitLog.list().start().orElse(0L) : 0;
-    if (start > first && skipped) {
-      // A cleanup overtook the reading, and may have taken an unpin with it.
+    long start = vanishedFrom(newHead).isEmpty() ? 0 : commitLog.list().start().orElse(0L);
+    if (start > first && (skipped || start == first + 1)) {
+      // A cleanup overtook the reading, and may have taken an unpin with it. Or the one commit
+      // before the start is a stalled writer's, under a number that was cleaned up.
       expected.clear();
-      skipped = false;
       last = start - 1;
       advanceTo(newHead);
     }
     last = newHead.version();
     head = newHead;
+  }
+
+  private List<String> vanishedFrom(LogState state) {
+    return expected.keySet().stream()
+        .filter(name -> !state.metadata().configuration().containsKey(Pins.PROPERTY_PREFIX + name))
+        .toList();
   }
 
   boolean expects(String name) {
@@ -167,18 +179,15 @@ public final class PinHistory {
     return true;
   }
 
-  private JsonObject recordOf(long version) {
+  /** Returns what Tidelog noted in a commit, or empty if the commit is not there. */
+  private Optional<JsonObject> recordOf(long version) {
     try {
-      Optional<CommitInfo> info = commitLog.info(version);
-      if (info.isEmpty()) {
-        skipped = true;
-      }
-      return info.orElse(CommitInfo.NONE).extension();
+      return commitLog.info(version).map(CommitInfo::extension);
     } catch (TidelogException e) {
       if (!LogErrors.isDamage(e)) {
         throw e;
       }
-      return JsonObject.EMPTY;
+      return Optional.of(JsonObject.EMPTY);
     }
   }
 

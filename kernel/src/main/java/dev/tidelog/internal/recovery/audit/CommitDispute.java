@@ -175,12 +175,27 @@ final class CommitDispute {
     }
     Favours byDerived =
         against(isContradicted(ours, theirs, version), isContradicted(theirs, ours, version));
-    if (byDerived != Favours.NEITHER) {
-      return byDerived;
-    }
     long own = ours.lateness(version);
     long other = theirs.lateness(version);
-    return against(own > other, other > own);
+    Favours byMtimes = against(own > other, other > own);
+    if (byDerived == Favours.NEITHER) {
+      return byMtimes;
+    }
+    // A derived file sums up many commits, so it cannot say which of two that differ is at fault.
+    boolean mtimesDisagree = byMtimes != Favours.NEITHER && byMtimes != byDerived;
+    return mtimesDisagree && differBesides(version) ? Favours.NEITHER : byDerived;
+  }
+
+  private boolean differBesides(long version) {
+    return ours.log().commits().values().stream()
+        .filter(own -> own.version() != version)
+        .anyMatch(
+            own ->
+                theirs
+                    .log()
+                    .commit(own.version())
+                    .filter(other -> !other.sha256().equals(own.sha256()))
+                    .isPresent());
   }
 
   /** Tells whether a checkpoint or checksum file that both have fits only the other's commits. */

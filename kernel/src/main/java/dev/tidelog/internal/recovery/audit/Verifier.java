@@ -207,10 +207,22 @@ public final class Verifier {
           need.file().isOutside()
               ? ofOutside(need.file().path(), exam.of(need.use()), need.file().sha256() != null)
               : compared.next();
+      if (state == FileState.NOT_COPIED && isCleanedUpAtSource(need)) {
+        state = FileState.GONE;
+      }
       boolean isReported = state.isRight() && reportedAtSource.contains(need.file().path());
       states.add(isReported ? FileState.SOUND : state);
     }
     return states;
+  }
+
+  /**
+   * A prune takes such a file before the commits that name it, even if the source has yet to vacuum
+   * it, and may be cut short between the two.
+   */
+  private boolean isCleanedUpAtSource(FileNeed need) {
+    long last = need.versions().last();
+    return last < theirs.listing().start().orElse(0L) && theirs.commit(last).isEmpty();
   }
 
   /**
