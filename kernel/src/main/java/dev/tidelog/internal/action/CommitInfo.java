@@ -33,6 +33,10 @@ public record CommitInfo(JsonObject json) implements Action {
     return json.text("operation");
   }
 
+  public boolean isRestore() {
+    return "RESTORE".equals(operation());
+  }
+
   /** Returns the operation's parameters, and with them the writer's note if there is one. */
   public Map<String, String> parameters() {
     JsonObject parameters = json.object("operationParameters");

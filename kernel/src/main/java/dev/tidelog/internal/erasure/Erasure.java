@@ -9,6 +9,7 @@ import dev.tidelog.history.WriteResult;
 import dev.tidelog.history.WriteResult.Outcome;
 import dev.tidelog.housekeeping.DeletionReport;
 import dev.tidelog.internal.action.Action;
+import dev.tidelog.internal.action.CommitInfo;
 import dev.tidelog.internal.cleanup.LogTruncation;
 import dev.tidelog.internal.commit.ApplicationVersions;
 import dev.tidelog.internal.commit.Change;
@@ -31,7 +32,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -161,8 +161,9 @@ public final class Erasure {
   private void requireNotRestored(long base) {
     LogState head = table.log().latest();
     Traces later = new Traces(head, where, new RowProbe(head, where));
-    for (long version : LongStream.rangeClosed(base + 1, head.version()).toArray()) {
-      if (head.log().info(version).filter(info -> "RESTORE".equals(info.operation())).isPresent()
+    for (long next = base + 1; next <= head.version(); next++) {
+      long version = next;
+      if (head.log().info(version).filter(CommitInfo::isRestore).isPresent()
           && later.inCommit(() -> head.log().actions(version), "")) {
         throw new TidelogException(
             ErrorCode.CONFLICT,

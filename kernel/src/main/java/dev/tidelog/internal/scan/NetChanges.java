@@ -48,7 +48,7 @@ public final class NetChanges {
     return changes.metadata().isPresent()
         && ((changes.readsRemovedFiles()
                 && !SchemaEvolution.isReadable(before.protocol(), before.metadata(), after))
-            || ("RESTORE".equals(info().operation())
+            || (info().isRestore()
                 && !before.metadata().schema().equals(after.metadata().schema())));
   }
 

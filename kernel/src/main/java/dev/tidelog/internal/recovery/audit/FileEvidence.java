@@ -65,7 +65,7 @@ public final class FileEvidence {
     if (action instanceof FileAction file) {
       return file instanceof AddFile && file.dataChange();
     }
-    return !(action instanceof CommitInfo info && "RESTORE".equals(info.operation()));
+    return !(action instanceof CommitInfo info && info.isRestore());
   }
 
   private static boolean isInBoth(AddFile add, TableRoot root, TableRoot other) {
